@@ -44,14 +44,15 @@ type Output interface {
 	// Display shows data.
 	Display(data Data)
 	// UpdateDisplay shows data under id, replacing what any cell showed under
-	// that id before. The first call with an id creates the display.
+	// that id before. A cell's first call with an id creates a display in it.
 	UpdateDisplay(id string, data Data)
 	// Result shows the value of the cell, as Out[n].
 	Result(data Data)
 	// Clear erases the cell's output: at once, or with wait when more arrives.
 	Clear(wait bool)
 	// Input asks the user for a line, and returns it without its newline.
-	// It returns ErrNoInput when there is nobody to ask.
+	// It returns ErrNoInput when there is nobody to ask, and io.EOF when the
+	// user ends the input.
 	Input(ctx context.Context, prompt string, password bool) (string, error)
 }
 
