@@ -1,0 +1,141 @@
+package doc
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxRows keeps a table of users' data from swamping a notebook.
+const maxRows = 200
+
+// NewTable returns a table of plain text, with numeric columns set to the right.
+// A very long table loses its middle, and says so.
+func NewTable(header []string, rows [][]string) Table {
+	var t Table
+	for _, title := range header {
+		t.Columns = append(t.Columns, Column{title, Right})
+	}
+	omitted := len(rows) - maxRows
+	if omitted > 0 {
+		rows = slices.Concat(rows[:maxRows/2], rows[len(rows)-maxRows/2:])
+	}
+	for i, row := range rows {
+		if omitted > 0 && i == maxRows/2 {
+			t.Add(Faint.Cell(fmt.Sprintf("… %d more rows", omitted)))
+		}
+		for c, text := range row {
+			if c == len(t.Columns) {
+				t.Columns = append(t.Columns, Column{Align: Right})
+			}
+			if _, err := strconv.ParseFloat(text, 64); err != nil && text != "" {
+				t.Columns[c].Align = Left
+			}
+		}
+		t.Add(Cells(row...)...)
+	}
+	return t
+}
+
+func (c Cell) empty() bool {
+	return !slices.ContainsFunc(c.Lines, func(l Line) bool { return l.String() != "" })
+}
+
+// grid returns the columns that hold anything and their rows, all of one length.
+func (t Table) grid() (columns []Column, rows [][]Cell) {
+	rows = make([][]Cell, len(t.Rows))
+	for c, column := range t.Columns {
+		used := func(row []Cell) bool { return c < len(row) && !row[c].empty() }
+		if len(t.Rows) > 0 && !slices.ContainsFunc(t.Rows, used) {
+			continue
+		}
+		columns = append(columns, column)
+		for r, row := range t.Rows {
+			var cell Cell
+			if c < len(row) {
+				cell = row[c]
+			}
+			rows[r] = append(rows[r], cell)
+		}
+	}
+	return columns, rows
+}
+
+func titled(columns []Column) bool {
+	return slices.ContainsFunc(columns, func(c Column) bool { return c.Title != "" })
+}
+
+func (t Table) text() []string {
+	columns, cells := t.grid()
+	var rows [][]string // one for each line of text
+	for _, row := range cells {
+		first := len(rows)
+		for c, cell := range row {
+			for i, line := range Code(cell.Lines).text() {
+				if first+i == len(rows) {
+					rows = append(rows, make([]string, len(columns)))
+				}
+				rows[first+i][c] = line
+			}
+		}
+	}
+	titles, rules, widths := make([]string, len(columns)), make([]string, len(columns)), make([]int, len(columns))
+	for c, column := range columns {
+		widths[c] = Width(column.Title)
+		for _, row := range rows {
+			widths[c] = max(widths[c], Width(row[c]))
+		}
+		titles[c], rules[c] = column.Title, strings.Repeat("─", min(widths[c], 60))
+	}
+	if titled(columns) {
+		rows = slices.Insert(rows, 0, titles, rules)
+	}
+	lines := make([]string, len(rows))
+	for r, row := range rows {
+		for c, text := range row {
+			padding := strings.Repeat(" ", widths[c]-Width(text))
+			if columns[c].Align == Right {
+				row[c] = padding + text
+			} else {
+				row[c] = text + padding
+			}
+		}
+		lines[r] = strings.TrimRight(strings.Join(row, "  "), " ")
+	}
+	return lines
+}
+
+var alignCSS = [...]string{
+	Left:   "text-align:left",
+	Right:  "text-align:right",
+	Source: "text-align:left;white-space:pre-wrap;font-family:monospace",
+}
+
+func (t Table) html(w *htmlWriter) {
+	const cellCSS = "padding:2px 9px;vertical-align:top;max-width:none;"
+	columns, rows := t.grid()
+	w.markup(`<table style="border-collapse:collapse;table-layout:auto;margin:4px 0">`)
+	if titled(columns) {
+		w.markup("<thead><tr>")
+		for _, column := range columns {
+			w.element("th", cellCSS+"border-bottom:1px solid #808080;"+alignCSS[column.Align], column.Title)
+		}
+		w.markup("</tr></thead>")
+	}
+	w.markup("<tbody>")
+	for _, row := range rows {
+		w.markup("<tr>")
+		for c, cell := range row {
+			css := cellCSS + alignCSS[columns[c].Align]
+			if cell.Heat > 0 {
+				css += fmt.Sprintf(";background-color:rgba(230,130,0,%.2f)", 0.6*min(cell.Heat, 1))
+			}
+			w.open("td", css)
+			w.lines(cell.Lines, "<br>")
+			w.markup("</td>")
+		}
+		w.markup("</tr>")
+	}
+	w.markup("</tbody></table>")
+}
