@@ -83,6 +83,7 @@ type Var struct {
 }
 
 // Reloc puts the address of Var or Func, plus Addend, at Offset in a variable.
+// Clones of a module share it, so Func stands for the function with its Symbol.
 type Reloc struct {
 	Offset, Addend int64
 	Var            *Var
