@@ -2,6 +2,7 @@ package token
 
 import (
 	"maps"
+	"strings"
 	"sync"
 )
 
@@ -54,3 +55,15 @@ var openCLKeywords = sync.OnceValue(func() map[string]Kind {
 	})
 	return words
 })
+
+// Resembling returns the CUDA keyword that word differs from only in its underscores, its case
+// or a last letter, or "".
+func Resembling(word string) string {
+	bare := strings.ToLower(strings.Trim(word, "_"))
+	for k := Kernel; k <= NoInline; k++ {
+		if keyword := strings.Trim(k.String(), "_"); bare == keyword || bare == keyword[:len(keyword)-1] {
+			return k.String()
+		}
+	}
+	return ""
+}

@@ -21,6 +21,7 @@ const (
 	StartsLine  Flags = 1 << iota
 	AfterSpace        // white space or a comment comes first
 	NeverExpand       // names a macro, but was met inside that macro's own expansion
+	Glued             // the first half of a >>, which the parser sees as two > tokens
 )
 
 // End returns the position just after the token.

@@ -1,0 +1,115 @@
+package preprocess
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/source"
+)
+
+// macro is one definition. It is never changed, so forks share it.
+type macro struct {
+	name         string
+	pos          source.Pos
+	functionLike bool
+	variadic     bool // the last parameter takes the remaining arguments
+	params       []string
+	body         []token.Token
+	// compute spells the value of a macro such as __LINE__.
+	compute func(p *Preprocessor, use source.Pos) string
+}
+
+// param returns which parameter t names, or -1.
+func (m *macro) param(t token.Token) int {
+	if t.Kind != token.Ident {
+		return -1
+	}
+	return slices.Index(m.params, t.Text)
+}
+
+func (p *Preprocessor) inSystemHeader() bool { return p.files[len(p.files)-1].System }
+
+func (p *Preprocessor) lookup(name string) *macro {
+	if !p.verbatim && p.inSystemHeader() {
+		return p.systemMacros[name]
+	}
+	if name == "__CUDA_ARCH__" {
+		p.testedArch = true
+	}
+	return p.macros[name]
+}
+
+// define handles what follows #define.
+func (p *Preprocessor) define(directive token.Token, line []token.Token) {
+	if !p.startsWithName(directive, line) {
+		return
+	}
+	m := &macro{name: line[0].Text, pos: line[0].Pos, body: line[1:]}
+	if len(m.body) > 0 && m.body[0].Kind == token.LParen && m.body[0].Flags&token.AfterSpace == 0 && !p.parameters(m) {
+		return
+	}
+	if n := len(m.body); n > 0 && (m.body[0].Kind == token.HashHash || m.body[n-1].Kind == token.HashHash) {
+		p.errorf(m.pos, "'##' cannot start or end a macro")
+		return
+	}
+	if p.inSystemHeader() {
+		p.systemMacros[m.name] = m
+	} else if value, ok := p.options.Overrides[m.name]; ok && !m.functionLike {
+		m.body = lex(value, m.pos)
+	}
+	p.macros[m.name] = m
+}
+
+// parameters moves the parenthesised list from the front of m.body to m.params.
+func (p *Preprocessor) parameters(m *macro) bool {
+	m.functionLike = true
+	rest := m.body[1:]
+	accept := func(k token.Kind) bool {
+		found := len(rest) > 0 && rest[0].Kind == k
+		if found {
+			rest = rest[1:]
+		}
+		return found
+	}
+	for more := len(rest) > 0 && rest[0].Kind != token.RParen; more; more = !m.variadic && accept(token.Comma) {
+		name, first := "__VA_ARGS__", rest
+		named := accept(token.Ident)
+		if named {
+			name = first[0].Text
+		}
+		if m.variadic = accept(token.Ellipsis); !named && !m.variadic {
+			rest = nil
+			break
+		}
+		m.params = append(m.params, name)
+	}
+	if !accept(token.RParen) {
+		p.errorf(m.pos, "the parameters of macro '%s' must be names between commas", m.name).
+			Helpf("if the parenthesis starts the macro's value, put a space before it")
+		return false
+	}
+	m.body = rest
+	return true
+}
+
+func (p *Preprocessor) undef(directive token.Token, line []token.Token) {
+	if !p.startsWithName(directive, line) {
+		return
+	}
+	delete(p.macros, line[0].Text)
+	if p.inSystemHeader() {
+		delete(p.systemMacros, line[0].Text)
+	}
+}
+
+func (p *Preprocessor) startsWithName(directive token.Token, line []token.Token) bool {
+	switch {
+	case len(line) > 0 && line[0].Kind == token.Ident:
+		return true
+	case len(line) > 0 && line[0].Kind == token.Stray:
+		p.reportStray(line[0])
+	default:
+		p.errorf(directive.Pos, "#%s needs the name of a macro", directive.Text)
+	}
+	return false
+}

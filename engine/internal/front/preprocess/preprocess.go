@@ -1,0 +1,179 @@
+// Package preprocess runs the C++ preprocessor and hands the parser its tokens.
+//
+// A token that a macro makes keeps both the macro's definition and its use in
+// its position. Users' macros do not expand inside built-in headers, so the
+// headers need no reserved names and mean the same in every program.
+package preprocess
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/source"
+)
+
+// The limits. Each is far above real use.
+const (
+	maxFileBytes    = 16 << 20
+	maxTokens       = 1 << 22 // read from files or made by macros
+	maxIncludeDepth = 200
+	maxMacroDepth   = 1024
+	maxErrors       = 20
+)
+
+// Options says where users' headers are and which macros a sweep sets.
+type Options struct {
+	IncludeDirs []string
+	// ReadFile reads a user's header. If it is nil, only built-in headers exist.
+	ReadFile func(path string) ([]byte, error)
+	// Overrides gives macros their values, whatever a user's #define says.
+	Overrides map[string]string
+}
+
+// Preprocessor holds the macros of one translation unit.
+type Preprocessor struct {
+	language token.Language
+	options  Options
+	// macros is what users' text sees, and systemMacros what built-in headers see.
+	macros, systemMacros map[string]*macro
+	once                 map[string]bool // keyed by fileKey
+	testedArch           bool
+	counter              int
+	spent                int // of maxTokens
+
+	// The state of one Run.
+	ctx      context.Context
+	diags    *diag.List
+	errors   int
+	files    []*openFile
+	pending  []replacement
+	out      []token.Token
+	verbatim bool // inside #if, where built-in headers see users' macros too
+}
+
+// stop is the panic that ends a Run early.
+type stop struct{}
+
+// New returns a preprocessor that knows only the language's predefined macros.
+func New(language token.Language) *Preprocessor {
+	p := &Preprocessor{
+		language: language, macros: map[string]*macro{}, systemMacros: map[string]*macro{}, once: map[string]bool{},
+	}
+	p.predefine()
+	return p
+}
+
+// Fork returns an independent preprocessor that continues where p stands.
+// Many goroutines may fork one p.
+func (p *Preprocessor) Fork(options Options) *Preprocessor {
+	return &Preprocessor{
+		language: p.language, options: options,
+		macros: maps.Clone(p.macros), systemMacros: maps.Clone(p.systemMacros), once: maps.Clone(p.once),
+	}
+}
+
+// TestedArch reports whether the text so far depends on __CUDA_ARCH__.
+func (p *Preprocessor) TestedArch() bool { return p.testedArch }
+
+// DefinedByUser reports whether name is a macro from outside the built-in headers.
+func (p *Preprocessor) DefinedByUser(name string) bool {
+	m := p.macros[name]
+	return m != nil && m != p.systemMacros[name]
+}
+
+// Undefine removes a user's macro.
+func (p *Preprocessor) Undefine(name string) { delete(p.macros, name) }
+
+// Run preprocesses file and returns its tokens, which end with EOF. Words have become
+// keywords, and each >> two Greater tokens. Macros stay defined for the next Run.
+// If ctx ends, the tokens are incomplete.
+func (p *Preprocessor) Run(ctx context.Context, file *source.File, diags *diag.List) (tokens []token.Token) {
+	p.ctx, p.diags, p.files, p.pending = ctx, diags, nil, nil
+	p.out = make([]token.Token, 0, min(len(file.Text)/4, 1<<16))
+	defer func() {
+		if r := recover(); r != nil && r != (stop{}) {
+			panic(r)
+		}
+		tokens, p.out = append(p.out, token.Token{Pos: file.At(len(file.Text))}), nil
+	}()
+	p.open(file, file.At(0))
+	for len(p.files) > 0 {
+		switch t := p.next(); {
+		case t.Kind == token.EOF:
+			p.closeFile()
+		case t.Kind == token.Ident && t.Text == "_Pragma":
+			p.pragmaOperator(t)
+		default:
+			p.emit(t)
+		}
+	}
+	return nil
+}
+
+// emit turns a preprocessing token into the parser's.
+func (p *Preprocessor) emit(t token.Token) {
+	switch t.Kind {
+	case token.Ident:
+		language := p.language
+		if t.Pos.File.System {
+			language = token.CUDA
+		}
+		if k, ok := language.Keywords()[t.Text]; ok {
+			t.Kind = k
+		}
+	case token.Shr:
+		t.Kind, t.Text = token.Greater, ">"
+		p.out = append(p.out, token.Token{Kind: t.Kind, Text: t.Text, Pos: t.Pos, Flags: t.Flags | token.Glued})
+		t.Pos, t.Flags = t.End(), 0
+	case token.Stray:
+		p.reportStray(t)
+		return
+	}
+	p.out = append(p.out, t)
+}
+
+// spend counts work against the limit, and is where a cancelled run stops.
+func (p *Preprocessor) spend(tokens int, pos source.Pos) {
+	const checkEvery = 1 << 14
+	before := p.spent
+	p.spent += tokens
+	if p.spent/checkEvery == before/checkEvery {
+		return
+	}
+	if p.spent > maxTokens {
+		p.exceed(pos, "the program expands to more than %d tokens", maxTokens)
+	}
+	if p.ctx.Err() != nil {
+		panic(stop{})
+	}
+}
+
+func (p *Preprocessor) errorf(pos source.Pos, format string, args ...any) *diag.Diagnostic {
+	if p.errors++; p.errors > maxErrors {
+		panic(stop{})
+	}
+	return p.diags.Errorf(pos, format, args...)
+}
+
+func (p *Preprocessor) exceed(pos source.Pos, format string, args ...any) {
+	p.diags.Addf(diag.Error, diag.Limit, pos.Use(), format, args...)
+	panic(stop{})
+}
+
+// lex returns the tokens of a text that stands in no file, placed at pos.
+func lex(text string, pos source.Pos) []token.Token {
+	var tokens []token.Token
+	lexer := token.NewLexer(source.NewFile("", text))
+	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
+		t.Pos, t.Flags = pos, t.Flags&^token.StartsLine
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+var quoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+func quote(text string) string { return `"` + quoter.Replace(text) + `"` }

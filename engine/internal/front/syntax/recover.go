@@ -1,0 +1,152 @@
+package syntax
+
+import (
+	"strings"
+
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/source"
+)
+
+func (f *failure) help(format string, args ...any) *failure {
+	f.Helpf(format, args...)
+	return f
+}
+
+func describe(t *token.Token) string {
+	const longest = 40
+	switch {
+	case t.Text == "":
+		return t.Kind.String()
+	case len(t.Text) > longest:
+		return "this " + t.Kind.String()
+	}
+	return "'" + t.Text + "'"
+}
+
+// expected fails because the current token is not what the grammar needs.
+func (p *parser) expected(what string) {
+	f := p.errorf(p.tok.Pos, "expected %s, found %s", what, describe(p.tok))
+	if p.at(token.EOF) {
+		f.Pos = endOf(p.previous())
+	}
+	if p.tok.Kind.IsKeyword() && what == "a name" {
+		f.Helpf("%s is a reserved word; choose another name", describe(p.tok))
+	}
+	if use := p.tok.Pos.File; use != nil && use.Macro != "" && what == "a name" {
+		f.Helpf("'%s' is a macro, so it cannot also be declared", use.Macro)
+	}
+	panic(f)
+}
+
+// endOf returns where to point at something that should follow t.
+func endOf(t *token.Token) source.Pos {
+	if t.Pos.Use() != t.Pos {
+		return t.Pos.Use()
+	}
+	return t.End()
+}
+
+// onNewLine reports whether the current token stands below the previous one.
+func (p *parser) onNewLine() bool { return p.tok.Pos.Line() != p.previous().Pos.Line() }
+
+// semicolon expects a ; and carries on if a line has only lost its last character.
+func (p *parser) semicolon(after string) {
+	if p.accept(token.Semicolon) {
+		return
+	}
+	if !p.onNewLine() && !p.at(token.RBrace) && !p.at(token.EOF) {
+		p.expected("';' after " + after)
+	}
+	f := p.errorf(endOf(p.previous()), "expected ';' after %s", after)
+	if p.attempts > 0 {
+		panic(f)
+	}
+	p.report(f)
+}
+
+// unclosed fails because open's partner does not come.
+func (p *parser) unclosed(open *token.Token, end token.Kind) {
+	f := p.errorf(p.tok.Pos, "expected '%v', found %s", end, describe(p.tok))
+	if p.at(token.EOF) || p.onNewLine() {
+		f.Pos = endOf(p.previous())
+	}
+	if end == token.RBrace && p.at(token.EOF) {
+		panic(p.missingBrace(f, open))
+	}
+	if file := p.tok.Pos.File; p.at(token.Semicolon) && file.Macro != "" {
+		f.Helpf("remove the ';' from the definition of macro '%s'", file.Macro)
+	}
+	f.Notef(open.Pos, "to match this '%s'", open.Text)
+	panic(f)
+}
+
+// missingBrace points at the { that seems to have lost its }: the first whose
+// partner is indented less than itself, or else the innermost open one.
+func (p *parser) missingBrace(f *failure, suspect *token.Token) *failure {
+	indent := func(t *token.Token) int {
+		line := t.Pos.LineText()
+		return len(line) - len(strings.TrimLeft(line, " \t"))
+	}
+	var open []*token.Token
+	for i := range p.tokens[:p.index] {
+		t := &p.tokens[i]
+		if t.Kind == token.LBrace {
+			open = append(open, t)
+		} else if n := len(open) - 1; t.Kind == token.RBrace && n >= 0 {
+			if t.Flags&token.StartsLine != 0 && !t.Pos.InSystemHeader() && indent(t) < indent(open[n]) {
+				open = open[:n+1]
+				break
+			}
+			open = open[:n]
+		}
+	}
+	if len(open) > 0 {
+		suspect = open[len(open)-1]
+	}
+	f.Notef(suspect.Pos, "this '{' seems to have no '}'")
+	return f
+}
+
+func (p *parser) report(f *failure) {
+	if p.furthest != nil && p.furthest.index > f.index {
+		f = p.furthest
+	}
+	p.furthest = nil
+	if p.skipping {
+		return
+	}
+	*p.diags = append(*p.diags, f.Diagnostic)
+	if p.errors++; p.errors == maxErrors {
+		panic(stop{})
+	}
+}
+
+// recoveringDeclaration parses a declaration at namespace scope, or reports why not and skips it.
+func (p *parser) recoveringDeclaration() (d Decl) {
+	if p.attempts > 0 {
+		return p.declaration()
+	}
+	start := p.state
+	p.furthest = nil
+	f := p.catch(func() { d = p.declaration() })
+	if f == nil {
+		// Statements that a stray } has left outside their function may pass for declarations.
+		p.skipping = p.skipping && p.previous().Kind != token.RBrace
+		return d
+	}
+	p.report(f)
+	p.state, p.skipping = start, true
+	for depth := 0; !p.at(token.EOF); {
+		k := p.next().Kind
+		switch k {
+		case token.LBrace:
+			depth++
+		case token.RBrace:
+			depth--
+		}
+		if depth <= 0 && p.index >= f.index && (k == token.Semicolon || k == token.RBrace) {
+			break
+		}
+	}
+	return nil
+}
