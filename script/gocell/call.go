@@ -1,0 +1,192 @@
+package gocell
+
+import (
+	"go/ast"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// A callee is a function that is ready to call.
+type callee struct {
+	code    string
+	sig     *types.Signature
+	unboxes bool // see keepsBoxes
+}
+
+// invoke calls fn. Variadic arguments are already in a slice.
+func (f *function) invoke(fn callee, args ...operand) []operand {
+	var codes, names []string
+	for _, arg := range args {
+		codes = append(codes, arg.code)
+	}
+	call := fn.code + "(" + strings.Join(codes, ", ")
+	if fn.sig.Variadic() {
+		call += "..."
+	}
+	var values []operand
+	for _, t := range flatten(fn.sig.Results()) {
+		result := f.temp(t)
+		values, names = append(values, result), append(names, result.code)
+	}
+	if len(names) > 0 {
+		call = strings.Join(names, ", ") + " = " + call
+	}
+	f.emit("%s)", call)
+	f.calls++
+	return values
+}
+
+// do calls a helper. See unit.helper for the name.
+func (f *function) do(name string, body helper, results []types.Type, args ...operand) []operand {
+	return f.invoke(f.helperFor(name, body, results, args), args...)
+}
+
+func (f *function) helperFor(name string, body helper, results []types.Type, args []operand) callee {
+	params := make([]types.Type, len(args))
+	for i, arg := range args {
+		params[i] = arg.typ
+	}
+	return f.unit.helper(name, signature(params, results...), body)
+}
+
+func (f *function) call(e *ast.CallExpr) []operand {
+	if f.info.Types[e.Fun].IsType() {
+		return []operand{f.cast(f.expr(e.Args[0]), f.typeOf(e))}
+	}
+	if value, ok := f.inlineBuiltin(e); ok {
+		return []operand{value}
+	}
+	fn, args := f.prepare(e, false)
+	return f.invoke(fn, args...)
+}
+
+// postpone evaluates the operands of a go or defer statement, and returns a
+// func() that makes the call.
+func (f *function) postpone(e *ast.CallExpr, deferred bool) operand {
+	fn, args := f.prepare(e, deferred)
+	return f.do("bind", bindArguments, []types.Type{thunkType}, slices.Insert(args, 0, operand{fn.code, fn.sig})...)[0]
+}
+
+// bindArguments returns its first argument, a function, with leading
+// parameters fixed to the others.
+func bindArguments(self reflect.Type, bound []reflect.Value) []reflect.Value {
+	result := self.Out(0)
+	return []reflect.Value{reflect.MakeFunc(result, func(rest []reflect.Value) []reflect.Value {
+		return invoke(bound[0], slices.Concat(bound[1:], rest))[:result.NumOut()]
+	})}
+}
+
+// prepare evaluates the function and the arguments of a call.
+func (f *function) prepare(e *ast.CallExpr, deferred bool) (callee, []operand) {
+	if name, ok := f.builtinName(e); ok {
+		return f.builtin(name, e)
+	}
+	fun := ast.Unparen(e.Fun)
+	var args []operand
+	fn, ok := f.namedFunction(fun)
+	if sel, _ := fun.(*ast.SelectorExpr); f.info.Selections[sel] != nil && f.info.Selections[sel].Kind() == types.MethodVal {
+		var recv operand
+		fn, recv = f.method(f.expr(sel.X), f.info.Selections[sel].Obj().(*types.Func))
+		args = append(args, recv)
+	} else if lit, isLiteral := fun.(*ast.FuncLit); isLiteral {
+		fn = f.functionValue(f.closure(lit, deferred))
+	} else if !ok {
+		fn = f.functionValue(f.expr(fun))
+	}
+	return fn, f.arguments(fn, args, f.values(e.Args), e.Ellipsis.IsValid())
+}
+
+func (f *function) functionValue(x operand) callee {
+	sig := x.typ.Underlying().(*types.Signature)
+	return callee{code: f.pin(f.reshape(x, sig)).code, sig: sig}
+}
+
+// arguments appends values to args, converted to fn's parameters.
+func (f *function) arguments(fn callee, args, values []operand, spread bool) []operand {
+	convert := f.convert
+	if fn.unboxes {
+		convert = f.forHost
+	}
+	params := flatten(fn.sig.Params())[len(args):]
+	for i, t := range params {
+		if i < len(params)-1 || !fn.sig.Variadic() || spread {
+			args = append(args, convert(values[i], t))
+		} else {
+			args = append(args, f.pack(t, values[i:], convert))
+		}
+	}
+	return args
+}
+
+// pack makes the slice of a variadic call.
+func (f *function) pack(t types.Type, values []operand, convert func(operand, types.Type) operand) operand {
+	if len(values) == 0 {
+		return f.zero(t)
+	}
+	indices := make([]int64, len(values))
+	for i := range indices {
+		indices[i] = int64(i)
+	}
+	return f.sequence(t, indices, func(i int64) operand { return convert(values[i], element(t)) })
+}
+
+// namedFunction resolves e if it names a function, generic or not.
+func (f *function) namedFunction(e ast.Expr) (callee, bool) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return f.namedFunction(e.X)
+	case *ast.IndexListExpr:
+		return f.namedFunction(e.X)
+	case *ast.SelectorExpr:
+		if f.info.Selections[e] == nil {
+			return f.namedFunction(e.Sel)
+		}
+	case *ast.Ident:
+		fn, ok := f.info.Uses[e].(*types.Func)
+		if !ok {
+			break
+		}
+		instance, ok := f.info.Instances[e]
+		if !ok {
+			return f.unit.routineCallee(fn, nil, fn.Signature()), true
+		}
+		typeArgs := f.subst.applyAll(slices.Collect(instance.TypeArgs.Types()))
+		return f.unit.routineCallee(fn, typeArgs, f.subst.apply(instance.Type).(*types.Signature)), true
+	}
+	return callee{}, false
+}
+
+// method finds x's method of the same name as like, which may be that of a
+// constraint. It returns it as a function, and the receiver to pass.
+func (f *function) method(x operand, like *types.Func) (callee, operand) {
+	obj, path, _ := types.LookupFieldOrMethod(x.typ, true, like.Pkg(), like.Name())
+	method := obj.(*types.Func)
+	x = f.fields(x, path[:len(path)-1])
+	if types.IsInterface(x.typ) {
+		return f.unit.helper("method "+method.Name(), withReceiver(x.typ, method.Signature()), dispatch(method.Name())), x
+	}
+	switch wantsPointer := is[*types.Pointer](method.Signature().Recv().Type()); {
+	case wantsPointer && !is[*types.Pointer](x.typ):
+		x = f.address(x)
+	case !wantsPointer && is[*types.Pointer](x.typ):
+		x = dereference(x)
+	}
+	typeArgs := parts(pointee(x.typ))
+	return f.unit.routineCallee(method, typeArgs, withReceiver(x.typ, method.Signature())), x
+}
+
+// dispatch returns a helper that calls a method of an interface.
+func dispatch(name string) helper {
+	return func(_ reflect.Type, args []reflect.Value) []reflect.Value {
+		switch recv := args[0].Interface().(type) {
+		case nil:
+			panic(errNilPointer)
+		case boxed:
+			return recv.contents().call(name, args[1:]...)
+		default:
+			return invoke(reflect.ValueOf(recv).MethodByName(name), args[1:])
+		}
+	}
+}

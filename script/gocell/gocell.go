@@ -1,0 +1,201 @@
+// Package gocell runs notebook cells of Go, with the results that compiled Go
+// gives and without a Go toolchain.
+//
+// The interpreter, yaegi, is dependable only on a small part of the language,
+// so it never sees a user's text. A cell is checked by go/types and translated
+// into that part: flat functions of assignments, calls and gotos over
+// variables that are all declared at the top. Methods, interfaces, generics,
+// closures, maps, channels, defer and constants are gone by then, replaced by
+// plain functions and by helpers that this package supplies.
+//
+// Variables and functions live in slots that the Interpreter owns. Each cell
+// gets a fresh yaegi that is handed pointers to the slots it uses, so a
+// redefinition is seen by older code, and a finished cell's code is garbage.
+package gocell
+
+import (
+	"context"
+	"fmt"
+	"go/token"
+	"go/types"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Options configure an Interpreter.
+type Options struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Packages are offered beside the standard library, and need no import.
+	Packages []Package
+	// MemoryBytes bounds what cells may allocate. Zero means 4 GiB.
+	MemoryBytes int64
+}
+
+// A Package is a package that cells can use.
+type Package struct {
+	Path string
+	// Symbols holds functions and typed constants by value, untyped constants
+	// as constant.Value, variables as addressable values, and types as nil
+	// pointers to them.
+	Symbols map[string]reflect.Value
+	// Generic is a Go file with the package's generic declarations, which
+	// reflection cannot supply. It can use Symbols, exported or not.
+	Generic string
+}
+
+// An Interpreter holds what the cells so far have defined. Its methods must be
+// called one at a time.
+type Interpreter struct {
+	options Options
+	fset    *token.FileSet
+	main    *types.Package
+	names   map[string]types.Object // what the next cell sees
+
+	globals  map[*types.Var]reflect.Value // pointers to the variables
+	routines map[*types.Func]*routine
+	typeText map[*types.TypeName]typeSource
+
+	// typeMu guards host and shapes, which running goroutines consult.
+	typeMu sync.Mutex
+	host   *importer
+	shapes *shapes
+
+	machine *machine
+}
+
+// New returns an Interpreter in which nothing is defined.
+func New(options Options) *Interpreter {
+	if options.MemoryBytes == 0 {
+		options.MemoryBytes = 4 << 30
+	}
+	in := &Interpreter{
+		options:  options,
+		fset:     token.NewFileSet(),
+		main:     types.NewPackage("main", "main"),
+		names:    map[string]types.Object{},
+		globals:  map[*types.Var]reflect.Value{},
+		routines: map[*types.Func]*routine{},
+		typeText: map[*types.TypeName]typeSource{},
+		host:     newImporter(),
+	}
+	in.shapes = &shapes{host: in.host}
+	in.machine = newMachine(in.fset, options)
+	return in
+}
+
+// A Value is the result of a cell's last expression.
+type Value struct {
+	// Data is the value itself. A type that a cell declared appears as its
+	// underlying type, with its fields named as FieldName expects.
+	Data any
+	// Text is the value as fmt.Print shows it, shortened if it is long.
+	Text string
+}
+
+// Run runs one cell, which error messages call name. The cell mixes
+// declarations and statements freely, or is a whole main package. Run returns
+// the values of a final expression, and an Errors or a *Panic on failure.
+func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, error) {
+	c, err := in.parse(name, code)
+	if err != nil {
+		return nil, err
+	}
+	u := newUnit(in, c)
+	run, err := u.build()
+	if err != nil {
+		u.rollBack()
+		return nil, err
+	}
+	maps.Copy(in.names, c.declared)
+	err = in.machine.run(ctx, run)
+	values, defined := u.outcome.take()
+	for _, v := range defined {
+		in.names[v.Name()] = v
+	}
+	u.forget()
+	return values, err
+}
+
+// Close stops the goroutines that cells have left running.
+func (in *Interpreter) Close() { in.machine.stop(context.Canceled) }
+
+// A Definition is a name that a cell declared.
+type Definition struct {
+	Name string
+	Kind string // "var", "const", "func" or "type"
+	Type string
+	// Data is a variable's value, as in Value.
+	Data any
+}
+
+// Definitions lists what the cells have declared, by name.
+func (in *Interpreter) Definitions() []Definition {
+	var list []Definition
+	for _, name := range slices.Sorted(maps.Keys(in.names)) {
+		obj := in.names[name]
+		d := Definition{Name: name, Type: types.TypeString(obj.Type(), in.qualifier)}
+		switch obj := obj.(type) {
+		case *types.Var:
+			d.Kind, d.Data = "var", unbox(in.globals[obj].Elem().Interface())
+		case *types.Const:
+			d.Kind = "const"
+		case *types.Func:
+			d.Kind = "func"
+		case *types.TypeName:
+			d.Kind, d.Type = "type", types.TypeString(obj.Type().Underlying(), in.qualifier)
+		default:
+			continue
+		}
+		list = append(list, d)
+	}
+	return list
+}
+
+func (in *Interpreter) qualifier(p *types.Package) string {
+	if p == in.main {
+		return ""
+	}
+	return p.Name()
+}
+
+// An Error is a reason why a cell cannot run.
+type Error struct {
+	Pos     token.Position
+	Message string
+}
+
+// Errors lists what is wrong with a cell. None of the cell has run.
+type Errors []Error
+
+func (list Errors) Error() string {
+	lines := make([]string, len(list))
+	for i, e := range list {
+		lines[i] = fmt.Sprintf("%s: %s", e.Pos, e.Message)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A Panic is what stopped a running cell: a panic, a limit or an interrupt.
+type Panic struct {
+	// Cause is the error that was panicked with, or one that describes the
+	// panic, or the context's error.
+	Cause error
+	// Trace holds the statements that were running, innermost first.
+	Trace []token.Position
+}
+
+func (p *Panic) Error() string {
+	var text strings.Builder
+	text.WriteString(p.Cause.Error())
+	for _, pos := range p.Trace {
+		fmt.Fprintf(&text, "\n\tat %s:%d", pos.Filename, pos.Line)
+	}
+	return text.String()
+}
+
+func (p *Panic) Unwrap() error { return p.Cause }

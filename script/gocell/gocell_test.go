@@ -1,0 +1,186 @@
+package gocell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+type notebook struct {
+	*Interpreter
+	t     testing.TB
+	count int
+
+	mu     sync.Mutex
+	output strings.Builder
+}
+
+func newNotebook(t testing.TB) *notebook {
+	n := &notebook{t: t}
+	n.Interpreter = New(Options{Stdout: n, Stderr: n, MemoryBytes: 1 << 28})
+	t.Cleanup(n.Close)
+	return n
+}
+
+func (n *notebook) Write(p []byte) (int, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.output.Write(p)
+}
+
+// try runs a cell, and returns its output followed by its values.
+func (n *notebook) try(ctx context.Context, code string) (string, error) {
+	n.count++
+	values, err := n.Run(ctx, fmt.Sprintf("In[%d]", n.count), code)
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	text := n.output.String()
+	n.output.Reset()
+	for _, v := range values {
+		text += v.Text
+	}
+	return text, err
+}
+
+func (n *notebook) run(code string) string {
+	n.t.Helper()
+	text, err := n.try(n.t.Context(), code)
+	if err != nil {
+		n.t.Fatalf("%s%v", text, err)
+	}
+	return text
+}
+
+func TestStateCarriesBetweenCells(t *testing.T) {
+	for cells, want := range map[string]string{
+		`var x = 1; fmt.Println(x)`:                                         "1\n",
+		`import "math" ¦ import "math" ¦ math.Sqrt(4)`:                      "2",
+		`x := 1 ¦ x := x + 1 ¦ x`:                                           "2",
+		`x := 1 ¦ x := float64(x) / 2; func f() float64 { return x } ¦ f()`: "0.5",
+		`var a = 2 ¦ var b = a * 2 ¦ b`:                                     "4",
+		`x := 1; func f() int { return x } ¦ x := 5 ¦ f()`:                  "5",
+		`x = 6; var x int`:                                                  "undefined: x",
+		`func f() int { return x }; y := x; x := 1`:                         "x is used before its declaration",
+		`func f() int { return 1 } ¦ func g() int { return f() } ¦ func f() int { return 2 } ¦ g()`:                         "2",
+		`func f[T any](T) int { return 1 } ¦ func g() int { return f(0) } ¦ func f[T any](T) int { return 2 } ¦ g()`:        "2",
+		`type P struct{ a int } ¦ type P struct{ b, c int } ¦ P{1, 2}`:                                                      "{1 2}",
+		`type P struct{ a int }; p := P{1} ¦ type P struct{ a int } ¦ p == P{1}`:                                            "true",
+		`type P struct{ a int }; ps := []P{{4}}; func f() int { return ps[0].a } ¦ f()`:                                     "4",
+		`type P int; var e any = P(1) ¦ func (P) String() string { return "a" }; P(0).String() ¦ e`:                         "a",
+		`type P int; func (P) M() int { return 1 }; func g() int { return P(0).M() } ¦ func (P) M() int { return 2 } ¦ g()`: "2",
+		`type P int ¦ func (P) M() int { return nope } ¦ P(0).M()`:                                                          "P(0).M undefined",
+		`defer fmt.Println("d") ¦ 1`:                                         "1",
+		`func main() { fmt.Println("m") } ¦ 1`:                               "1",
+		"package main\nvar a = b + 1\nvar b = 2\nfunc main() { println(a) }": "3\n",
+		`strconv.Atoi("12")`:                                                 "12",
+		`x := 1 ¦ x := "s"; panic(1); y := 2 ¦ x`:                            "s",
+		`x := 1 ¦ panic(1); x := "s" ¦ x`:                                    "1",
+		`make([]int, 1000)`:                                                  "0 … 900 more]",
+		"\ufeffx := 1\r\nx // one\r\n":                                       "1",
+	} {
+		n := newNotebook(t)
+		var got string
+		var err error
+		for cell := range strings.SplitSeq(cells, "¦") {
+			got, err = n.try(t.Context(), cell)
+		}
+		if err != nil && !strings.Contains(err.Error(), want) || err == nil && got != want && !strings.HasSuffix(got, " "+want) {
+			t.Errorf("%s gives %q, %v; want %q", cells, got, err, want)
+		}
+	}
+}
+
+func TestFailuresAreExplainedAndContained(t *testing.T) {
+	for cell, want := range map[string]string{
+		"x := nope":                                                 "In[2]:1:6: undefined: nope",
+		"\nfunc r() int {}":                                         "In[2]:2:15: missing return",
+		"if true {":                                                 "In[2]:1:10: the cell ends in the middle",
+		`import "example.com/x"`:                                    "only the standard library",
+		"type F func() F; var f F":                                  "refers to itself",
+		"s := []int{1}\n\ns[5] = 1":                                 "index out of range\n\tat In[2]:3",
+		"func f() {\npanic(`x`)\n}\nf()":                            "panic: x\n\tat In[2]:2\n\tat In[2]:4",
+		"go func() { panic(`x`) }(); select {}":                     "in a goroutine: panic: x",
+		"time.AfterFunc(0, func() { panic(`x`) }); select {}":       "in a goroutine: panic: x",
+		"var g sync.WaitGroup; g.Go(func() { panic(1) }); g.Wait()": "in a goroutine: panic: 1",
+		"func f(n int) int { return f(n+1) + 1 }; f(0)":             "stack overflow",
+		"make([]float32, 1<<36)":                                    "out of memory",
+		"s := []int{1}; for { s = append(s, s...) }":                "out of memory",
+		"var a [1 << 36]int":                                        "larger than 1 GiB",
+		"var m sync.Mutex; m.Unlock()":                              "not locked",
+		"var m sync.RWMutex; m.RUnlock()":                           "not locked",
+		"os.Exit(3)":                                                "status 3",
+		`import "log"; log.Default().Fatal("x")`:                    "status 1",
+	} {
+		n := newNotebook(t)
+		n.run("kept := 42")
+		if _, err := n.try(t.Context(), cell); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error %v, want %q", cell, err, want)
+		}
+		if got := n.run("kept"); got != "42" {
+			t.Errorf("%s: afterwards, kept = %s", cell, got)
+		}
+	}
+}
+
+func TestRacingOnAMapIsHarmless(t *testing.T) {
+	got := newNotebook(t).run(`m := map[int]int{}; var g sync.WaitGroup
+		for k := range 4 { g.Go(func() { for i := range 5000 { m[i*4+k] = i } }) }
+		g.Wait(); len(m)`)
+	if got != "20000" {
+		t.Errorf("the map has %s entries", got)
+	}
+}
+
+func TestInterrupt(t *testing.T) {
+	for _, cell := range []string{"for {}", "<-make(chan int)", "time.Sleep(time.Hour)", "again: goto again",
+		"for { func() { defer func() { recover() }(); for {} }() }", "var g sync.WaitGroup; g.Add(1); g.Wait()"} {
+		n := newNotebook(t)
+		n.run("count := 0; next := func() int { count++; return count }")
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		_, err := n.try(ctx, "defer func() { count = 10 }()\n"+cell)
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "In[2]:2") {
+			t.Errorf("%s: error %v", cell, err)
+		}
+		if got := n.run("next()"); got != "11" {
+			t.Errorf("%s: afterwards, next() = %s", cell, got)
+		}
+	}
+}
+
+func TestCompleteAndDescribe(t *testing.T) {
+	n := newNotebook(t)
+	n.run("type P struct{ width int; sync.Mutex }; points := []P{{}}")
+	for code, want := range map[string]string{
+		"poi": "points", "points[0].wi": "width", "points[0].Tr": "TryLock", "f(strings.ToUpperS": "ToUpperSpecial",
+		"for index := range 3 {\n\tind": "index", "slices.SortS": "SortStableFunc", "strc": "strconv",
+	} {
+		if names, _ := n.Complete(code, len(code)); !slices.Equal(names, []string{want}) {
+			t.Errorf("%q completes to %v, want %s", code, names, want)
+		}
+	}
+	code := `strings.Repeat("a", `
+	if symbol, _ := n.Describe(code, len(code)); symbol.Declaration != "func strings.Repeat(string, int) string" {
+		t.Errorf("%q is described as %+v", code, symbol)
+	}
+}
+
+func BenchmarkCell(b *testing.B) {
+	for name, code := range map[string]string{
+		"empty": "1",
+		"fill":  "x := make([]float32, 100000); for i := range x { x[i] = float32(i)*0.5 + 1 }",
+		"calls": "func f(n int) int { return n + 1 }; for i := range 100000 { f(i) }",
+	} {
+		b.Run(name, func(b *testing.B) {
+			n := newNotebook(b)
+			for b.Loop() {
+				n.run(code)
+			}
+		})
+	}
+}

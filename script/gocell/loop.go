@@ -1,0 +1,122 @@
+package gocell
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+)
+
+// loop emits a loop. head jumps to its argument to end the loop, and step
+// prepares the next turn.
+func (f *function) loop(name string, s ast.Stmt, body *ast.BlockStmt, head func(done string), step func()) {
+	top, t, calls := f.newLabel(), target{name, f.newLabel(), f.newLabel()}, f.calls
+	f.place(top)
+	head(t.done)
+	f.targets = append(f.targets, t)
+	f.statements(body.List)
+	f.targets = f.targets[:len(f.targets)-1]
+	f.place(t.next)
+	f.mark(s.Pos())
+	step()
+	if f.calls == calls { // a turn is quick, and a poll would be most of it
+		f.emit("tick++\nif tick < 256 { goto %s }\ntick = 0", top)
+	}
+	f.emit("h.Poll()")
+	f.jump(top)
+	f.place(t.done)
+}
+
+func (f *function) forStatement(name string, s *ast.ForStmt) {
+	f.statement(s.Init)
+	head := func(done string) {
+		if s.Cond != nil {
+			f.jumpIf(s.Cond, false, done)
+		}
+	}
+	f.loop(name, s, s.Body, head, func() {
+		// Each turn has its own copy of the loop's variables.
+		scope := f.info.Scopes[s]
+		for _, name := range scope.Names() {
+			if v := scope.Lookup(name).(*types.Var); f.shared[v] {
+				old := f.variable(v)
+				next := f.allocate(old.typ)
+				f.assign(dereference(next), old)
+				f.emit("%s = %s", f.names[v], next.code)
+			}
+		}
+		f.statement(s.Post)
+	})
+}
+
+func (f *function) rangeStatement(name string, s *ast.RangeStmt) {
+	var lhs []ast.Expr
+	for _, e := range []ast.Expr{s.Key, s.Value} {
+		if e != nil {
+			lhs = append(lhs, e)
+		}
+	}
+	x := f.pin(f.expr(s.X))
+	if is[*types.Pointer](x.typ) {
+		x = dereference(x)
+	}
+	var yields []types.Type
+	switch t := x.typ.Underlying().(type) {
+	case *types.Map:
+		yields = []types.Type{t.Key(), t.Elem()}
+	case *types.Chan:
+		yields = []types.Type{t.Elem()}
+	case *types.Signature:
+		yields = flatten(t.Params().At(0).Type().Underlying().(*types.Signature).Params())
+	default:
+		if !isBasic(t, types.IsString) {
+			f.countedRange(name, s, lhs, x)
+			return
+		}
+		yields = []types.Type{intType, runeType}
+	}
+
+	cursor := f.do("range", f.machine().iterate, []types.Type{anyType, thunkType}, x)
+	if is[*types.Signature](x.typ) {
+		f.deferCall(cursor[1]) // in case the body leaves by return or goto
+	}
+	f.loop(name, s, s.Body, func(done string) {
+		next := f.do("next", advance, append([]types.Type{boolType}, yields...), cursor[0])
+		f.jumpOn(next[0], false, done)
+		f.assignAll(lhs, next[1:])
+	}, func() {})
+	f.invoke(callee{code: cursor[1].code, sig: thunkType})
+}
+
+// countedRange ranges over an integer, an array or a slice.
+func (f *function) countedRange(name string, s *ast.RangeStmt, lhs []ast.Expr, x operand) {
+	count := x
+	if !isBasic(x.typ, types.IsInteger) {
+		count = f.pin(operand{"len(" + x.code + ")", intType})
+	}
+	i := f.pin(f.integer(0, count.typ))
+	f.loop(name, s, s.Body, func(done string) {
+		f.jumpOn(f.compare(i, token.LSS, count), false, done)
+		for n, e := range lhs {
+			if id, ok := e.(*ast.Ident); ok && id.Name == "_" {
+				continue
+			}
+			value := i
+			if n == 1 {
+				value = operand{x.code + "[" + i.code + "]", element(x.typ)}
+			}
+			f.store(f.placeOf(e, false), value)
+		}
+	}, func() { f.assign(i, f.arithmetic(i, token.ADD, f.integer(1, i.typ))) })
+}
+
+// advance returns whether a cursor from machine.iterate has more, and what.
+func advance(self reflect.Type, args []reflect.Value) []reflect.Value {
+	values, ok := args[0].Interface().(cursor)()
+	if !ok {
+		for i := 1; i < self.NumOut(); i++ {
+			values = append(values[:i-1], reflect.Zero(self.Out(i)))
+		}
+	}
+	return append([]reflect.Value{reflect.ValueOf(ok)}, values...)
+}

@@ -1,0 +1,237 @@
+package gocell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxStackFrames bounds recursion, in frames of the interpreter itself, of
+	// which a cell's call takes about six. The stack is measured at every
+	// stackCheckPeriod'th poll.
+	maxStackFrames   = 400_000
+	stackCheckPeriod = 4096
+	// gracePeriod is how long a stopped cell may take to unwind. One that is
+	// blocked in compiled code for longer is left behind.
+	gracePeriod = 150 * time.Millisecond
+	maxTrace    = 6
+)
+
+var errStackOverflow = errors.New("stack overflow: the recursion is too deep, and probably endless")
+
+// A machine supports running code. It stops a goroutine by runtime.Goexit,
+// which runs deferred calls and which no recover can undo.
+type machine struct {
+	fset           *token.FileSet
+	stderr         io.Writer
+	memoryBytes    int64
+	guardedMethods map[string]reflect.Value // by types.Func.FullName
+
+	epoch atomic.Pointer[epoch]
+	polls atomic.Uint32
+	// mapMu serialises all maps, since Go cannot recover from a race on one.
+	mapMu sync.Mutex
+
+	mu        sync.Mutex
+	trace     []token.Position
+	unwinding []*frame // frames whose deferred calls run for a panic
+	running   bool
+}
+
+// An epoch lasts until something stops all running code.
+type epoch struct {
+	context.Context
+	cancel context.CancelCauseFunc
+}
+
+func newMachine(fset *token.FileSet, options Options) *machine {
+	m := &machine{fset: fset, stderr: options.Stderr, memoryBytes: options.MemoryBytes}
+	m.guardedMethods = m.syncGuards()
+	m.newEpoch()
+	return m
+}
+
+func (m *machine) newEpoch() {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	m.epoch.Store(&epoch{ctx, cancel})
+}
+
+func (m *machine) stop(cause error) { m.epoch.Load().cancel(cause) }
+
+// run calls cell on a goroutine of its own, and returns what stopped it.
+func (m *machine) run(ctx context.Context, cell func()) error {
+	if m.epoch.Load().Err() != nil {
+		m.newEpoch()
+	}
+	m.setRunning(true)
+	defer m.setRunning(false)
+	current, finished := m.epoch.Load(), make(chan struct{})
+	var failure error
+	go func() {
+		defer close(finished)
+		defer func() { failure = panicError(recover()) }()
+		cell()
+	}()
+	select {
+	case <-finished:
+	case <-current.Done():
+	case <-ctx.Done():
+		current.cancel(ctx.Err())
+	}
+	cause := context.Cause(current)
+	select {
+	case <-finished:
+		if failure != nil && (cause == nil || errors.Is(failure, cause)) {
+			cause = failure
+		}
+	case <-time.After(gracePeriod):
+	}
+	if cause == nil {
+		return nil
+	}
+	return m.report(cause)
+}
+
+func (m *machine) setRunning(running bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.running, m.trace = running, nil
+}
+
+func (m *machine) report(cause error) *Panic {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	p := &Panic{Cause: cause, Trace: m.trace}
+	m.trace = nil
+	return p
+}
+
+// poll is called in every function and loop.
+func (m *machine) poll() {
+	if m.polls.Add(1)%stackCheckPeriod == 0 {
+		var deepest [1]uintptr
+		if runtime.Callers(maxStackFrames, deepest[:]) > 0 {
+			m.stop(errStackOverflow)
+		}
+	}
+	if m.epoch.Load().Err() != nil {
+		runtime.Goexit()
+	}
+}
+
+// leave is deferred by each of the user's functions. at holds the position of
+// its current statement, or zero once it has returned.
+func (m *machine) leave(at *int) {
+	if *at == 0 {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.trace) < maxTrace {
+		m.trace = slices.Compact(append(m.trace, m.fset.Position(token.Pos(*at))))
+	}
+}
+
+// spawn implements the go statement.
+func (m *machine) spawn(_ reflect.Type, args []reflect.Value) []reflect.Value {
+	go m.contained(args[0].Interface().(func()))()
+	return nil
+}
+
+// contained returns fn as the body of a goroutine. Its panic stops the running
+// cell, or else is printed.
+func (m *machine) contained(fn func()) func() {
+	return func() {
+		defer func() {
+			err := panicError(recover())
+			if err == nil {
+				return
+			}
+			err = fmt.Errorf("in a goroutine: %w", err)
+			m.mu.Lock()
+			running := m.running
+			m.mu.Unlock()
+			if running {
+				m.stop(err)
+			} else {
+				fmt.Fprintln(m.stderr, m.report(err))
+			}
+		}()
+		fn()
+	}
+}
+
+// A frame holds the deferred calls of one call of a function.
+type frame struct {
+	deferred  []func()
+	panicking any
+}
+
+func pushDeferred(_ reflect.Type, args []reflect.Value) []reflect.Value {
+	f := args[0].Interface().(*frame)
+	f.deferred = append(f.deferred, args[1].Interface().(func()))
+	return nil
+}
+
+// guard runs the body of a function that defers calls, and then those calls.
+func (m *machine) guard(body func(*frame)) {
+	f := &frame{}
+	m.unwindAfter(f, func() { body(f) })
+}
+
+func (m *machine) unwindAfter(f *frame, step func()) {
+	defer func() {
+		if p := recover(); p != nil {
+			f.panicking = p
+			m.mu.Lock()
+			m.unwinding = append(m.unwinding, f)
+			m.mu.Unlock()
+		}
+		if last := len(f.deferred) - 1; last >= 0 {
+			next := f.deferred[last]
+			f.deferred = f.deferred[:last]
+			m.unwindAfter(f, next)
+		} else if f.panicking != nil {
+			panic(m.takePanic(f))
+		}
+	}()
+	step()
+}
+
+// takePanic ends the panic of f, or with nil that of the newest frame.
+func (m *machine) takePanic(f *frame) any {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if f == nil {
+		if len(m.unwinding) == 0 {
+			return nil
+		}
+		f = m.unwinding[len(m.unwinding)-1]
+	}
+	m.unwinding = slices.DeleteFunc(m.unwinding, func(other *frame) bool { return other == f })
+	p := f.panicking
+	f.panicking = nil
+	return p
+}
+
+// recoverPanic implements recover. Its argument is the frame that deferred the
+// calling function, where the translation knows it.
+func (m *machine) recoverPanic(_ reflect.Type, args []reflect.Value) []reflect.Value {
+	value := m.takePanic(args[0].Interface().(*frame))
+	if value != nil {
+		m.mu.Lock()
+		m.trace = nil
+		m.mu.Unlock()
+		value = panicValue(value)
+	}
+	return []reflect.Value{reflect.ValueOf(&value).Elem()}
+}

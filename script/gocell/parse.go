@@ -1,0 +1,162 @@
+package gocell
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+// maxErrors is how many of a cell's errors are reported.
+const maxErrors = 8
+
+// A cell is parsed as two files with the same lines and columns: one keeps its
+// declarations, and the other its statements, as the body of a function.
+type cell struct {
+	decls, statements *ast.File
+	body              *ast.FuncDecl
+
+	info     *types.Info
+	declared map[string]types.Object // imports, constants, types and functions
+}
+
+func (in *Interpreter) parse(name, code string) (*cell, error) {
+	c, err := in.parseLeniently(name, code)
+	list, ok := errors.AsType[scanner.ErrorList](err)
+	if !ok {
+		return c, err
+	}
+	// Later syntax errors mostly follow from the first.
+	first := Error{list[0].Pos, list[0].Msg}
+	if lines := strings.Split(strings.TrimRight(code, " \t\r\n"), "\n"); first.Pos.Line > len(lines) {
+		first.Pos.Line, first.Pos.Column = len(lines), len(lines[len(lines)-1])+1
+		first.Message = "the cell ends in the middle of a statement"
+	}
+	return nil, Errors{first}
+}
+
+// parseLeniently returns as much of the cell as parses, even with an error.
+func (in *Interpreter) parseLeniently(name, code string) (*cell, error) {
+	code = strings.TrimPrefix(code, "\ufeff")
+	origin := fmt.Sprintf("/*line %s:1:1*/", name)
+	decls, statements := split(code)
+	if words := scan(code); len(words) > 0 && words[0].tok == token.PACKAGE {
+		decls, statements = origin+code, ""
+	} else {
+		decls = "package main;" + origin + decls
+	}
+	const mode = parser.SkipObjectResolution
+	c := &cell{declared: map[string]types.Object{}}
+	var declErr, statementErr error
+	c.decls, declErr = parser.ParseFile(in.fset, "", decls, mode)
+	c.statements, statementErr = parser.ParseFile(in.fset, "", "package main; func _() {"+origin+statements+"\n}", mode)
+	c.decls.Name.Name = in.main.Name()
+	if len(c.statements.Decls) > 0 {
+		c.body, _ = c.statements.Decls[0].(*ast.FuncDecl)
+	}
+	return c, errors.Join(declErr, statementErr)
+}
+
+// A word is a token and its offset.
+type word struct {
+	tok    token.Token
+	offset int
+}
+
+func scan(code string) []word {
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	s.Init(file, []byte(code), nil, 0)
+	var words []word
+	for {
+		pos, tok, _ := s.Scan()
+		if tok == token.EOF {
+			return words
+		}
+		words = append(words, word{tok, file.Offset(pos)})
+	}
+}
+
+func nesting(tok token.Token) int {
+	switch tok {
+	case token.LPAREN, token.LBRACK, token.LBRACE:
+		return 1
+	case token.RPAREN, token.RBRACK, token.RBRACE:
+		return -1
+	default:
+		return 0
+	}
+}
+
+// split returns code twice: with its statements blanked, and with its
+// declarations blanked. A var declaration counts as a statement.
+func split(code string) (decls, statements string) {
+	blank := []byte(code)
+	for i, c := range blank {
+		if c != '\n' {
+			blank[i] = ' '
+		}
+	}
+	declText, statementText := bytes.Clone(blank), []byte(code)
+	words := scan(code)
+	first, depth := 0, 0
+	for i, w := range words {
+		depth += nesting(w.tok)
+		if last := i == len(words)-1; !last && (depth > 0 || w.tok != token.SEMICOLON) {
+			continue
+		}
+		if isDeclaration(words[first : i+1]) {
+			start, end := words[first].offset, len(code)
+			if i+1 < len(words) {
+				end = words[i+1].offset
+			}
+			copy(declText[start:], code[start:end])
+			copy(statementText[start:], blank[start:end])
+		}
+		first = i + 1
+	}
+	return string(declText), string(statementText)
+}
+
+func isDeclaration(words []word) bool {
+	if tok := words[0].tok; tok != token.FUNC {
+		return tok == token.IMPORT || tok == token.CONST || tok == token.TYPE
+	}
+	// After "func", and a receiver if there is one, comes "name(" or "name[".
+	rest := words[1:]
+	if len(rest) > 0 && rest[0].tok == token.IDENT {
+		return true
+	}
+	depth := 0
+	for i, w := range rest {
+		if depth += nesting(w.tok); depth == 0 {
+			return i+2 < len(rest) && rest[i+1].tok == token.IDENT && rest[i+2].tok == token.LPAREN
+		}
+	}
+	return false
+}
+
+// Unfinished reports whether code stops inside brackets or after an operator,
+// so that a console should ask for another line.
+func Unfinished(code string) bool {
+	words, depth := scan(code), 0
+	for _, w := range words {
+		depth += nesting(w.tok)
+	}
+	return depth > 0 || len(words) > 0 && words[len(words)-1].tok != token.SEMICOLON
+}
+
+// finalExpression returns the expression that ends the cell, or nil.
+func (c *cell) finalExpression() *ast.ExprStmt {
+	list := c.body.Body.List
+	if len(list) == 0 {
+		return nil
+	}
+	final, _ := list[len(list)-1].(*ast.ExprStmt)
+	return final
+}

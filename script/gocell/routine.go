@@ -1,0 +1,161 @@
+package gocell
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"reflect"
+	"slices"
+)
+
+// A declaration is the checked source of a function or method.
+type declaration struct {
+	syntax *ast.FuncDecl
+	info   *types.Info
+	traced bool // it is the user's, so its lines appear in a Panic
+}
+
+// A routine is a function or method through all the redefinitions that keep
+// its signature. It is translated once for each list of type arguments.
+type routine struct {
+	decl      *declaration
+	instances []*instance
+}
+
+type instance struct {
+	typeArgs []types.Type
+	sig      *types.Signature
+	slot     reflect.Value // points to the function
+}
+
+// declareFunctions records the cell's functions, and brings up to date the
+// callers and method tables of earlier cells.
+func (u *unit) declareFunctions() {
+	hasMethods := false
+	for _, d := range u.cell.decls.Decls {
+		syntax, ok := d.(*ast.FuncDecl)
+		if !ok {
+			continue
+		}
+		u.pos = syntax.Pos()
+		fn := u.cell.info.Defs[syntax.Name].(*types.Func)
+		hasMethods = hasMethods || syntax.Recv != nil
+		r, replaced := u.predecessor(fn), u.in.routines[fn]
+		previous := r.decl
+		u.onFailure(func() { r.decl, u.in.routines[fn] = previous, replaced })
+		r.decl, u.in.routines[fn] = &declaration{syntax: syntax, info: u.cell.info, traced: true}, r
+		for _, inst := range r.instances {
+			u.translateLater(r, inst)
+		}
+		if sig := fn.Signature(); sig.TypeParams() == nil && sig.Recv() == nil {
+			u.routineCallee(fn, nil, sig)
+		}
+	}
+	if hasMethods {
+		for _, t := range u.in.shapes.dynamic.Keys() {
+			u.queue = append(u.queue, func() { u.fillMethods(u.in.shapes.dynamic.At(t).(*dynamicType)) })
+		}
+	}
+}
+
+// predecessor returns the routine that fn redefines, or a new one.
+func (u *unit) predecessor(fn *types.Func) *routine {
+	sig := fn.Signature()
+	if sig.Recv() == nil {
+		if old, ok := u.in.names[fn.Name()].(*types.Func); ok && types.Identical(old.Type(), sig) {
+			return u.in.routines[old]
+		}
+	} else if old, r := u.replaced[fn], u.in.routines[fn]; r != nil && types.Identical(old, sig) && types.Identical(old.Recv().Type(), sig.Recv().Type()) {
+		return r
+	}
+	return &routine{}
+}
+
+// routineCallee returns an instance of fn, whose type is sig. A method takes
+// its receiver first.
+func (u *unit) routineCallee(fn *types.Func, typeArgs []types.Type, sig *types.Signature) callee {
+	if compiled, ok := u.in.host.values[fn]; ok {
+		if guarded, ok := u.in.machine.guardedMethods[fn.FullName()]; ok {
+			compiled = guarded
+		}
+		code := u.bind(fn, sig, func(reflect.Type) reflect.Value { return compiled })
+		return callee{code: code, sig: sig, unboxes: !keepsBoxes[fn.Pkg().Path()]}
+	}
+	r := u.in.routines[fn.Origin()]
+	i := slices.IndexFunc(r.instances, func(inst *instance) bool { return slices.EqualFunc(inst.typeArgs, typeArgs, types.Identical) })
+	if i < 0 {
+		i = len(r.instances)
+		r.instances = append(r.instances, &instance{typeArgs, sig, reflect.New(u.in.shapes.of(sig))})
+		u.onFailure(func() { r.instances = r.instances[:i] })
+		u.translateLater(r, r.instances[i])
+	}
+	return callee{code: u.slot(r.instances[i].slot, sig), sig: sig}
+}
+
+func (u *unit) translateLater(r *routine, inst *instance) {
+	u.queue = append(u.queue, func() {
+		syntax := r.decl.syntax
+		if syntax.Body == nil {
+			refuse("the function %s has no body", syntax.Name.Name)
+		}
+		declared := r.decl.info.Defs[syntax.Name].(*types.Func).Signature()
+		params := slices.Concat(slices.Collect(declared.RecvTypeParams().TypeParams()), slices.Collect(declared.TypeParams().TypeParams()))
+		subst := substitution{}
+		for i, param := range params {
+			subst[param] = inst.typeArgs[i]
+		}
+		f := u.newFunction(r.decl, subst, syntax)
+		name := f.define(inst.sig, func() { f.body(declared, syntax.Body) })
+		fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(inst.slot, inst.sig), name)
+	})
+}
+
+// methodFunction returns the name of a function that calls a method of t, its
+// own or a promoted one, on its first argument.
+func (u *unit) methodFunction(t types.Type, method *types.Func) (string, *types.Signature) {
+	obj, _, _ := types.LookupFieldOrMethod(t, false, method.Pkg(), method.Name())
+	sig := withReceiver(t, obj.(*types.Func).Signature())
+	f := u.newFunction(&declaration{}, nil, nil)
+	return f.define(sig, func() {
+		target, recv := f.method(f.params[0], method)
+		f.finish(f.invoke(target, append([]operand{recv}, f.params[1:]...)...))
+	}), sig
+}
+
+// dynamicType returns the description that boxes of t carry.
+func (u *unit) dynamicType(t types.Type) *dynamicType {
+	table := &u.in.shapes.dynamic
+	if d, ok := table.At(t).(*dynamicType); ok {
+		return d
+	}
+	d := &dynamicType{typ: t}
+	table.Set(t, d)
+	u.onFailure(func() { table.Delete(t) })
+	u.fillMethods(d)
+	if u.in.shapes.compiled(t) == nil && !types.IsInterface(t) && !is[*types.Signature](t) {
+		for _, part := range parts(t.Underlying()) {
+			var described *dynamicType
+			if u.in.shapes.losesIdentity(part) && !types.IsInterface(part) {
+				described = u.dynamicType(part)
+			}
+			d.parts = append(d.parts, described)
+		}
+	}
+	return d
+}
+
+func (u *unit) fillMethods(d *dynamicType) {
+	methods := map[string]reflect.Value{}
+	for selection := range types.NewMethodSet(d.typ).Methods() {
+		method := selection.Obj().(*types.Func)
+		if method.Name() == "_" {
+			continue
+		}
+		name, sig := u.methodFunction(d.typ, method)
+		slot := reflect.New(u.in.shapes.of(sig))
+		methods[method.Name()] = slot.Elem()
+		fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(slot, sig), name)
+	}
+	previous := d.methods.Swap(&methods)
+	u.onFailure(func() { d.methods.Store(previous) })
+}

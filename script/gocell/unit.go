@@ -1,0 +1,368 @@
+package gocell
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/traefik/yaegi/interp"
+)
+
+// A unit is the translation of one cell, and of whatever functions it needs
+// that have not been translated yet.
+type unit struct {
+	in   *Interpreter
+	cell *cell
+	pos  token.Pos // of the user's statement that is being translated
+
+	aliases  map[string]*types.Var            // see earlierMark
+	twins    map[string]bool                  // see forwardDeclaration
+	replaced map[*types.Func]*types.Signature // methods of earlier types, and what they were
+	undo     []func()
+
+	text      strings.Builder // declarations
+	setup     strings.Builder // statements that run before the cell
+	hostTypes map[reflect.Type]string
+	imports   []reflect.Value // what the bound variables start as
+	bound     map[any]string
+	queue     []func() // functions still to translate
+	serial    int
+	added     []*types.Var // new keys of in.globals
+
+	outcome *outcome
+}
+
+// An outcome collects what a running cell has achieved. A blocked cell may
+// still add to it after Run has returned.
+type outcome struct {
+	mu      sync.Mutex
+	values  []Value
+	defined []*types.Var
+}
+
+func (o *outcome) add(values []Value, defined []*types.Var) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.values, o.defined = append(o.values, values...), append(o.defined, defined...)
+}
+
+func (o *outcome) take() ([]Value, []*types.Var) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.values, o.defined
+}
+
+func newUnit(in *Interpreter, c *cell) *unit {
+	return &unit{
+		in: in, cell: c, outcome: &outcome{},
+		aliases: map[string]*types.Var{}, twins: map[string]bool{}, replaced: map[*types.Func]*types.Signature{},
+		hostTypes: map[reflect.Type]string{}, bound: map[any]string{},
+	}
+}
+
+// A refusal abandons the translation of valid Go that would not run correctly.
+type refusal string
+
+func refuse(format string, args ...any) { panic(refusal(fmt.Sprintf(format, args...))) }
+
+func (u *unit) onFailure(undo func()) { u.undo = append(u.undo, undo) }
+
+func (u *unit) rollBack() {
+	for _, undo := range slices.Backward(u.undo) {
+		undo()
+	}
+	u.forget()
+}
+
+// forget drops the variables that no later cell can name. Code that uses one
+// holds its own pointer.
+func (u *unit) forget() {
+	for _, v := range u.added {
+		if u.in.names[v.Name()] != v && !slices.ContainsFunc(u.cell.decls.Decls, isFunction) {
+			delete(u.in.globals, v)
+		}
+	}
+}
+
+// build checks and translates the cell, and returns the function that runs it.
+func (u *unit) build() (run func(), err error) {
+	u.in.typeMu.Lock()
+	defer u.in.typeMu.Unlock()
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case refusal:
+			err = Errors{{u.in.fset.Position(u.pos), string(failure)}}
+		default:
+			err = fmt.Errorf("internal error in the Go interpreter: %v", failure)
+		}
+	}()
+	if err := u.check(); err != nil {
+		return nil, err
+	}
+	u.declareVariables()
+	u.declareFunctions()
+	fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(reflect.ValueOf(&run), thunkType), u.cellBody())
+	for len(u.queue) > 0 {
+		next := u.queue[0]
+		u.queue = u.queue[1:]
+		next()
+	}
+	return run, u.load()
+}
+
+// load hands the translation to a new yaegi, and fills the function slots.
+func (u *unit) load() error {
+	imports := u.imports
+	symbols := map[string]reflect.Value{
+		"Bind":  reflect.ValueOf(func(i int, variable any) { bind(reflect.ValueOf(variable).Elem(), imports[i]) }),
+		"Leave": reflect.ValueOf(u.in.machine.leave),
+		"Poll":  reflect.ValueOf(u.in.machine.poll),
+		"Guard": reflect.ValueOf(u.in.machine.guard),
+	}
+	for t, name := range u.hostTypes {
+		symbols[name] = reflect.Zero(reflect.PointerTo(t))
+	}
+	yaegi := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
+	err := yaegi.Use(interp.Exports{"h/h": symbols})
+	if err == nil {
+		_, err = yaegi.Eval(fmt.Sprintf("package main\nimport \"h\"\n%sfunc main() {\n%s}\n", &u.text, &u.setup))
+	}
+	if err != nil {
+		return fmt.Errorf("internal error in the Go interpreter: %w", err)
+	}
+	return nil
+}
+
+func bind(variable, value reflect.Value) {
+	if !value.Type().AssignableTo(variable.Type()) {
+		// The signature has an instance of a generic type: see importer.typeOf.
+		compiled := value
+		value = reflect.MakeFunc(variable.Type(), func(args []reflect.Value) []reflect.Value { return invoke(compiled, args) })
+	}
+	variable.Set(value)
+}
+
+// invoke calls fn with its variadic arguments, if any, already in a slice.
+func invoke(fn reflect.Value, args []reflect.Value) []reflect.Value {
+	if fn.Type().IsVariadic() {
+		return fn.CallSlice(args)
+	}
+	return fn.Call(args)
+}
+
+// fresh returns a new identifier.
+func (u *unit) fresh(prefix string) string {
+	u.serial++
+	return fmt.Sprint(prefix, u.serial)
+}
+
+// spell returns the name of t in the translation.
+func (u *unit) spell(t types.Type) string { return u.spellShape(u.in.shapes.of(t)) }
+
+func (u *unit) spellShape(t reflect.Type) string {
+	if t.PkgPath() == "" {
+		switch t.Kind() {
+		case reflect.Pointer:
+			return "*" + u.spellShape(t.Elem())
+		case reflect.Slice:
+			return "[]" + u.spellShape(t.Elem())
+		case reflect.Array:
+			return fmt.Sprintf("[%d]%s", t.Len(), u.spellShape(t.Elem()))
+		case reflect.Func:
+			return u.spellFunc(t)
+		case reflect.Struct, reflect.Map, reflect.Chan, reflect.Interface, reflect.UnsafePointer:
+		default:
+			return t.Name()
+		}
+	}
+	if u.hostTypes[t] == "" {
+		u.hostTypes[t] = u.fresh("T")
+	}
+	return "h." + u.hostTypes[t]
+}
+
+func (u *unit) spellFunc(t reflect.Type) string {
+	var params, results []string
+	for in := range t.Ins() {
+		params = append(params, u.spellShape(in))
+	}
+	if last := len(params) - 1; t.IsVariadic() {
+		params[last] = "..." + strings.TrimPrefix(params[last], "[]")
+	}
+	for out := range t.Outs() {
+		results = append(results, u.spellShape(out))
+	}
+	return "func" + signatureText(params, results)
+}
+
+func signatureText(params, results []string) string {
+	text := "(" + strings.Join(params, ", ") + ")"
+	if len(results) > 0 {
+		text += " (" + strings.Join(results, ", ") + ")"
+	}
+	return text
+}
+
+// bind returns a variable of type t that holds the value which create returns.
+// Uses with the same key share the variable.
+func (u *unit) bind(key any, t types.Type, create func(shape reflect.Type) reflect.Value) string {
+	if name, ok := u.bound[key]; ok {
+		return name
+	}
+	name, shape := u.fresh("b"), u.in.shapes.of(t)
+	u.bound[key] = name
+	value := create(shape)
+	fmt.Fprintf(&u.text, "var %s %s\n", name, u.spellShape(shape))
+	fmt.Fprintf(&u.setup, "h.Bind(%d, &%s)\n", len(u.imports), name)
+	u.imports = append(u.imports, value)
+	return name
+}
+
+// slot returns the variable of type t that pointer points to.
+func (u *unit) slot(pointer reflect.Value, t types.Type) string {
+	return "(*" + u.bind(pointer.Interface(), types.NewPointer(t), func(reflect.Type) reflect.Value { return pointer }) + ")"
+}
+
+// zero returns an expression for the zero value of t.
+func (u *unit) zero(t types.Type) string { return u.bind(u.in.shapes.of(t), t, reflect.Zero) }
+
+// A helper implements an operation for any types. It is given its own type.
+type helper func(self reflect.Type, args []reflect.Value) []reflect.Value
+
+// helper returns a function of type sig. Helpers with one name and shape must
+// be interchangeable; an empty name makes a new one.
+func (u *unit) helper(name string, sig *types.Signature, body helper) callee {
+	if name == "" {
+		name = u.fresh("helper")
+	}
+	key := [2]any{name, u.in.shapes.of(sig)}
+	return callee{sig: sig, code: u.bind(key, sig, func(shape reflect.Type) reflect.Value {
+		return reflect.MakeFunc(shape, func(args []reflect.Value) []reflect.Value { return body(shape, args) })
+	})}
+}
+
+// declareVariables finds a slot for each variable of the cell. One that an
+// earlier cell declared with the same type keeps its slot.
+func (u *unit) declareVariables() {
+	variables := u.cell.variables()
+	for _, obj := range u.cell.declared {
+		if v, ok := obj.(*types.Var); ok && !u.twins[v.Name()] {
+			variables = append(variables, v)
+		}
+	}
+	for _, v := range variables {
+		u.pos = v.Pos()
+		old, _ := u.in.names[v.Name()].(*types.Var)
+		pointer := u.in.globals[old]
+		if old == nil || !types.Identical(old.Type(), v.Type()) {
+			pointer = reflect.New(u.in.shapes.of(v.Type()))
+		}
+		u.addGlobal(v, pointer)
+		if twin, ok := u.cell.declared[v.Name()].(*types.Var); ok && u.twins[v.Name()] {
+			delete(u.cell.declared, v.Name())
+			if types.Identical(twin.Type(), v.Type()) {
+				u.addGlobal(twin, pointer)
+			}
+		}
+	}
+}
+
+func (u *unit) addGlobal(v *types.Var, pointer reflect.Value) {
+	u.in.globals[v] = pointer
+	u.added = append(u.added, v)
+}
+
+// global returns the pointer to v, if it is not a function's own variable.
+func (u *unit) global(v *types.Var) (reflect.Value, bool) {
+	if old, ok := u.aliases[v.Name()]; ok {
+		v = old
+	}
+	if pointer, ok := u.in.host.values[v]; ok {
+		return pointer, true
+	}
+	pointer, ok := u.in.globals[v]
+	return pointer, ok
+}
+
+// cellBody translates what the cell runs, and returns the function's name.
+func (u *unit) cellBody() string {
+	c := u.cell
+	f := u.newFunction(&declaration{info: c.info, traced: true}, nil, c.body)
+	f.isCell = true
+	return f.define(thunkType, func() {
+		for _, init := range c.info.InitOrder {
+			f.mark(init.Rhs.Pos())
+			values := f.values([]ast.Expr{init.Rhs})
+			for i, v := range init.Lhs {
+				f.store(f.variablePlace(v), values[i])
+			}
+		}
+		for _, s := range c.body.Body.List {
+			f.topLevel(s)
+		}
+		for _, name := range []string{"init", "main"} {
+			for _, decl := range c.decls.Decls {
+				if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.Name == name {
+					f.emit("at = 0")
+					f.invoke(u.routineCallee(c.info.Defs[fn.Name].(*types.Func), nil, thunkType))
+				}
+			}
+		}
+	})
+}
+
+// topLevel translates a statement outside any block. Its variables become
+// visible to later cells only once it has run.
+func (f *function) topLevel(s ast.Stmt) {
+	u, outcome := f.unit, f.unit.outcome
+	if final := u.cell.finalExpression(); s == final {
+		f.mark(s.Pos())
+		f.show(final.X)
+		return
+	}
+	f.statement(s)
+	var defined []*types.Var
+	for node := range ast.Preorder(s) {
+		if id, ok := node.(*ast.Ident); ok {
+			if v, ok := f.info.Defs[id].(*types.Var); ok && v.Parent() == f.info.Scopes[u.cell.body.Type] {
+				defined = append(defined, v)
+			}
+		}
+	}
+	if len(defined) > 0 {
+		f.do("", func(reflect.Type, []reflect.Value) []reflect.Value {
+			outcome.add(nil, defined)
+			return nil
+		}, nil)
+	}
+}
+
+// show evaluates a cell's final expression and records its values, except for
+// a nil error and the byte count of a call that prints.
+func (f *function) show(e ast.Expr) {
+	values := f.values([]ast.Expr{e})
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(values) > 0 {
+		name := types.ExprString(call.Fun)
+		name = name[strings.LastIndex(name, ".")+1:]
+		if strings.HasPrefix(name, "Print") || strings.HasPrefix(name, "Fprint") || strings.HasPrefix(name, "Write") || name == "copy" {
+			values = values[1:]
+		}
+	}
+	outcome := f.unit.outcome
+	for _, v := range values {
+		isError := types.Identical(v.typ, types.Universe.Lookup("error").Type())
+		f.do("", func(_ reflect.Type, args []reflect.Value) []reflect.Value {
+			if x := args[0].Interface(); x != nil || !isError {
+				outcome.add([]Value{{Data: unbox(x), Text: abbreviate(x)}}, nil)
+			}
+			return nil
+		}, nil, f.convert(v, anyType))
+	}
+}
