@@ -142,6 +142,7 @@ func (in *Interpreter) checkPass(c *cell, visible map[string]types.Object) Error
 			in.main.Scope().Insert(obj)
 		}
 	}
+	c.hideLateMethods(redeclared)
 	var errs Errors
 	config := types.Config{Error: func(err error) {
 		if e, ok := errors.AsType[types.Error](err); ok && !c.tolerates(e) {
@@ -268,63 +269,4 @@ func (u *unit) typeSyntax(t types.Type, visible map[string]types.Object) ast.Exp
 	default:
 		return hidden(t)
 	}
-}
-
-// attachMethods gives the types of earlier cells the methods that this cell
-// declares for them, and reports whether there were any.
-func (u *unit) attachMethods() bool {
-	attached := false
-	for _, decl := range u.cell.decls.Decls {
-		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || fn.Recv == nil {
-			continue
-		}
-		method, ok := u.cell.info.Defs[fn.Name].(*types.Func)
-		if !ok {
-			continue
-		}
-		owner := receiverType(method)
-		if owner == nil || owner.Obj().Pkg() != u.in.main || owner.Obj().Pos() >= u.cell.decls.FileStart {
-			continue
-		}
-		attached = true
-		old := methodNamed(owner, method.Name())
-		if old == nil {
-			// A method cannot be removed, so a failed cell leaves a blank one.
-			old = types.NewFunc(token.NoPos, u.in.main, "_", method.Signature())
-			blank := *old
-			*old = *method
-			owner.AddMethod(old)
-			*old = blank
-		}
-		previous := *old
-		u.onFailure(func() { *old = previous })
-		if _, seen := u.replaced[old]; !seen {
-			u.replaced[old] = previous.Signature()
-		}
-		*old = *method
-		u.cell.info.Defs[fn.Name] = old
-	}
-	return attached
-}
-
-// receiverType returns the declared type that method belongs to, or nil.
-func receiverType(method *types.Func) *types.Named {
-	recv := method.Signature().Recv()
-	if recv == nil {
-		return nil
-	}
-	if named, ok := types.Unalias(pointee(recv.Type())).(*types.Named); ok {
-		return named.Origin()
-	}
-	return nil
-}
-
-func methodNamed(t *types.Named, name string) *types.Func {
-	for m := range t.Methods() {
-		if m.Name() == name {
-			return m
-		}
-	}
-	return nil
 }

@@ -21,8 +21,9 @@ type cell struct {
 	decls, statements *ast.File
 	body              *ast.FuncDecl
 
-	info     *types.Info
-	declared map[string]types.Object // imports, constants, types and functions
+	lateMethods []lateMethod
+	info        *types.Info
+	declared    map[string]types.Object // imports, constants, types and functions
 }
 
 func (in *Interpreter) parse(name, code string) (*cell, error) {

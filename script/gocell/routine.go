@@ -39,6 +39,9 @@ func (u *unit) declareFunctions() {
 		}
 		u.pos = syntax.Pos()
 		fn := u.cell.info.Defs[syntax.Name].(*types.Func)
+		if syntax.Recv != nil && uncalledMethods[fn.Name()] && (fn.Name() != "Format" || fn.Signature().Params().Len() == 2) {
+			refuse("the standard library would not call a cell's %s method; give it another name", fn.Name())
+		}
 		hasMethods = hasMethods || syntax.Recv != nil
 		r, replaced := u.predecessor(fn), u.in.routines[fn]
 		previous := r.decl

@@ -143,7 +143,8 @@ func (s *shapes) structure(t *types.Struct) reflect.Type {
 	for i := range fields {
 		f := t.Field(i)
 		fields[i] = reflect.StructField{Name: storedName(f, i), Tag: reflect.StructTag(t.Tag(i))}
-		if !f.Exported() {
+		// Encoders flatten an embedded struct, and skip an unexported field.
+		if fields[i].Anonymous = f.Embedded() && is[*types.Struct](f.Type()) && s.compiled(f.Type()) == nil; !fields[i].Anonymous && !f.Exported() {
 			fields[i].Tag = `json:"-"`
 		}
 		if s.reaches(f.Type(), t, true) {
