@@ -1,0 +1,148 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"warpbook/engine/profile"
+	"warpbook/engine/source"
+	"warpbook/report/chart"
+	"warpbook/report/doc"
+)
+
+// Side is one of the two kernels or builds in a comparison.
+type Side struct {
+	Kernel  *profile.Kernel
+	Virtual profile.VirtualRegisters
+	// Assembly is the kernel's machine code.
+	Assembly source.Listing
+	// Launch is nil if the kernel has not run.
+	Launch *profile.Launch
+}
+
+// Comparison sets two kernels, or two builds of one, side by side.
+type Comparison struct {
+	A, B Side
+	// Replayed says that both ran from the same memory, and Differences then
+	// describes each output in which they disagree.
+	Replayed    bool
+	Differences []string
+}
+
+// Doc shows the figures of both sides, whether their outputs agree, and how their code differs.
+func (c Comparison) Doc() doc.Doc {
+	names := [2]string{c.A.Kernel.Name, c.B.Kernel.Name}
+	if names[0] == names[1] || build(c.A.Kernel) != build(c.B.Kernel) {
+		names[0] += " (" + build(c.A.Kernel) + ")"
+		names[1] += " (" + build(c.B.Kernel) + ")"
+	}
+	out := doc.Doc{doc.Heading("A: " + names[0] + "   B: " + names[1])}
+	if len(c.Differences) > 0 {
+		out = append(out, doc.Line{doc.Bad.Of("The outputs differ"), doc.Plain.Of(": " + strings.Join(c.Differences, "; "))})
+	} else if c.Replayed {
+		out = append(out, doc.Line{doc.Good.Of("The outputs are the same.")})
+	}
+	out = append(out, c.figures())
+	for i, side := range []Side{c.A, c.B} {
+		if side.Launch != nil && len(side.Launch.Findings) > 0 {
+			out = append(out, doc.Heading("Findings of "+names[i]), Findings(side.Launch.Findings))
+		}
+	}
+	return append(out, c.codeDifferences())
+}
+
+func (c Comparison) figures() doc.Table {
+	table := newTable("", ">A", ">B", ">B ÷ A")
+	row := func(name string, a, b float64) {
+		ratio := ""
+		if a != b && a > 0 {
+			ratio = chart.Number(b/a) + "×"
+		}
+		if a != 0 || b != 0 {
+			table.Add(append(doc.Cells(name, figure(a), figure(b)), doc.Strong.Cell(ratio))...)
+		}
+	}
+	static := func(name string, of func(Side) int) { row(name, float64(of(c.A)), float64(of(c.B))) }
+	static("registers", func(s Side) int { return s.Kernel.Registers })
+	static("virtual PTX registers (32-bit words)", func(s Side) int { return s.Virtual.Bits32 + 2*s.Virtual.Bits64 })
+	static("stack frame (B)", func(s Side) int { return s.Kernel.StackFrameBytes })
+	static("spill stores (B)", func(s Side) int { return s.Kernel.SpillStoreBytes })
+	static("spill loads (B)", func(s Side) int { return s.Kernel.SpillLoadBytes })
+	static("shared memory (B)", func(s Side) int { return s.Kernel.SharedBytes })
+	static("instructions in the code", func(s Side) int { return s.Kernel.Instructions })
+	if a, b := c.A.Launch, c.B.Launch; a != nil && b != nil {
+		row("occupancy (%)", 100*a.Occupancy.Fraction(), 100*b.Occupancy.Fraction())
+		if a.Model != nil && b.Model != nil {
+			for _, metric := range metrics {
+				row(metric.name, metric.of(a.Model), metric.of(b.Model))
+			}
+		}
+	}
+	return table
+}
+
+// codeDifferences compares operations and not operands, since registers are
+// numbered afresh in each build. It pairs code by the text of its source line.
+func (c Comparison) codeDifferences() doc.Doc {
+	type tally map[string]int // instructions, by operation
+	type sourceLine struct {
+		pos  source.Pos
+		ops  [2]tally
+		code [2]doc.Cell
+	}
+	totals := [2]tally{{}, {}}
+	var lines []*sourceLine
+	byText := map[string]*sourceLine{}
+	for side, listing := range []source.Listing{c.A.Assembly, c.B.Assembly} {
+		for _, instruction := range listing {
+			op, text := operation(instruction.Text), sourceText(instruction.Pos)
+			if op == "" {
+				continue
+			}
+			line := byText[text]
+			if line == nil {
+				line = &sourceLine{pos: instruction.Pos, ops: [2]tally{{}, {}}}
+				byText[text], lines = line, append(lines, line)
+			}
+			line.ops[side][op]++
+			totals[side][op]++
+			line.code[side].Lines = append(line.code[side].Lines, highlightInstruction(" "+strings.TrimSpace(instruction.Text)))
+		}
+	}
+	if maps.Equal(totals[0], totals[1]) {
+		return doc.Doc{doc.Say("Both have the same number of each instruction.")}
+	}
+
+	change := func(op string) int { return totals[1][op] - totals[0][op] }
+	ops := slices.AppendSeq(slices.Collect(maps.Keys(totals[0])), maps.Keys(totals[1]))
+	slices.SortFunc(ops, func(a, b string) int {
+		return cmp.Or(cmp.Compare(max(change(b), -change(b)), max(change(a), -change(a))), cmp.Compare(a, b))
+	})
+	mix := newTable("|instruction", ">A", ">B", ">change")
+	for _, op := range slices.Compact(ops) {
+		if change(op) != 0 {
+			mix.Add(doc.Cells(op, count(totals[0][op]), count(totals[1][op]), fmt.Sprintf("%+d", change(op)))...)
+		}
+	}
+
+	slices.SortStableFunc(lines, func(a, b *sourceLine) int { return cmp.Compare(a.pos.Line(), b.pos.Line()) })
+	code := newTable("|source", "|A", "|B")
+	for _, line := range lines {
+		if !maps.Equal(line.ops[0], line.ops[1]) {
+			code.Add(sourceCell(line.pos), clip(line.code[0]), clip(line.code[1]))
+		}
+	}
+	return doc.Doc{mix, doc.Fold{Summary: "Code of the " + plural(len(code.Rows), "source line") + " with differences", Body: doc.Doc{code}}}
+}
+
+// clip cuts short the code of an unrolled line.
+func clip(cell doc.Cell) doc.Cell {
+	const limit = 16
+	if more := len(cell.Lines) - limit; more > 1 {
+		cell.Lines = append(cell.Lines[:limit], doc.Aside(" … %s more", count(more)))
+	}
+	return cell
+}
