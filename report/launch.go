@@ -23,6 +23,47 @@ func Launch(l *profile.Launch) doc.Doc {
 	return out
 }
 
+// Launches summarises a program's launches, with a row for all those of one
+// kernel and configuration.
+func Launches(launches []*profile.Launch) doc.Doc {
+	if len(launches) == 0 {
+		return nil
+	}
+	type key struct{ name, configuration string }
+	type group struct {
+		last            *profile.Launch
+		launches, timed int
+		microseconds    float64
+	}
+	var order []key
+	groups := map[key]group{}
+	for _, l := range launches {
+		k := key{l.Kernel.Name, configuration(l)}
+		g := groups[k]
+		if g.last == nil {
+			order = append(order, k)
+		}
+		g.last, g.launches = l, g.launches+1
+		if l.Model != nil {
+			g.timed, g.microseconds = g.timed+1, g.microseconds+l.Model.Microseconds
+		}
+		groups[k] = g
+	}
+	const maxRows = 30
+	table := newTable("kernel", "grid, block", ">launches", ">mean modelled time", ">registers", ">occupancy")
+	for _, k := range order[:min(len(order), maxRows)] {
+		g, mean := groups[k], ""
+		if g.timed > 0 {
+			mean = duration(g.microseconds / float64(g.timed))
+		}
+		table.Add(doc.Cells(k.name, k.configuration, count(g.launches), mean, count(g.last.Kernel.Registers), percent(g.last.Occupancy.Fraction()))...)
+	}
+	if len(order) > maxRows {
+		return doc.Doc{table, doc.Aside("… and %s.", plural(len(order)-maxRows, "other configuration"))}
+	}
+	return doc.Doc{table}
+}
+
 // Profile shows where a launch's modelled time went.
 func Profile(l *profile.Launch) doc.Doc {
 	out, m := launchHeader(l), l.Model
@@ -46,13 +87,18 @@ func Profile(l *profile.Launch) doc.Doc {
 	return append(out, doc.Fold{Summary: "Counters", Body: doc.Doc{counters(l)}})
 }
 
+// configuration is what stands between a launch's angle brackets.
+func configuration(l *profile.Launch) string {
+	text := shape(l.Grid) + ", " + shape(l.Block)
+	if l.DynamicSharedBytes > 0 {
+		text += fmt.Sprint(", ", l.DynamicSharedBytes)
+	}
+	return text
+}
+
 func launchHeader(l *profile.Launch) doc.Doc {
 	k := l.Kernel
-	configuration := shape(l.Grid) + ", " + shape(l.Block)
-	if l.DynamicSharedBytes > 0 {
-		configuration += fmt.Sprint(", ", l.DynamicSharedBytes)
-	}
-	line := doc.Line{doc.Strong.Of(k.Name), doc.Plain.Of("<<<" + configuration + ">>> on " + k.Device.Name + ": ")}
+	line := doc.Line{doc.Strong.Of(k.Name), doc.Plain.Of("<<<" + configuration(l) + ">>> on " + k.Device.Name + ": ")}
 	if l.Model != nil {
 		line = append(line, doc.Strong.Of(duration(l.Model.Microseconds)), doc.Plain.Of(" modelled, "))
 	}

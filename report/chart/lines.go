@@ -81,7 +81,7 @@ func (l Lines) Doc() doc.Doc {
 		}
 	}
 	alt := fmt.Sprintf("%s: %s against %s", cmp.Or(l.Title, "Line chart"), cmp.Or(l.Y.Label, "y"), cmp.Or(l.X.Label, "x"))
-	return c.picture(y.from+36, alt, l.sparklines(alt, series))
+	return c.picture(y.from+36, alt, l.sparklines(alt, series, y))
 }
 
 func (c *canvas) axes(x, y scale) {
@@ -120,58 +120,54 @@ func (c *canvas) ring(x, y float64, label string) {
 
 // trace draws one series. Points get markers if they are few or stand alone.
 func (l Lines) trace(c *canvas, x, y scale, points []point, series int) {
-	const fewPoints, maxLonePoints = 24, 2000
+	const fewPoints = 24
+	points = l.thin(points)
+	shown := func(i int) bool { return i >= 0 && i < len(points) && l.shows(points[i]) }
 	var path []byte
-	var run []point
-	lone := 0
 	for i, p := range points {
-		if l.shows(p) {
-			run = append(run, point{x.pixel(p.x), y.pixel(p.y)})
-			if i+1 < len(points) {
-				continue
-			}
-		}
-		if len(run) == 1 {
-			lone++
+		if !shown(i) {
+			continue
 		}
 		command := 'M'
-		for _, q := range thin(run) {
-			if len(run) > 1 {
-				path = fmt.Appendf(path, "%c%.1f %.1f", command, q.x, q.y)
-				command = 'L'
-			}
-			if len(points) <= fewPoints || len(run) == 1 && lone <= maxLonePoints {
-				c.marker(q.x, q.y, series)
-			}
+		if shown(i - 1) {
+			command = 'L'
 		}
-		run = run[:0]
+		path = fmt.Appendf(path, "%c%.1f %.1f", command, x.pixel(p.x), y.pixel(p.y))
+		if len(points) <= fewPoints || !shown(i-1) && !shown(i+1) {
+			c.marker(x.pixel(p.x), y.pixel(p.y), series)
+		}
 	}
 	dash := [...]string{"none", "7 3", "2 3"}[series%3]
 	c.markup(`<path d="%s" fill="none" stroke="%s" stroke-width="1.8" stroke-linejoin="round" stroke-dasharray="%s"/>`, path, colour(series), dash)
 }
 
-// thin keeps the lowest and highest point of each stretch of a long run, so that
-// the picture stays small and no spike is lost.
-func thin(run []point) []point {
+// thin keeps the lowest and highest point of each stretch of a long series, so
+// that the picture stays small and no spike is lost.
+func (l Lines) thin(points []point) []point {
 	const stretches = 2 * chartWidth
-	if len(run) <= 4*stretches {
-		return run
+	if len(points) <= 4*stretches {
+		return points
 	}
 	byHeight := func(a, b point) int { return cmp.Compare(a.y, b.y) }
-	kept := []point{run[0]}
-	for stretch := range slices.Chunk(run, len(run)/stretches) {
-		low, high := slices.MinFunc(stretch, byHeight), slices.MaxFunc(stretch, byHeight)
+	var kept []point
+	for stretch := range slices.Chunk(points, len(points)/stretches) {
+		shown := slices.DeleteFunc(slices.Clone(stretch), func(p point) bool { return !l.shows(p) })
+		if len(shown) == 0 {
+			kept = append(kept, stretch[0]) // a gap
+			continue
+		}
+		low, high := slices.MinFunc(shown, byHeight), slices.MaxFunc(shown, byHeight)
 		if low.x > high.x {
 			low, high = high, low
 		}
 		kept = append(kept, low, high)
 	}
-	return append(kept, run[len(run)-1])
+	return kept
 }
 
 var sparks = []rune("▁▂▃▄▅▆▇█")
 
-func (l Lines) sparklines(title string, series [][]point) doc.Doc {
+func (l Lines) sparklines(title string, series [][]point, y scale) doc.Doc {
 	const columns = 48
 	table := doc.Table{Columns: make([]doc.Column, 3)}
 	for i, points := range series {
@@ -189,7 +185,7 @@ func (l Lines) sparklines(title string, series [][]point) doc.Doc {
 		for k := range spark {
 			spark[k] = ' '
 			if p := points[k*len(points)/len(spark)]; l.shows(p) {
-				spark[k] = pick(sparks, ys.fraction(p.y))
+				spark[k] = pick(sparks, y.fraction(y.transform(p.y)))
 			}
 		}
 		ranges := fmt.Sprintf("between %s and %s, for %s to %s", Number(ys.low), Number(ys.high), Number(xs.low), Number(xs.high))

@@ -10,6 +10,9 @@ import (
 // maxRows keeps a table of users' data from swamping a notebook.
 const maxRows = 200
 
+// maxColumnWidth keeps one long cell from widening every row of plain text.
+const maxColumnWidth = 92
+
 // NewTable returns a table of plain text, with numeric columns set to the right.
 // A very long table loses its middle, and says so.
 func NewTable(header []string, rows [][]string) Table {
@@ -84,9 +87,9 @@ func (t Table) text() []string {
 	for c, column := range columns {
 		widths[c] = Width(column.Title)
 		for _, row := range rows {
-			widths[c] = max(widths[c], Width(row[c]))
+			widths[c] = max(widths[c], min(Width(row[c]), maxColumnWidth))
 		}
-		titles[c], rules[c] = column.Title, strings.Repeat("─", min(widths[c], 60))
+		titles[c], rules[c] = column.Title, strings.Repeat("─", widths[c])
 	}
 	if titled(columns) {
 		rows = slices.Insert(rows, 0, titles, rules)
@@ -94,7 +97,7 @@ func (t Table) text() []string {
 	lines := make([]string, len(rows))
 	for r, row := range rows {
 		for c, text := range row {
-			padding := strings.Repeat(" ", widths[c]-Width(text))
+			padding := strings.Repeat(" ", max(widths[c]-Width(text), 0))
 			if columns[c].Align == Right {
 				row[c] = padding + text
 			} else {
