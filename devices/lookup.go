@@ -91,9 +91,6 @@ var archPattern = regexp.MustCompile(`^(?:sm|compute)_(\d{2,3})[af]?$`)
 // ForArch returns the device for a value of nvcc's -arch, such as "sm_80": the
 // board of the lowest compute capability that can run such code.
 func ForArch(arch string) (*Device, error) {
-	if arch == "native" || arch == "all" || arch == "all-major" {
-		return Default(), nil
-	}
 	match := archPattern.FindStringSubmatch(arch)
 	if match == nil {
 		return nil, fmt.Errorf("%q is not an architecture such as sm_80", arch)

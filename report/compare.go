@@ -39,7 +39,7 @@ func (c Comparison) Doc() doc.Doc {
 		names[0] += " (" + build(c.A.Kernel) + ")"
 		names[1] += " (" + build(c.B.Kernel) + ")"
 	}
-	out := doc.Doc{doc.Heading("A: " + names[0] + "   B: " + names[1])}
+	out := doc.Doc{doc.Line{doc.Strong.Of("A: " + names[0] + "\nB: " + names[1])}}
 	if len(c.Differences) > 0 {
 		out = append(out, doc.Line{doc.Bad.Of("The outputs differ"), doc.Plain.Of(": " + strings.Join(c.Differences, "; "))})
 	} else if c.Replayed {
@@ -135,7 +135,7 @@ func (c Comparison) codeDifferences() doc.Doc {
 			code.Add(sourceCell(line.pos), clip(line.code[0]), clip(line.code[1]))
 		}
 	}
-	return doc.Doc{mix, doc.Fold{Summary: "Code of the " + plural(len(code.Rows), "source line") + " with differences", Body: doc.Doc{code}}}
+	return doc.Doc{mix, doc.Fold{Summary: "Code that differs, on " + plural(len(code.Rows), "source line"), Body: doc.Doc{code}}}
 }
 
 // clip cuts short the code of an unrolled line.

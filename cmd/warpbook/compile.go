@@ -22,7 +22,8 @@ type buildFlags struct {
 	Device string `placeholder:"NAME" help:"The GPU: a name from 'warpbook devices', or a .toml file. It overrides -arch."`
 	JSON   string `placeholder:"FILE" name:"json" help:"Write diagnostics, resources, launches and findings to FILE."`
 
-	settingsFlags `embed:""`
+	// compile takes these too, so that one set of options serves both commands.
+	settingsFlags `embed:"" group:"Running kernels"`
 }
 
 func (f *buildFlags) Help() string { return nvccHelp }

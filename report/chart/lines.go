@@ -111,7 +111,7 @@ func (c *canvas) ring(x, y float64, label string) {
 	if y < c.top+20 {
 		labelY = y + 18
 	}
-	if x > c.width/2 {
+	if x+6+textWidth(label) > c.width {
 		c.text(x-6, labelY, atEnd+style, label)
 	} else {
 		c.text(x+6, labelY, style, label)

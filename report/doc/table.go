@@ -122,6 +122,9 @@ func (t Table) html(w *htmlWriter) {
 	if titled(columns) {
 		w.markup("<thead><tr>")
 		for _, column := range columns {
+			if column.Align == Source {
+				column.Align = Left // a title is not code
+			}
 			w.element("th", cellCSS+"border-bottom:1px solid #808080;"+alignCSS[column.Align], column.Title)
 		}
 		w.markup("</tr></thead>")
