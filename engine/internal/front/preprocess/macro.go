@@ -33,6 +33,9 @@ func (p *Preprocessor) lookup(name string) *macro {
 	if !p.verbatim && p.inSystemHeader() {
 		return p.systemMacros[name]
 	}
+	if p.verbatim && !p.inSystemHeader() && name != "defined" {
+		p.mentioned = append(p.mentioned, name)
+	}
 	if name == "__CUDA_ARCH__" {
 		p.testedArch = true
 	}
@@ -54,8 +57,11 @@ func (p *Preprocessor) define(directive token.Token, line []token.Token) {
 	}
 	if p.inSystemHeader() {
 		p.systemMacros[m.name] = m
-	} else if value, ok := p.options.Overrides[m.name]; ok && !m.functionLike {
-		m.body = lex(value, m.pos)
+	} else if !m.functionLike {
+		p.mentioned = append(p.mentioned, m.name)
+		if value, ok := p.options.Overrides[m.name]; ok {
+			m.body = lex(value, m.pos)
+		}
 	}
 	p.macros[m.name] = m
 }

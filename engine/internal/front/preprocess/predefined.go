@@ -46,12 +46,12 @@ var computedMacros = map[string]func(*Preprocessor, source.Pos) string{
 	},
 }
 
-func (p *Preprocessor) predefine() {
+func (p *Preprocessor) predefine(extra []string) {
 	for name, compute := range computedMacros {
 		m := &macro{name: name, compute: compute}
 		p.macros[name], p.systemMacros[name] = m, m
 	}
-	text := directives(commonMacros) + directives(languageMacros[p.language])
+	text := directives(commonMacros) + directives(languageMacros[p.language]) + directives(extra)
 	p.Run(context.Background(), &source.File{Name: "<built-in>", Text: text, System: true}, new(diag.List))
 }
 

@@ -40,6 +40,7 @@ type Preprocessor struct {
 	// macros is what users' text sees, and systemMacros what built-in headers see.
 	macros, systemMacros map[string]*macro
 	once                 map[string]bool // keyed by fileKey
+	mentioned            []string        // the macros that users' files define or test
 	testedArch           bool
 	counter              int
 	spent                int // of maxTokens
@@ -57,12 +58,13 @@ type Preprocessor struct {
 // stop is the panic that ends a Run early.
 type stop struct{}
 
-// New returns a preprocessor that knows only the language's predefined macros.
-func New(language token.Language) *Preprocessor {
+// New returns a preprocessor that knows the language's predefined macros and
+// the extra ones, given as to -D, which built-in headers see too.
+func New(language token.Language, extra ...string) *Preprocessor {
 	p := &Preprocessor{
 		language: language, macros: map[string]*macro{}, systemMacros: map[string]*macro{}, once: map[string]bool{},
 	}
-	p.predefine()
+	p.predefine(extra)
 	return p
 }
 
@@ -77,6 +79,9 @@ func (p *Preprocessor) Fork(options Options) *Preprocessor {
 
 // TestedArch reports whether the text so far depends on __CUDA_ARCH__.
 func (p *Preprocessor) TestedArch() bool { return p.testedArch }
+
+// Mentioned lists the macros that users' files have defined or tested, perhaps more than once.
+func (p *Preprocessor) Mentioned() []string { return p.mentioned }
 
 // DefinedByUser reports whether name is a macro from outside the built-in headers.
 func (p *Preprocessor) DefinedByUser(name string) bool {

@@ -41,8 +41,8 @@ func parseAfterPrelude(t *testing.T, language token.Language, name, text string)
 	pre := preprocess.New(language).Fork(preprocess.Options{ReadFile: os.ReadFile})
 	parser := Parser{language, NewNames(), &diags}
 	for _, text := range []string{"#include <" + prelude + ">", text} {
-		for _, item := range parser.File(t.Context(), pre.Run(t.Context(), source.NewFile(name, text), &diags)) {
-			for _, b := range bodies(item.Decl) {
+		for _, decl := range parser.File(t.Context(), pre.Run(t.Context(), source.NewFile(name, text), &diags)) {
+			for _, b := range bodies(decl) {
 				b.Parse(&diags)
 			}
 		}

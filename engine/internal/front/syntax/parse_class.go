@@ -42,7 +42,7 @@ func (p *parser) class() *ClassSpec {
 // endOfDefinition catches the ; that is so often forgotten after a class's brace.
 func (p *parser) endOfDefinition(key token.Kind) {
 	k := p.tok.Kind
-	if isBuiltinType(k) || isSpecifier(k) && p.onNewLine() || k == token.Template || k == token.EOF ||
+	if k.IsFundamental() || isSpecifier(k) && p.onNewLine() || k == token.Template || k == token.EOF ||
 		k == token.Ident && p.peek(1) == token.Ident {
 		panic(p.errorf(endOf(p.previous()), "expected ';' after the %v", key))
 	}

@@ -87,7 +87,7 @@ func (p *parser) checkSpecifiers(s *Specifiers) {
 			panic(p.errorf(name.Pos, "the declaration of '%v' has no type", name))
 		}
 		panic(p.errorf(name.Pos, "expected a declaration, but '%v' is not a type", name).help(outside))
-	case isBuiltinType(p.tok.Kind):
+	case p.tok.Kind.IsFundamental():
 		f := p.errorf(name.Pos, "'%v' is neither a type nor a keyword", name)
 		if keyword := token.Resembling(name.Ident); keyword != "" {
 			f.Helpf("did you mean '%s'?", keyword)

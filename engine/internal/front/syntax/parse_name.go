@@ -175,7 +175,7 @@ func (p *parser) atType() (isType, ambiguous bool) {
 	saved := p.state
 	defer func() { p.state = saved }()
 	switch k := p.tok.Kind; {
-	case isBuiltinType(k):
+	case k.IsFundamental():
 		p.next()
 		isType = true
 	case p.accept(token.Typename):

@@ -44,7 +44,7 @@ func (p *parser) primary() Expr {
 	case token.Typename:
 		return p.construct(at, p.typeSpecifier())
 	}
-	if isBuiltinType(p.tok.Kind) && (p.peek(1) == token.LParen || p.peek(1) == token.LBrace || isBuiltinType(p.peek(1))) {
+	if p.tok.Kind.IsFundamental() && (p.peek(1) == token.LParen || p.peek(1) == token.LBrace || p.peek(1).IsFundamental()) {
 		return p.construct(at, p.specifiers().Type)
 	}
 	if !p.atName() && !p.at(token.Operator) {

@@ -33,15 +33,6 @@ var (
 	}
 )
 
-func isBuiltinType(k token.Kind) bool {
-	switch k {
-	case token.Void, token.Bool, token.Char, token.WChar, token.Char16, token.Char32, token.Short,
-		token.Int, token.Long, token.Int128, token.Float, token.Double, token.Signed, token.Unsigned:
-		return true
-	}
-	return false
-}
-
 // isSpecifier reports whether k can start a declaration but no expression.
 func isSpecifier(k token.Kind) bool {
 	switch k {
@@ -74,7 +65,7 @@ func (p *parser) specifiers() Specifiers {
 		builtin, _ := s.Type.(*Builtin)
 		switch {
 		case p.modifier(&s, &s.Quals):
-		case isBuiltinType(p.tok.Kind) && (s.Type == nil || builtin != nil):
+		case p.tok.Kind.IsFundamental() && (s.Type == nil || builtin != nil):
 			s.Type = p.builtinWord(builtin)
 		case s.Type != nil:
 			if builtin != nil && builtin.Kind == 0 {

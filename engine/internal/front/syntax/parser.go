@@ -64,12 +64,6 @@ type failure struct {
 // stop is the panic that abandons the whole text.
 type stop struct{}
 
-// Item is a declaration at file scope and the tokens that it was made from.
-type Item struct {
-	Decl   Decl
-	Tokens []token.Token
-}
-
 // Parser parses preprocessed tokens, which end with EOF, and enters what they declare in Names.
 type Parser struct {
 	Language token.Language
@@ -78,16 +72,15 @@ type Parser struct {
 }
 
 // File parses the declarations of a file. If ctx ends, they are incomplete.
-func (c Parser) File(ctx context.Context, tokens []token.Token) (items []Item) {
+func (c Parser) File(ctx context.Context, tokens []token.Token) (decls []Decl) {
 	c.run(ctx, tokens, func(p *parser) {
 		for !p.at(token.EOF) {
-			start := p.index
 			if d := p.recoveringDeclaration(); d != nil {
-				items = append(items, Item{d, tokens[start:p.index]})
+				decls = append(decls, d)
 			}
 		}
 	})
-	return items
+	return decls
 }
 
 // Name parses a name such as ns::k<float, 8>, or returns nil.

@@ -205,6 +205,16 @@ const (
 // IsKeyword reports whether k is a reserved word.
 func (k Kind) IsKeyword() bool { return k >= Alignas }
 
+// IsFundamental reports whether k is one of the words that fundamental types are made of.
+func (k Kind) IsFundamental() bool {
+	switch k {
+	case Void, Bool, Char, WChar, Char16, Char32, Short,
+		Int, Long, Int128, Float, Double, Signed, Unsigned:
+		return true
+	}
+	return false
+}
+
 // IsAssignment reports whether k is = or a compound assignment.
 func (k Kind) IsAssignment() bool { return Assign <= k && k <= ShrAssign }
 

@@ -1,0 +1,251 @@
+package lower
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+)
+
+// Pending cleanups form one stack. A jump runs copies of those that it leaves behind.
+//
+// An exception leaves a function as an ordinary return with a flag set, which the
+// caller tests after each call that might unwind. Inside a function the flag is
+// clear, and unwinding follows a chain of pads: one for each cleanup, ending at a
+// handler or at the function's exit.
+
+type cleanupState struct {
+	cleanups []cleanup
+	scopes   []scope
+	// fork is the block in which the outermost conditional of the current full expression began.
+	fork *ir.Block
+	// cleaning is set inside a cleanup, which never unwinds.
+	cleaning bool
+	exitPad  *ir.Block
+	// parents is made when a goto first needs it.
+	parents map[*tree.Block]*tree.Block
+}
+
+type scope struct {
+	block    *tree.Block
+	cleanups int // pending at its start
+}
+
+// cleanup is an expression to evaluate on the way out or, if x is nil, a try block.
+type cleanup struct {
+	x                       tree.Expr
+	onlyUnwinding, extended bool
+	// made is the address of a flag, for a temporary that only some paths make.
+	made *ir.Value
+	pad  *ir.Block
+}
+
+func (f *function) runCleanup(c cleanup) {
+	outer := f.cleaning
+	f.cleaning = true
+	if c.made == nil {
+		f.fullEffect(c.x)
+	} else {
+		f.when(f.isSet(c.made), func() { f.fullEffect(c.x) })
+	}
+	f.cleaning = outer
+}
+
+func (f *function) isSet(flag *ir.Value) *ir.Value { return f.nonZero(f.Load(ir.I32, 4, flag)) }
+
+// runCleanups runs all but the first keep cleanups, for a jump that leaves them.
+func (f *function) runCleanups(keep int) {
+	for i := len(f.cleanups) - 1; i >= keep && !f.dead; i-- {
+		if c := f.cleanups[i]; c.x != nil && !c.onlyUnwinding {
+			f.runCleanup(c)
+		}
+	}
+}
+
+func (f *function) popCleanups(keep int) {
+	f.runCleanups(keep)
+	f.cleanups = f.cleanups[:keep]
+}
+
+// fullExpression calls lower and then ends the lives of the temporaries that it made.
+func (f *function) fullExpression(lower func()) {
+	start, fork := len(f.cleanups), f.fork
+	f.fork = nil
+	lower()
+	f.fork = fork
+	var extended []cleanup
+	for _, c := range f.cleanups[start:] {
+		if c.extended {
+			extended = append(extended, cleanup{x: c.x, made: c.made})
+		}
+	}
+	f.cleanups = f.cleanups[:start+len(slices.DeleteFunc(f.cleanups[start:], func(c cleanup) bool { return c.extended }))]
+	f.popCleanups(start)
+	f.cleanups = append(f.cleanups, extended...)
+}
+
+func (f *function) fullEffect(x tree.Expr) { f.fullExpression(func() { f.effect(x) }) }
+
+// fullTest branches on a full expression.
+func (f *function) fullTest(x tree.Expr, yes, no *ir.Block) {
+	if !contains(x, needsCleanup) {
+		f.test(x, yes, no)
+		return
+	}
+	var condition *ir.Value
+	f.fullExpression(func() { condition = f.predicate(x) })
+	f.branch(condition, yes, no)
+}
+
+func needsCleanup(n tree.Node) bool {
+	t, ok := n.(*tree.Temp)
+	return ok && t.Cleanup != nil
+}
+
+// conditionally calls lower, whose code only some paths through the full expression run.
+// from is a finished block that all of them pass.
+func (f *function) conditionally(from *ir.Block, lower func()) {
+	if f.fork == nil {
+		f.fork = from
+		defer func() { f.fork = nil }()
+	}
+	lower()
+}
+
+// destroyLater schedules the cleanup of a temporary that has just been made.
+func (f *function) destroyLater(t *tree.Temp) {
+	c := cleanup{x: t.Cleanup, extended: t.Extended}
+	if f.dead {
+		return
+	}
+	if f.fork != nil {
+		c.made = f.temporary(types.Basic(types.Int)).address
+		f.fork.Insert(len(f.fork.Values)-1, f.NewValue(ir.Scalar(ir.OpStore, ir.Void, 4), f.Pos, c.made, f.Int(ir.I32, 0)))
+		f.Store(4, c.made, f.Int(ir.I32, 1))
+	}
+	f.cleanups = append(f.cleanups, c)
+}
+
+// cleanupsAt returns how many of the pending cleanups are still pending at a label.
+func (f *function) cleanupsAt(target *tree.Label) int {
+	if len(f.cleanups) == 0 {
+		return 0
+	}
+	if f.parents == nil {
+		f.parents = map[*tree.Block]*tree.Block{}
+		f.findParents(f.decl.Body)
+	}
+	for b := target.In; b != nil; b = f.parents[b] {
+		i := slices.IndexFunc(f.scopes, func(s scope) bool { return s.block == b })
+		switch passed := f.label(target).cleanups; {
+		case i < 0:
+		case b == target.In && passed >= 0:
+			return passed
+		case i+1 < len(f.scopes):
+			return f.scopes[i+1].cleanups
+		default:
+			return len(f.cleanups)
+		}
+	}
+	return 0
+}
+
+func (f *function) findParents(outer *tree.Block) {
+	tree.Inspect(outer, func(n tree.Node) bool {
+		inner, ok := n.(*tree.Block)
+		if ok && inner != outer {
+			f.parents[inner] = outer
+			f.findParents(inner)
+		}
+		return !ok || inner == outer
+	})
+}
+
+func (f *function) try(s *tree.Try) {
+	handler, after := f.NewBlock(), f.NewBlock()
+	f.cleanups = append(f.cleanups, cleanup{pad: handler})
+	f.block(s.Body)
+	f.cleanups = f.cleanups[:len(f.cleanups)-1]
+	f.jump(after)
+	f.begin(handler)
+	f.block(s.Handler)
+	f.jump(after)
+	f.begin(after)
+}
+
+// unwind ends the current block by joining the chain of pads, and adds those that are missing.
+func (f *function) unwind() {
+	if !f.m.Host || f.cleaning {
+		f.trap()
+		return
+	}
+	for i := len(f.cleanups) - 1; i >= 0; i-- {
+		if f.joinPad(&f.cleanups[i].pad) {
+			return
+		}
+		f.runCleanup(f.cleanups[i])
+	}
+	switch {
+	case f.joinPad(&f.exitPad):
+	case f.decl.Sig.Noexcept:
+		f.trap()
+	default:
+		f.Store(4, f.exceptionFlag(), f.Int(ir.I32, 1))
+		f.leave(nil)
+	}
+}
+
+// joinPad jumps to a pad and reports whether its code exists. If not, the pad is current.
+func (f *function) joinPad(pad **ir.Block) (exists bool) {
+	if f.dead {
+		return true
+	}
+	if exists = *pad != nil; exists {
+		f.jump(*pad)
+	} else {
+		*pad = f.NewBlock()
+		f.beginLabel(*pad)
+	}
+	return exists
+}
+
+// afterUnwindingCall follows an exception that a callee may have left with.
+func (f *function) afterUnwindingCall() {
+	if f.m.Host && !f.cleaning {
+		f.when(f.isSet(f.exceptionFlag()), func() {
+			f.Store(4, f.exceptionFlag(), f.Int(ir.I32, 0))
+			f.unwind()
+		})
+	}
+}
+
+func (f *function) exceptionFlag() *ir.Value {
+	if f.m.exception == nil {
+		f.m.exception = &ir.Var{Size: 4, Align: 4}
+		f.m.addVar(f.m.exception, "__warpbook_unwinding")
+	}
+	return f.Addr(f.m.exception)
+}
+
+// mayUnwind reports whether an exception might leave fn. Of mutual recursion it assumes so.
+func (m *module) mayUnwind(fn placed[tree.Func]) bool {
+	fn = m.definition(fn)
+	decl := fn.entity
+	if known, ok := m.unwinds[decl]; ok || !m.Host || decl.Body == nil || decl.Sig.Noexcept {
+		return known
+	}
+	m.unwinds[decl] = true
+	m.unwinds[decl] = contains(decl.Body, func(n tree.Node) bool {
+		switch n := n.(type) {
+		case *tree.Call:
+			return n.Func == nil || n.Func != decl && m.mayUnwind(in(fn.unit, n.Func))
+		case *tree.Construct:
+			return m.mayUnwind(in(fn.unit, n.Ctor))
+		case *tree.Unwind:
+			return true
+		}
+		return false
+	})
+	return m.unwinds[decl]
+}

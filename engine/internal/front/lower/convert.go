@@ -1,0 +1,100 @@
+package lower
+
+import (
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/types"
+)
+
+// convert converts a scalar as C does.
+func (f *function) convert(v *ir.Value, from, to *types.Type) *ir.Value {
+	from, to = from.Underlying(), to.Underlying()
+	t := valueType(to)
+	switch {
+	case from.Kind == to.Kind:
+		return v
+	case from.Kind == types.Half:
+		return f.convert(f.Op(ir.OpFromHalf, ir.F32, v), types.Basic(types.Float), to)
+	case to.Kind == types.Half && from.IsFloat():
+		return f.Op(ir.OpToHalf, ir.I32, v)
+	case to.Kind == types.Half:
+		return f.Op(ir.OpToHalf, ir.I32, f.convert(v, from, types.Basic(types.Float)))
+	case to.Kind == types.Bool:
+		return f.fromPredicate(f.nonZero(v))
+	case from.IsFloat() && t == v.Type:
+		return v
+	case from.IsFloat() && to.IsFloat():
+		return f.Op(ir.OpFloatToFloat, t, v)
+	case from.IsFloat():
+		return f.floatToInteger(v, to)
+	case to.IsFloat() && (from.IsSigned() || from.Size() < 4):
+		return f.Op(ir.OpIntToFloatS, t, v)
+	case to.IsFloat():
+		return f.Op(ir.OpIntToFloatU, t, v)
+	}
+	v = f.resize(v, t, from.IsSigned())
+	if fits := from.Size() < to.Size() && (to.IsSigned() || !from.IsSigned()); fits {
+		return v
+	}
+	return f.narrow(v, to)
+}
+
+func (f *function) floatToInteger(v *ir.Value, to *types.Type) *ir.Value {
+	t := valueType(to)
+	op := ir.Operation{Op: ir.OpFloatToIntS, Type: t, Rounding: ir.RoundZero}
+	switch {
+	case to.IsSigned():
+	case f.m.Host && t == ir.I32: // x86 converts to a long, so a negative number wraps
+		op.Type = ir.I64
+	default:
+		op.Op = ir.OpFloatToIntU
+	}
+	return f.narrow(f.resize(f.Emit(op, v), t, true), to)
+}
+
+// resize gives an integer or address another width.
+func (f *function) resize(v *ir.Value, t ir.Type, signed bool) *ir.Value {
+	switch {
+	case v.Type == t:
+		return v
+	case v.IsConst() && signed:
+		return f.Int(t, v.Int())
+	case v.IsConst():
+		return f.Const(t, v.Bits())
+	case v.Type == ir.Ptr:
+		return f.resize(f.bitcast(v, ir.I64), t, false)
+	case t == ir.Ptr:
+		return f.bitcast(f.resize(v, ir.I64, signed), t)
+	case t.Bits() < v.Type.Bits():
+		return f.Op(ir.OpTrunc, t, v)
+	case signed:
+		return f.Op(ir.OpSext, t, v)
+	}
+	return f.Op(ir.OpZext, t, v)
+}
+
+func (f *function) bitcast(v *ir.Value, t ir.Type) *ir.Value {
+	if v.Type == t {
+		return v
+	}
+	return f.Op(ir.OpBitcast, t, v)
+}
+
+// narrow extends the low bytes of v that a small integer type has.
+func (f *function) narrow(v *ir.Value, t *types.Type) *ir.Value {
+	if v.Type != ir.I32 {
+		return v
+	}
+	return f.extend(v, t.Size(), t.IsSigned())
+}
+
+func (f *function) extend(v *ir.Value, size int64, signed bool) *ir.Value {
+	switch {
+	case size >= 4:
+		return v
+	case !signed:
+		return f.Op(ir.OpAnd, ir.I32, v, f.Int(ir.I32, 1<<(8*size)-1))
+	case size == 1:
+		return f.Op(ir.OpSext8, ir.I32, v)
+	}
+	return f.Op(ir.OpSext16, ir.I32, v)
+}
