@@ -1,0 +1,184 @@
+package memory
+
+import (
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"warpbook/engine/ctype"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/source"
+)
+
+// Kind says where a region lives, and so who may touch it.
+type Kind uint8
+
+// The kinds.
+const (
+	Host       Kind = iota // from malloc or new, or a static variable of host code
+	Stack                  // a local variable of host code
+	Pinned                 // from cudaMallocHost
+	Managed                // from cudaMallocManaged, or a __managed__ variable
+	Device                 // from cudaMalloc, or a __device__ variable
+	Constant               // a __constant__ variable
+	DeviceHeap             // from malloc or new in a kernel
+)
+
+// OnDevice reports whether memory of this kind is the board's.
+func (k Kind) OnDevice() bool { return k >= Managed }
+
+// Region is one allocation or variable.
+type Region struct {
+	ID   ID
+	Kind Kind
+	Size int64
+	// Name is what findings call an allocation, and Elem what it holds. Either may
+	// be missing, and its owner may set them.
+	Name string
+	Elem *ctype.Type
+	// Var is nil for an allocation.
+	Var *ir.Var
+	// Pos is where the region was allocated or declared.
+	Pos, FreedAt source.Pos
+	Freed        bool
+	// Registered marks host memory that cudaHostRegister has opened to the device.
+	Registered bool
+	// Tag is the allocator's to use: to tell malloc from new, say.
+	Tag uint8
+	// Physical is where hardware might have put the region, for modelling caches.
+	Physical uint64
+	// Bytewise says that only fills and stores of one or two bytes have written it.
+	Bytewise bool
+	// CopiedAt is the last runtime call that copied into the region.
+	CopiedAt source.Pos
+	// Sampled says that a sampled launch has left the region unset.
+	Sampled bool
+
+	space    *Space
+	contents Contents
+	touched  atomic.Bool
+	touching sync.Mutex
+}
+
+// Base returns the address of the first byte.
+func (r *Region) Base() uint64 { return r.ID.Base() }
+
+// Contents returns the region's bytes, which take no real memory until first
+// asked for. They must not be used once the region is freed.
+func (r *Region) Contents() *Contents {
+	if !r.touched.Load() {
+		r.touch(true)
+	}
+	return &r.contents
+}
+
+// touch gives the region its bytes, as unset or, if they are about to be
+// overwritten, as zeros. It reports whether they are fresh.
+func (r *Region) touch(unset bool) bool {
+	r.touching.Lock()
+	defer r.touching.Unlock()
+	if r.touched.Load() {
+		return false
+	}
+	r.contents.Data = obtain(padded(r.Size))
+	if unset {
+		r.contents.Clear()
+	} else {
+		fill(r.contents.Data[r.Size:], Pattern)
+	}
+	r.publish()
+	r.touched.Store(true)
+	return true
+}
+
+// padded leaves room to read the whole word around any byte.
+func padded(size int64) int64 { return max(size+15, 16) &^ 15 }
+
+// Touched reports whether the region has been given its bytes.
+func (r *Region) Touched() bool { return r.touched.Load() }
+
+// Forget makes every byte unset, and gives back the real memory.
+func (r *Region) Forget() {
+	if r.touched.Swap(false) {
+		release(r.contents.Data)
+		r.contents = Contents{}
+		r.publish()
+	}
+	r.Bytewise = r.Kind == Device
+}
+
+// Reaches reports whether a side may touch the region at all.
+func (r *Region) Reaches(side Side) bool {
+	switch side {
+	case HostSide:
+		return r.Kind <= Managed
+	case DeviceSide:
+		return r.Kind >= Pinned || r.Registered
+	}
+	return true
+}
+
+func (r *Region) writable(side Side) bool {
+	if r.Kind == Constant {
+		return side == Runtime
+	}
+	return r.Var == nil || !r.Var.ReadOnly || side == Runtime && r.Kind == Device
+}
+
+// Register opens host memory to the device, or closes it again.
+func (r *Region) Register(open bool) {
+	r.Registered = open
+	r.publish()
+}
+
+// publish brings the tables up to date with the region.
+func (r *Region) publish() {
+	for side, table := range r.space.tables {
+		e := &table[r.ID]
+		if r.Freed || r.contents.Data == nil || !r.Reaches(Side(side)) {
+			e.Readable, e.Writable = 0, 0
+			continue
+		}
+		// Generated code on another core reads the limit first.
+		atomic.StorePointer(&e.Data, unsafe.Pointer(unsafe.SliceData(r.contents.Data)))
+		e.Readable, e.Writable = uint64(r.Size), 0
+		if r.writable(Side(side)) {
+			e.Writable = e.Readable
+		}
+	}
+}
+
+// UnsetRanges returns the start and end of each stretch that nothing has written.
+func (r *Region) UnsetRanges() [][2]int64 {
+	if !r.Touched() && r.Size > 0 {
+		return [][2]int64{{0, r.Size}}
+	}
+	var ranges [][2]int64
+	for at := int64(0); ; {
+		start := r.contents.FirstUnset(at, r.Size-at, r.Bytewise)
+		if start < 0 {
+			return ranges
+		}
+		for at = start; at < r.Size && r.contents.IsUnset(at, r.Bytewise); {
+			at++
+		}
+		ranges = append(ranges, [2]int64{start, at})
+	}
+}
+
+// Save returns a function that puts back what the region holds now.
+func (r *Region) Save() (restore func()) {
+	saved, bytewise := r.contents.clone(), r.Bytewise
+	return func() {
+		switch {
+		case r.Freed:
+		case saved.Data == nil:
+			r.Forget()
+		default:
+			r.touch(false)
+			copy(r.contents.Data, saved.Data)
+			r.contents.vouched.Store(saved.cloneVouched())
+			r.Bytewise = bytewise
+		}
+	}
+}
