@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"warpbook/engine/internal/front/lint"
 	"warpbook/engine/internal/front/preprocess"
 	"warpbook/engine/internal/front/sema"
 	"warpbook/engine/internal/front/syntax"
@@ -24,6 +25,7 @@ func (c *compilation) checkBothSides(files []*source.File) (device, host *tree.U
 	if c.failed() {
 		return nil, nil
 	}
+	lint.Check(device, &c.diags)
 	c.unit.Macros = append(c.unit.Macros, t.macros.Mentioned()[predefined:]...)
 	c.unit.Templates = append(c.unit.Templates, t.templates...)
 	for _, kernel := range device.Requested {

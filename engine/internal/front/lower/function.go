@@ -57,7 +57,7 @@ func (f *function) lowerBody() {
 		switch {
 		case !v.Type.IsComposite():
 			f.store(f.placeOf(v), params[i])
-		case f.Kernel && !v.GridConstant && !onlyRead(f.decl.Body, v):
+		case f.Kernel && !v.GridConstant:
 			f.copy(f.placeOf(v), place{address: params[i], t: v.Type, align: v.Type.Align()}, v.Type.Size())
 		default:
 			f.addresses[v] = params[i]
@@ -67,20 +67,6 @@ func (f *function) lowerBody() {
 	f.Pos = f.decl.Body.End
 	f.leave(nil)
 	f.finish()
-}
-
-// onlyRead reports whether body does nothing with v but load its parts.
-func onlyRead(body *tree.Block, v *tree.Var) bool {
-	others := 0
-	tree.Inspect(body, func(n tree.Node) bool {
-		if ref, ok := n.(*tree.VarRef); ok && ref.Var == v {
-			others++
-		} else if load, ok := n.(*tree.Load); ok && tree.Root(load.X) == v {
-			others--
-		}
-		return true
-	})
-	return others == 0
 }
 
 // leave returns a value. Without one, a function that owes a result gives an arbitrary one.
@@ -192,5 +178,5 @@ func (f *function) local(v *ir.Var) *ir.Value {
 
 // temporary returns a fresh unnamed object.
 func (f *function) temporary(t *types.Type) place {
-	return place{address: f.local(&ir.Var{Size: t.Size(), Align: t.Align(), Pos: f.Pos}), t: t, align: t.Align()}
+	return place{address: f.local(f.m.describe(&tree.Var{Type: t, Pos: f.Pos})), t: t, align: t.Align()}
 }

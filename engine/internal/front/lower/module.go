@@ -280,7 +280,7 @@ func (m *module) variable(v placed[tree.Var], use source.Pos) *ir.Var {
 
 func (m *module) describe(v *tree.Var) *ir.Var {
 	out := &ir.Var{Name: v.Name, Size: v.Type.Size(), Align: v.Align(), Pos: v.Pos}
-	if v.Name != "" {
+	if v.Name != "" || v.Type.IsComposite() && v.Storage == tree.Automatic {
 		out.CType = m.ctype(v.Type)
 	}
 	return out

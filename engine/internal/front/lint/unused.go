@@ -1,0 +1,99 @@
+package lint
+
+import (
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// usage counts the references to a variable, and those of them that only write it.
+type usage struct {
+	references, writes int
+	// keepsStatus marks a variable that takes a call's integer result, as error codes do.
+	keepsStatus bool
+}
+
+func (c *checker) unused() {
+	uses := map[*tree.Var]*usage{}
+	of := func(v *tree.Var) *usage {
+		if uses[v] == nil {
+			uses[v] = &usage{}
+		}
+		return uses[v]
+	}
+	each(c.fn.Body, func(x *tree.VarRef) { of(x.Var).references++ })
+	each(c.fn.Body, func(s *tree.ExprStmt) {
+		switch x := withoutConversions(s.X).(type) {
+		case *tree.Assign:
+			u := of(tree.Root(x.Target))
+			u.writes, u.keepsStatus = u.writes+1, u.keepsStatus || isStatus(x.Value)
+		case *tree.Update:
+			of(tree.Root(x.Target)).writes++
+		}
+	})
+	each(c.fn.Body, func(b *tree.Block) {
+		for _, s := range b.Stmts {
+			if d, ok := s.(*tree.Decl); ok && len(c.warnings) < maxWarnings && c.mayReport(d) {
+				c.reportUnused(d.Var, of(d.Var), b)
+			}
+		}
+	})
+}
+
+func (c *checker) mayReport(d *tree.Decl) bool {
+	v := d.Var
+	if v.Name == "" || v.MaybeUnused || v.Extern || v == c.fn.NamedResult || v.Type.IsReference() || v.Type.Quals.Has(types.Volatile) {
+		return false
+	}
+	return d.Init == nil || !isStatus(d.Init) && !has[*tree.Construct](d.Init)
+}
+
+func (c *checker) reportUnused(v *tree.Var, u *usage, scope *tree.Block) {
+	if u.references > u.writes || u.keepsStatus || u.writes == 0 && v.Mentioned {
+		return
+	}
+	// The text may use it where the tree does not: under #if, if constexpr or a disabled assert.
+	if spellings(v, scope.End) > u.writes {
+		return
+	}
+	if u.writes == 0 {
+		c.warnings.Warnf(diag.Unused, v.Pos, "'%s' is never used", v.Name)
+		return
+	}
+	c.warnings.Warnf(diag.Unused, v.Pos, "'%s' is written but never read", v.Name).
+		Helpf("the compiler will remove the work that goes into it; did you mean to store it somewhere?")
+}
+
+// spellings counts how often v's name stands between its declaration and end.
+func spellings(v *tree.Var, end source.Pos) (count int) {
+	start, end := v.Pos, end.Use()
+	if start.Use() != start { // a macro's variable is no business of its user's
+		return len(start.File.Text)
+	}
+	if end.File != start.File || end.Offset <= start.Offset {
+		return 0
+	}
+	lexer := token.NewLexer(source.NewFile("", start.File.Text[start.Offset:end.Offset]))
+	for previous := lexer.Next(); previous.Kind != token.EOF; {
+		t := lexer.Next()
+		if t.Text == v.Name && previous.Kind != token.Dot && previous.Kind != token.Arrow {
+			count++
+		}
+		previous = t
+	}
+	return count
+}
+
+func withoutConversions(x tree.Expr) tree.Expr {
+	if conversion, ok := x.(*tree.Convert); ok {
+		return withoutConversions(conversion.X)
+	}
+	return x
+}
+
+func isStatus(x tree.Expr) bool {
+	call, ok := withoutConversions(x).(*tree.Call)
+	return ok && !call.T.IsFloat()
+}
