@@ -22,8 +22,18 @@ linters:
     - wastedassign
   settings:
     errcheck:
-      # Nothing useful can be done when a message to the user cannot be written.
-      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, io.WriteString]
+      exclude-functions:
+        # Nothing useful can be done when a message to the user cannot be written.
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        - io.WriteString
+        # These return a diagnostic so that calls can be chained.
+        - (*warpbook/engine/diag.Diagnostic).Notef
+        - (*warpbook/engine/diag.Diagnostic).Helpf
+        - (*warpbook/engine/diag.List).Addf
+        - (*warpbook/engine/diag.List).Errorf
+        - (*warpbook/engine/diag.List).Warnf
     nolintlint:
       require-explanation: true
       require-specific: true
