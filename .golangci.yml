@@ -6,7 +6,6 @@ linters:
     - bidichk
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gocritic
