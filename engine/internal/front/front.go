@@ -33,6 +33,9 @@ type Options struct {
 	// Overrides sets macros, over the source's own #define, and template
 	// parameters of the kernels in Instantiate.
 	Overrides map[string]string
+	// Only, if set, chooses the kernels to build, by their names without template
+	// arguments. The others are still checked.
+	Only func(name string, pos source.Pos) bool
 }
 
 // Unit is a linked program.
@@ -68,7 +71,8 @@ func Compile(ctx context.Context, files []*source.File, options Options) (*Unit,
 		device, host = append(device, forDevice), append(host, forHost)
 	}
 	if !c.failed() {
-		c.unit.Device, c.unit.Host = lower.Program(ctx, device, host, lower.Options{FastMath: options.FastMath, OpenCL: options.OpenCL}, &c.diags)
+		meaning := lower.Options{FastMath: options.FastMath, OpenCL: options.OpenCL, Only: options.Only}
+		c.unit.Device, c.unit.Host = lower.Program(ctx, device, host, meaning, &c.diags)
 	}
 	if c.failed() {
 		return nil, withoutRepeats(c.diags)

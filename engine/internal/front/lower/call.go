@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"strings"
+
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
@@ -52,11 +54,9 @@ func (f *function) invoke(fn placed[tree.Func], args ...*ir.Value) (v *ir.Value)
 	decl := f.m.definition(fn).entity
 	switch {
 	case f.dead:
-	case decl.Op != "" && decl.Body == nil:
-		v = f.operation(decl, args)
 	case !f.m.runs(decl):
 		f.trap()
-	case decl.Body == nil && !f.m.Host && decl.Pos.InSystemHeader():
+	case f.m.isOperation(decl):
 		v = f.operation(decl, args)
 	default:
 		v = unlessVoid(f.Call(f.m.function(fn, f.Pos), args...))
@@ -73,12 +73,15 @@ func (f *function) invoke(fn placed[tree.Func], args ...*ir.Value) (v *ir.Value)
 	return v
 }
 
+// isOperation reports whether a call of fn is one instruction. On the host, the
+// C library's functions are always calls.
+func (m *module) isOperation(fn *tree.Func) bool {
+	return fn.Op != "" && fn.Body == nil && (!m.Host || strings.HasPrefix(fn.Symbol, "_Z") || fn.Op == "ondevice")
+}
+
 // operation emits what a built-in function without a body stands for.
 func (f *function) operation(decl *tree.Func, args []*ir.Value) *ir.Value {
-	switch decl.Op {
-	case "":
-		return f.deviceLibrary(decl.Symbol, args)
-	case "ondevice":
+	if decl.Op == "ondevice" {
 		return f.fromPredicate(f.Bool(!f.m.Host))
 	}
 	op, result := mustParse(decl.Op), decl.Sig.Result
@@ -122,29 +125,6 @@ func mustParse(text string) ir.Operation {
 	return op
 }
 
-// deviceLibrary emits the functions of C's library that a device has too.
-func (f *function) deviceLibrary(name string, args []*ir.Value) *ir.Value {
-	switch name {
-	case "printf", "vprintf":
-		return f.Op(ir.OpPrintf, ir.I32, args...)
-	case "malloc":
-		return f.Op(ir.OpMalloc, ir.Ptr, args...)
-	case "free":
-		f.Op(ir.OpFree, ir.Void, args...)
-	case "memcpy", "memmove":
-		f.Emit(ir.Operation{Op: ir.OpCopy, Align: 1}, args...)
-		return args[0]
-	case "memset":
-		f.Emit(ir.Operation{Op: ir.OpFill, Align: 1}, args...)
-		return args[0]
-	case "__assert_fail":
-		f.Op(ir.OpAssertFail, ir.Void, args[0], args[3])
-	default:
-		f.trap()
-	}
-	return nil
-}
-
 // launch passes the kernel and the addresses of its arguments, as cudaLaunchKernel takes them.
 func (f *function) launch(x *tree.Launch) {
 	if !f.m.Host {
@@ -164,7 +144,7 @@ func (f *function) launch(x *tree.Launch) {
 	}
 	launch := f.m.funcs[LaunchSymbol]
 	if launch == nil {
-		launch = f.m.addFunc(&ir.Func{Name: LaunchSymbol, Symbol: LaunchSymbol, System: true})
+		launch = f.m.addFunc(&ir.Func{Name: LaunchSymbol, Symbol: LaunchSymbol, System: true, Result: ir.I32})
 		launch.AddParam(ir.Ptr, ir.Param{Name: "kernel"})
 		launch.AddParam(ir.Ptr, ir.Param{Name: "args"})
 	}

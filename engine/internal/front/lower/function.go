@@ -67,6 +67,11 @@ func (f *function) lowerBody() {
 	f.Pos = f.decl.Body.End
 	f.leave(nil)
 	f.finish()
+	// Inlined, a wrapper such as cudaMalloc(T**) reports its faults at the user's line.
+	const wrapperValues = 40
+	if f.System && f.Inline == ir.InlineAuto && f.NumValues() <= wrapperValues {
+		f.Inline = ir.InlineAlways
+	}
 }
 
 // leave returns a value. Without one, a function that owes a result gives an arbitrary one.

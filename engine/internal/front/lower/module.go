@@ -25,7 +25,7 @@ import (
 const (
 	// StartSymbol, an int(int argc, char** argv), initialises static objects and runs main.
 	StartSymbol = "__warpbook_start"
-	// LaunchSymbol, a void(const void* kernel, void** args), starts the launch that was last configured.
+	// LaunchSymbol, an int(const void* kernel, void** args), starts the launch that was last configured.
 	LaunchSymbol = "__warpbook_launch"
 )
 
@@ -35,6 +35,8 @@ type Options struct {
 	FastMath bool
 	// OpenCL takes shift counts modulo the width.
 	OpenCL bool
+	// Only, if set, chooses the kernels to lower, by their names without template arguments.
+	Only func(name string, pos source.Pos) bool
 }
 
 // Program lowers the units as each side checked them. The host module is nil without a main.
@@ -46,7 +48,8 @@ func Program(ctx context.Context, device, host []*tree.Unit, options Options, di
 	d := newModule(ctx, device, tree.Device, options, diags)
 	for i, u := range device {
 		for _, fn := range u.Funcs {
-			if fn.Space == tree.Kernel && fn.Body != nil {
+			name, _, _ := strings.Cut(fn.Display, "<")
+			if fn.Space == tree.Kernel && fn.Body != nil && (options.Only == nil || options.Only(name, fn.Pos)) {
 				d.function(in(i, fn), fn.Pos)
 			}
 		}
@@ -195,11 +198,10 @@ func (m *module) function(fn placed[tree.Func], use source.Pos) *ir.Func {
 	}
 	m.addSignature(f, decl)
 	switch {
-	case decl.Body == nil && !f.System && decl.Op == "":
-		m.undefined(decl.Display, use, decl.Pos)
-	case m.Host && (f.Kernel || decl.Body == nil && decl.Op == ""):
-	default:
+	case decl.Body != nil && (!m.Host || !f.Kernel), m.isOperation(decl):
 		m.queue = append(m.queue, fn)
+	case decl.Body == nil && (!m.Host || !f.System):
+		m.undefined(decl.Display, use, decl.Pos)
 	}
 	return f
 }

@@ -193,7 +193,7 @@ func (f *function) store(p place, v *ir.Value) *ir.Value {
 	v = f.resize(v, t, false)
 	shifted := f.Op(ir.OpAnd, t, f.Op(ir.OpShl, t, v, f.Int(ir.I32, int64(p.bits.BitOffset))), f.Const(t, mask))
 	merged := f.Op(ir.OpOr, t, f.Op(ir.OpAnd, t, unit, f.Const(t, ^mask)), shifted)
-	f.Emit(f.access(ir.OpStore, ir.Void, p, p.bits.UnitSize), p.address, merged)
+	f.Emit(f.access(ir.OpStore, ir.Void, p, p.bits.UnitSize), p.address, merged).Flags |= ir.Piece
 	return f.extract(p, v, 0)
 }
 

@@ -40,7 +40,7 @@ func parseAfterPrelude(t *testing.T, language token.Language, name, text string)
 	prelude := map[token.Language]string{token.CUDA: headers.CUDAPrelude, token.OpenCL: headers.OpenCLPrelude}[language]
 	pre := preprocess.New(language).Fork(preprocess.Options{ReadFile: os.ReadFile})
 	parser := Parser{language, NewNames(), &diags}
-	for _, text := range []string{"#include <" + prelude + ">", text} {
+	for _, text := range []string{"#include <" + prelude + ">\n#define GLOBAL", text} {
 		for _, decl := range parser.File(t.Context(), pre.Run(t.Context(), source.NewFile(name, text), &diags)) {
 			for _, b := range bodies(decl) {
 				b.Parse(&diags)

@@ -12,9 +12,6 @@ import (
 // no token becomes a Stray, which is an error only if it survives preprocessing.
 // A copy of a Lexer continues independently.
 type Lexer struct {
-	// KeepComments makes comments tokens, not white space.
-	KeepComments bool
-
 	file   *source.File
 	offset int
 	flags  Flags // of the next token, as far as they are known
@@ -24,9 +21,6 @@ type Lexer struct {
 func NewLexer(file *source.File) Lexer {
 	return Lexer{file: file, offset: len(file.Text) - len(strings.TrimPrefix(file.Text, "\ufeff")), flags: StartsLine}
 }
-
-// Offset returns how many bytes have been read.
-func (l *Lexer) Offset() int { return l.offset }
 
 // AtLineEnd reports whether the current logical line has no more tokens.
 func (l *Lexer) AtLineEnd() bool {
@@ -64,7 +58,7 @@ func (l *Lexer) skipSpace() {
 		case '\\':
 			n = spliceLength(text[l.offset:])
 		case '/':
-			if n = commentLength(text[l.offset:]); n == 0 || l.KeepComments {
+			if n = commentLength(text[l.offset:]); n == 0 {
 				return
 			}
 			l.flags |= AfterSpace
@@ -145,13 +139,8 @@ func scan(s string) (Kind, int) {
 		return scanQuoted(s, 0)
 	case wordBytes[c], c >= utf8.RuneSelf:
 		return scanWord(s)
-	case c == '/':
-		if n := commentLength(s); n > 0 {
-			return Comment, n
-		}
-		if strings.HasPrefix(s, "/*") {
-			return Stray, len(s)
-		}
+	case c == '/' && strings.HasPrefix(s, "/*"): // it never ends, or it would have been skipped
+		return Stray, len(s)
 	}
 	for _, k := range punctuators[s[0]] {
 		if strings.HasPrefix(s, spellings[k]) {

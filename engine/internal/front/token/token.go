@@ -39,7 +39,6 @@ type Kind uint8
 const (
 	EOF   Kind = iota
 	Stray      // a character or an unfinished literal that starts no token
-	Comment
 	Ident
 	Number
 	CharLit
@@ -234,7 +233,7 @@ var precedences = [kindCount]uint8{
 }
 
 var spellings = [kindCount]string{
-	EOF: "end of input", Stray: "stray character", Comment: "comment", Ident: "name", Number: "number",
+	EOF: "end of input", Stray: "stray character", Ident: "name", Number: "number",
 	CharLit: "character", StringLit: "string",
 	PragmaUnroll: "#pragma unroll", PragmaPack: "#pragma pack", PragmaEnd: "end of #pragma",
 
