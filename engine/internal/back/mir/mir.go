@@ -39,7 +39,6 @@ const (
 	General Class = iota
 	Predicate
 	Uniform
-	UniformPredicate
 	Slot
 	NumClasses
 )

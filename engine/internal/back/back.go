@@ -1,0 +1,162 @@
+// Package back takes optimised device code to machine code, and describes the
+// result: registers, frames, spills, and what became of each variable.
+package back
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"warpbook/devices"
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/back/isel"
+	"warpbook/engine/internal/back/mir"
+	"warpbook/engine/internal/back/opt"
+	"warpbook/engine/internal/back/regalloc"
+	"warpbook/engine/internal/back/sched"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/profile"
+)
+
+// Options shape the machine code.
+type Options struct {
+	Device *devices.Device
+	// MaxRegisters is -maxrregcount, or zero.
+	MaxRegisters int
+	// Plain keeps the source's order and combines nothing, as -G and -Xptxas -O0 do.
+	Plain bool
+	// Unscheduled selects instructions fully but hides no latency, as -Xptxas -O1 does.
+	Unscheduled bool
+	// Verify proves each allocation right, and checks the IR that results.
+	Verify bool
+}
+
+// Code is the machine code of a module.
+type Code struct {
+	// Funcs has an entry for each function of the module that has a body.
+	Funcs map[*ir.Func]*mir.Func
+	// Kernels has one for each kernel.
+	Kernels     map[*ir.Func]*profile.Kernel
+	Diagnostics diag.List
+}
+
+// A function is one finished function.
+type function struct {
+	regalloc.Allocation
+	limit limit
+	// wanted is how many registers it would take to spill nothing.
+	wanted int
+	frame  profile.Frame
+	// pressure is the general registers taken at each instruction.
+	pressure []int
+}
+
+type builder struct {
+	Options
+	module  *ir.Module
+	reports map[*ir.Func]*opt.Report
+	limits  map[*ir.Func]limit
+	// done holds nil for a function whose callees are still being built.
+	done  map[*ir.Func]*function
+	diags diag.List
+}
+
+// Build makes machine code for m, and rewrites m to be that code in the form
+// that the executors run.
+func Build(ctx context.Context, m *ir.Module, reports map[*ir.Func]*opt.Report, options Options) (*Code, error) {
+	b := &builder{Options: options, module: m, reports: reports, limits: map[*ir.Func]limit{}, done: map[*ir.Func]*function{}}
+	b.findLimits()
+	code := &Code{Funcs: map[*ir.Func]*mir.Func{}, Kernels: map[*ir.Func]*profile.Kernel{}}
+	for _, f := range m.Funcs {
+		if len(f.Blocks) == 0 {
+			continue
+		}
+		if err := b.build(ctx, f); err != nil {
+			return nil, err
+		}
+		code.Funcs[f] = b.done[f].Func
+	}
+	for _, f := range m.Funcs {
+		if f.Kernel && len(f.Blocks) > 0 {
+			code.Kernels[f] = b.describe(f)
+		}
+	}
+	code.Diagnostics = b.diags
+	return code, nil
+}
+
+// build compiles f after its callees, whose registers lie above those that f keeps across a call.
+func (b *builder) build(ctx context.Context, f *ir.Func) error {
+	if _, started := b.done[f]; started {
+		return nil
+	}
+	b.done[f] = nil
+	for _, callee := range b.module.Reach(f).Funcs[1:] {
+		if err := b.build(ctx, callee); err != nil {
+			return err
+		}
+	}
+	lim, ok := b.limits[f]
+	if !ok {
+		lim = b.deviceLimit()
+	}
+	code := isel.Select(f, isel.Options{Capability: b.Device.Capability, Plain: b.Plain, CallRegisters: b.callRegisters})
+	regalloc.Coalesce(code)
+	if !b.Plain {
+		sched.Compact(code)
+	}
+	regalloc.Demote(code)
+	file := b.file(lim.registers)
+	wanted := slices.Max(code.Pressure()) + lim.registers - file.Usable()
+	allocation, err := b.fit(ctx, code, file, b.file(b.target(lim, wanted)))
+	if err == nil && b.Verify {
+		err = regalloc.Check(allocation, file)
+	}
+	if err != nil {
+		return err
+	}
+	allocation.Executable(allocation.SlotWords)
+	b.done[f] = &function{allocation, lim, wanted, frameOf(allocation.Func), allocation.Pressure()}
+	if b.Verify {
+		if err := f.Verify(); err != nil {
+			return fmt.Errorf("after allocation: %w", err)
+		}
+	}
+	return nil
+}
+
+// recursiveCallRegisters is what a call may overwrite when its callee is not
+// known, or not yet built: the part of the file that the ABI leaves unsaved.
+const recursiveCallRegisters = 16
+
+func (b *builder) callRegisters(call *ir.Value) int {
+	if callee := b.done[call.Func]; callee != nil {
+		return slices.Max(callee.pressure) + returnAddressWords
+	}
+	return recursiveCallRegisters
+}
+
+const returnAddressWords = 2
+
+func frameOf(f *mir.Func) (frame profile.Frame) {
+	var bytes int64
+	for _, local := range f.IR.Locals {
+		bytes = alignUp(bytes, local.Align) + local.Size
+	}
+	frame.StackFrameBytes = int(alignUp(bytes, frameAlign))
+	for in := range f.Instrs {
+		if in.Kind == mir.Spill {
+			frame.SpillStoreBytes += in.Defs[0].Reg.Words * mir.WordBytes
+		} else if in.Kind == mir.Reload {
+			frame.SpillLoadBytes += in.Defs[0].Reg.Words * mir.WordBytes
+		}
+	}
+	return frame
+}
+
+const frameAlign = 8
+
+func alignUp(n, align int64) int64 {
+	align = max(align, 1)
+	return (n + align - 1) / align * align
+}

@@ -1,0 +1,88 @@
+package back
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/profile"
+	"warpbook/engine/source"
+)
+
+func (b *builder) describe(kernel *ir.Func) *profile.Kernel {
+	own, reach := b.done[kernel], b.module.Reach(kernel)
+	k := &profile.Kernel{
+		Name: kernel.Name, Symbol: kernel.Symbol, Pos: kernel.Pos, Device: b.Device,
+		RegisterLimit: own.limit.registers, LimitReason: own.limit.reason,
+		Frame: own.frame, MaxThreads: kernel.Bounds.MaxThreads,
+	}
+	for _, param := range kernel.Params {
+		k.Params = append(k.Params, profile.Param{Name: param.Name, Type: param.CType, Shared: param.Space == ir.Shared})
+	}
+	pressure := map[line]profile.Pressure{}
+	for _, f := range reach.Funcs {
+		built := b.done[f]
+		k.Registers = max(k.Registers, max(built.Registers, b.file(0).StackPointer+1)+b.reserved())
+		if f != kernel {
+			k.Callees = append(k.Callees, profile.Callee{Name: f.Name, Symbol: f.Symbol, Frame: built.frame})
+		}
+		built.survey(k, pressure)
+		if report := b.reports[f]; report != nil {
+			k.Remarks = append(k.Remarks, report.Remarks...)
+		}
+		built.account(k, b.reports[f])
+	}
+	k.Pressure = slices.SortedFunc(maps.Values(pressure), func(a, b profile.Pressure) int {
+		return cmp.Or(cmp.Compare(a.Pos.FileName(), b.Pos.FileName()), a.Pos.Line()-b.Pos.Line())
+	})
+	b.describeShared(k, reach.Vars)
+	return k
+}
+
+type line struct {
+	file   *source.File
+	number int
+}
+
+// survey adds what can be read off a function's instructions.
+func (f *function) survey(k *profile.Kernel, pressure map[line]profile.Pressure) {
+	i := -1
+	for in := range f.Instrs {
+		i++
+		k.Instructions += in.Len()
+		k.UsesBarrier = k.UsesBarrier || in.Value != nil && (in.Value.Op == ir.OpBarrier || in.Value.Op == ir.OpBarrierCount)
+		if pos := in.Pos.Use(); in.Len() > 0 && pos.Valid() && !pos.InSystemHeader() {
+			at := line{pos.File, pos.Line()}
+			pressure[at] = profile.Pressure{Pos: pos, Registers: max(pressure[at].Registers, f.pressure[i])}
+		}
+	}
+}
+
+func (b *builder) describeShared(k *profile.Kernel, vars []*ir.Var) {
+	var bytes int64
+	var largest *ir.Var
+	for _, v := range vars {
+		if v.Space != ir.Shared || v.Dynamic {
+			continue
+		}
+		bytes = alignUp(bytes, v.Align) + v.Size
+		variable := describeVariable(v, profile.InShared)
+		variable.Bytes, variable.Reason = int(v.Size), "declared __shared__"
+		k.Variables = append(k.Variables, variable)
+		if largest == nil || v.Size > largest.Size {
+			largest = v
+		}
+	}
+	k.SharedBytes = int(bytes)
+	if most := b.Device.Shared.PerBlock; k.SharedBytes > most {
+		b.diags.Addf(diag.Error, diag.Invalid, largest.Pos, "%s declares %d bytes of shared memory, and a block on the %s may declare %d",
+			k.Name, bytes, b.Device.Name, most).
+			Helpf("make '%s' smaller, or use extern __shared__ memory and opt in to more with cudaFuncSetAttribute", largest.Name)
+	}
+	if most := b.Device.Limits.LocalBytesPerThread; k.StackFrameBytes > most {
+		b.diags.Warnf(diag.Limit, k.Pos, "%s needs %d bytes of local memory, and a thread on the %s may have %d, so it cannot be launched",
+			k.Name, k.StackFrameBytes, b.Device.Name, most)
+	}
+}

@@ -1,0 +1,110 @@
+package isel
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/back/mir"
+	"warpbook/engine/internal/base/ir"
+)
+
+// findBases finds the pointers that only ever point into one shared, local or
+// constant variable. The hardware keeps such a pointer in one register.
+func (s *selector) findBases() {
+	s.bases = make([]*ir.Var, s.f.IR.NumValues())
+	wide := make([]bool, len(s.bases))
+	for changed := true; changed; {
+		changed = false
+		for v := range s.f.IR.Values {
+			if v.Type != ir.Ptr || wide[v.ID] {
+				continue
+			}
+			base, ok := s.commonBase(v, wide)
+			if !ok || base != s.bases[v.ID] {
+				s.bases[v.ID], wide[v.ID], changed = base, !ok, true
+			}
+		}
+	}
+}
+
+func (s *selector) commonBase(v *ir.Value, wide []bool) (base *ir.Var, ok bool) {
+	if v.Op != ir.OpIndex && v.Op != ir.OpPhi && v.Op != ir.OpSelect && v.Op != ir.OpMaybeUnset {
+		return nil, false
+	}
+	for _, arg := range v.Args {
+		if arg.Op == ir.OpAddr && arg.Var.Space != ir.Global {
+			s.bases[arg.ID] = arg.Var
+		}
+		found := s.bases[arg.ID]
+		switch {
+		case arg.Type != ir.Ptr:
+		case wide[arg.ID], found == nil && arg.IsLeaf(), found != nil && base != nil && found != base:
+			return nil, false
+		case found != nil:
+			base = found
+		}
+	}
+	return base, true
+}
+
+func (s *selector) words(v *ir.Value) int {
+	if v.Type.Bits() <= 32 || s.bases[v.ID] != nil {
+		return 1
+	}
+	return 2
+}
+
+func (s *selector) chooseRegisters() {
+	uniform := s.findUniform()
+	s.regs, s.joins = make([]*mir.Reg, len(s.tiles)), make([]*mir.Reg, len(s.tiles))
+	choose := func(v *ir.Value) {
+		if s.tiles[v.ID] == nil || v.Type == ir.Void || v.Op == ir.OpLoad && v.Count > 1 {
+			return
+		}
+		class := mir.General
+		if v.Type == ir.I1 {
+			class = mir.Predicate
+		} else if uniform[v.ID] {
+			class = mir.Uniform
+		}
+		r := s.f.NewReg(class, s.words(v))
+		s.regs[v.ID], r.Base = r, s.bases[v.ID]
+		if v.Op == ir.OpPhi {
+			s.joins[v.ID] = s.f.Like(r, class)
+		}
+	}
+	for _, param := range s.f.IR.Params {
+		choose(param.Value)
+	}
+	for v := range s.f.IR.Values {
+		choose(v)
+	}
+}
+
+// scalarOps is what the uniform datapath can do.
+var scalarOps = []ir.Op{
+	ir.OpPhi, ir.OpBlockIdx, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor,
+	ir.OpShl, ir.OpShrS, ir.OpShrU, ir.OpIndex, ir.OpSext, ir.OpZext, ir.OpTrunc,
+}
+
+// findUniform finds the values that a warp computes once, in uniform registers:
+// the largest set that needs no input from an ordinary register.
+func (s *selector) findUniform() []bool {
+	uniform := make([]bool, len(s.tiles))
+	if s.Capability < turing || s.Plain || !s.f.IR.Kernel {
+		return uniform
+	}
+	for v := range s.f.IR.Values {
+		uniform[v.ID] = s.tiles[v.ID] != nil && slices.Contains(scalarOps, v.Op) && v.Type != ir.I1 && !v.Type.IsFloat() &&
+			s.uniformity.Value(v) && s.uniformity.Converged(v.Block)
+	}
+	ordinary := func(input *ir.Value) bool { return !uniform[input.ID] && !s.inBank(input) }
+	for changed := true; changed; {
+		changed = false
+		for v := range s.f.IR.Values {
+			if uniform[v.ID] && slices.ContainsFunc(s.tiles[v.ID].inputs, ordinary) {
+				uniform[v.ID], changed = false, true
+			}
+		}
+	}
+	return uniform
+}

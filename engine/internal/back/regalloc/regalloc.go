@@ -1,0 +1,57 @@
+// Package regalloc gives machine code its physical registers, spilling to local
+// memory what does not fit.
+//
+// Coalesce runs before scheduling; Demote, Spill and Assign run after it. Check
+// shares nothing with them, and proves a finished allocation right.
+package regalloc
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/back/mir"
+)
+
+// File describes the general registers on offer.
+type File struct {
+	// Size counts them, the stack pointer included.
+	Size int
+	// StackPointer is the number of that register, or -1.
+	StackPointer int
+}
+
+// Usable returns how many registers can hold values.
+func (f File) Usable() int { return f.Size - min(f.StackPointer+1, 1) }
+
+// The sizes of the other files.
+var fileSizes = [mir.NumClasses]int{mir.Predicate: 7, mir.Uniform: 63}
+
+// Allocation is code in physical registers.
+type Allocation struct {
+	*mir.Func
+	// Registers is one more than the highest general register used.
+	Registers int
+	SlotWords int
+}
+
+// Assign numbers f's registers. Alignment can make the code need more of them
+// than it has live values, so the caller must see whether the result fits.
+func Assign(f *mir.Func, file File) Allocation {
+	Demote(f)
+	enough := slices.Max(f.Pressure()) + file.Size - file.Usable()
+	p := newPacker(f, formVectors(f))
+	return Allocation{f, p.packBest(mir.General, file.StackPointer, enough), p.pack(mir.Slot, -1, orders[0])}
+}
+
+// Demote numbers the predicates and uniform registers, and moves the
+// longest-lived of those that do not fit to general registers.
+func Demote(f *mir.Func) {
+	p := newPacker(f, nil)
+	for _, class := range []mir.Class{mir.Predicate, mir.Uniform} {
+		p.pack(class, -1, func(a, b *unit) int { return a.length - b.length })
+		for _, u := range p.units[class] {
+			if r := u.regs[0]; r.Number+r.Words > fileSizes[class] {
+				r.Class = mir.General
+			}
+		}
+	}
+}

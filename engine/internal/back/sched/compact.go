@@ -1,0 +1,102 @@
+package sched
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/back/mir"
+)
+
+// choices bounds how many ready instructions each step weighs.
+const choices = 256
+
+// compact orders the block from the bottom. It keeps to the present order, except
+// that a value whose making frees a register sinks to its first use.
+func (g *graph) compact() []*node {
+	var ready, order []*node
+	g.resetLives()
+	for _, n := range g.nodes {
+		if n.waiting = len(n.succs); n.waiting == 0 {
+			ready = append(ready, n)
+		}
+	}
+	for len(ready) > 0 {
+		best, least := 0, 2
+		for i := len(ready) - 1; i >= max(0, len(ready)-choices) && least >= 0; i-- {
+			if growth := min(ready[i].growth(), 1); growth < least {
+				best, least = i, growth
+			}
+		}
+		n := ready[best]
+		ready, order = slices.Delete(ready, best, best+1), append(order, n)
+		n.stepUp()
+		for _, pred := range n.preds {
+			if pred.waiting--; pred.waiting == 0 {
+				at, _ := slices.BinarySearchFunc(ready, pred, func(a, b *node) int { return a.place - b.place })
+				ready = slices.Insert(ready, at, pred)
+			}
+		}
+	}
+	slices.Reverse(order)
+	if g.peak(order) > g.peak(g.nodes) {
+		return g.nodes
+	}
+	return order
+}
+
+func (g *graph) resetLives() {
+	for _, l := range g.lives {
+		l.live = l.liveOut
+	}
+}
+
+// growth is how many more registers are live above n than below it. Predicates
+// count too, since there are so few.
+func (n *node) growth() int {
+	if n.Kind == mir.Ghost {
+		return -1
+	}
+	weight := func(l *life) int {
+		if l.reg.Class == mir.Predicate {
+			return 1
+		}
+		return l.reg.Load()
+	}
+	growth := 0
+	for _, l := range n.writes {
+		if l.live {
+			growth -= weight(l)
+		}
+	}
+	for _, l := range n.reads {
+		if !l.live {
+			growth += weight(l)
+		}
+	}
+	return growth
+}
+
+// stepUp moves liveness from below n to above it, and returns the change in general registers.
+func (n *node) stepUp() (change int) {
+	for _, l := range n.writes {
+		if l.live {
+			l.live, change = false, change-l.reg.Load()
+		}
+	}
+	for _, l := range n.reads {
+		if !l.live {
+			l.live, change = true, change+l.reg.Load()
+		}
+	}
+	return change
+}
+
+func (g *graph) peak(order []*node) int {
+	g.resetLives()
+	taken, peak := g.atExit, g.atExit
+	for _, n := range slices.Backward(order) {
+		below := taken
+		taken += n.stepUp()
+		peak = max(peak, max(below, taken)+len(n.Scratch))
+	}
+	return peak
+}

@@ -1,0 +1,177 @@
+package sched
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/back/mir"
+	"warpbook/engine/internal/base/ir"
+)
+
+// A node is an instruction with what it must follow.
+type node struct {
+	*mir.Instr
+	preds, succs []*node
+	reads        []*life // without repeats
+	writes       []*life
+	// place is its index in the order being improved.
+	place int
+	// waiting counts the neighbours that must be scheduled first.
+	waiting int
+	done    bool
+	// due is the place from which it is worth running ahead of its turn.
+	due int
+}
+
+// A life is one value's stay in a register.
+type life struct {
+	reg     *mir.Reg
+	writer  *node // nil for a live-in
+	readers []*node
+	liveOut bool
+	// ready is the cycle at which the value arrives.
+	ready int
+	// live is used while ordering from the bottom.
+	live bool
+}
+
+// A graph is a block's dependences.
+type graph struct {
+	nodes []*node
+	lives []*life
+	// atEntry and atExit count the general registers live there.
+	atEntry, atExit int
+}
+
+func (n *node) follow(pred *node) {
+	if pred != nil && pred != n && (len(pred.succs) == 0 || pred.succs[len(pred.succs)-1] != n) {
+		n.preds, pred.succs = append(n.preds, pred), append(pred.succs, n)
+	}
+}
+
+func newGraph(b *mir.Block, liveIn, liveOut []*mir.Reg) *graph {
+	g := &graph{}
+	current, makers := map[*mir.Reg]*life{}, map[*ir.Value]*node{}
+	var memory memoryOrder
+	for place, in := range b.Instrs {
+		n := &node{Instr: in, place: place}
+		g.nodes = append(g.nodes, n)
+		g.linkRegisters(n, current)
+		linkValues(n, makers)
+		memory.link(n)
+	}
+	last := g.nodes[len(g.nodes)-1]
+	for _, n := range g.nodes {
+		if len(n.succs) == 0 {
+			last.follow(n)
+		}
+	}
+	for _, r := range liveIn {
+		g.atEntry += r.Load()
+	}
+	for _, r := range liveOut {
+		g.atExit += r.Load()
+		if l := current[r]; l != nil {
+			l.liveOut = true
+		}
+	}
+	return g
+}
+
+func (g *graph) linkRegisters(n *node, current map[*mir.Reg]*life) {
+	for _, use := range n.Uses {
+		if use.Reg == nil {
+			continue
+		}
+		l := current[use.Reg]
+		if l == nil {
+			l = &life{reg: use.Reg}
+			current[use.Reg], g.lives = l, append(g.lives, l)
+		}
+		if !slices.Contains(n.reads, l) {
+			n.reads, l.readers = append(n.reads, l), append(l.readers, n)
+			n.follow(l.writer)
+		}
+	}
+	for _, def := range n.Defs {
+		if old := current[def.Reg]; old != nil {
+			n.follow(old.writer)
+			for _, reader := range old.readers {
+				n.follow(reader)
+			}
+		}
+		l := &life{reg: def.Reg, writer: n}
+		current[def.Reg], n.writes, g.lives = l, append(n.writes, l), append(g.lives, l)
+	}
+}
+
+// linkValues keeps the IR's own order of definitions, which ghosts also need.
+func linkValues(n *node, makers map[*ir.Value]*node) {
+	for _, use := range n.Uses {
+		n.follow(makers[use.Value])
+	}
+	if n.Value == nil {
+		return
+	}
+	for _, arg := range n.Value.Args {
+		n.follow(makers[arg])
+	}
+	makers[n.Value] = n
+	for _, def := range n.Defs {
+		makers[def.Value] = n
+	}
+}
+
+// memoryOrder keeps writes and effects in their order, and each read between
+// the writes that it may overlap. Local memory is ordered apart from the rest,
+// since no other thread sees it.
+type memoryOrder [2]struct{ writes, reads []*node }
+
+// lookBack is how many writes a read is compared with before it gives up passing them.
+const lookBack = 48
+
+func (m *memoryOrder) link(n *node) {
+	v := n.Value
+	if !n.Is(ir.Reads|ir.Writes|ir.Effect) || v.Op == ir.OpLoad && (v.Space == ir.Constant || v.Space == ir.ParamSpace) {
+		return
+	}
+	local := v.Space == ir.Local || v.Op == ir.OpDeclare
+	for i := range m {
+		chain := &m[i]
+		if (v.Space != ir.Generic || local) && local != (i == 1) {
+			continue
+		}
+		if !n.Is(ir.Writes|ir.Effect) || v.Op == ir.OpShuffle || v.Op == ir.OpCheckBounds {
+			if !v.Has(ir.Volatile) {
+				for back, write := range slices.Backward(chain.writes) {
+					if len(chain.writes)-back > lookBack || conflict(v, write.Value) {
+						n.follow(write)
+						break
+					}
+				}
+				chain.reads = append(chain.reads, n)
+				continue
+			}
+		}
+		for _, earlier := range append(chain.reads, chain.writes[max(len(chain.writes)-1, 0):]...) {
+			n.follow(earlier)
+		}
+		chain.writes, chain.reads = append(chain.writes, n), nil
+	}
+}
+
+// conflict reports whether a read must stay after an earlier write or effect.
+func conflict(read, write *ir.Value) bool {
+	switch {
+	case !write.Op.Is(ir.Access) || write.Has(ir.Volatile) || write.Op.Is(ir.Atomic):
+		return true
+	case !read.Op.Is(ir.Access) || read.Has(ir.ReadOnly):
+		return false
+	case read.Space != write.Space:
+		return read.Space == ir.Generic || write.Space == ir.Generic
+	case read.Args[0] == write.Args[0]:
+		return read.Imm < write.Imm+write.Bytes() && write.Imm < read.Imm+read.Bytes()
+	default:
+		a, b := read.Args[0].Base(), write.Args[0].Base()
+		return a == b || a.Op != ir.OpAddr || b.Op != ir.OpAddr || a.Var.Dynamic
+	}
+}
