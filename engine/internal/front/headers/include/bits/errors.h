@@ -1,0 +1,44 @@
+// The standard exceptions, which every container may throw.
+#pragma once
+#include <exception>
+#include <stdio.h>
+
+namespace std {
+class __described_error : public exception {
+  char* text;
+
+ public:
+  explicit __described_error(const char* message) : text(strdup(message)) {}
+  __described_error(const __described_error& e) : text(strdup(e.text)) {}
+  __described_error& operator=(const __described_error& e) { char* old = text; text = strdup(e.text); free(old); return *this; }
+  ~__described_error() override { free(text); }
+  const char* what() const noexcept override { return text; }
+};
+
+class string;
+inline const char* __c_str(const string& s);
+
+#define ERROR(Self, Base)                                          \
+  class Self : public Base {                                       \
+   public:                                                         \
+    explicit Self(const char* message) : Base(message) {}          \
+    explicit Self(const string& message) : Base(__c_str(message)) {} \
+  };
+ERROR(logic_error, __described_error)
+ERROR(invalid_argument, logic_error)
+ERROR(domain_error, logic_error)
+ERROR(length_error, logic_error)
+ERROR(out_of_range, logic_error)
+ERROR(runtime_error, __described_error)
+ERROR(range_error, runtime_error)
+ERROR(overflow_error, runtime_error)
+ERROR(underflow_error, runtime_error)
+#undef ERROR
+
+inline size_t __checked_index(const char* container, size_t index, size_t size) {
+  if (index < size) return index;
+  char message[128];
+  snprintf(message, sizeof message, "%s: index %zu is out of range for size %zu", container, index, size);
+  throw out_of_range(message);
+}
+}

@@ -1,0 +1,169 @@
+#pragma once
+
+namespace cooperative_groups {
+__device__ inline unsigned __rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+__device__ inline unsigned __block_size() { return blockDim.x * blockDim.y * blockDim.z; }
+__device__ inline unsigned __lanes_below() { return (1U << __lane_id()) - 1; }
+
+// Any group within a block: some lanes of a warp or, where there are none, the whole block.
+class thread_group {
+ public:
+  unsigned __lanes;
+
+  __device__ explicit thread_group(unsigned lanes) : __lanes(lanes) {}
+  __device__ unsigned size() const { return __lanes ? __popc(__lanes) : __block_size(); }
+  __device__ unsigned num_threads() const { return size(); }
+  __device__ unsigned thread_rank() const { return __lanes ? __popc(__lanes & __lanes_below()) : __rank_in_block(); }
+  __device__ void sync() const { if (__lanes) __syncwarp(__lanes); else __syncthreads(); }
+};
+
+class thread_block : public thread_group {
+ public:
+  __device__ thread_block() : thread_group(0) {}
+  __device__ static unsigned size() { return __block_size(); }
+  __device__ static unsigned num_threads() { return __block_size(); }
+  __device__ static unsigned thread_rank() { return __rank_in_block(); }
+  __device__ static void sync() { __syncthreads(); }
+  __device__ static dim3 group_index() { return blockIdx; }
+  __device__ static dim3 thread_index() { return threadIdx; }
+  __device__ static dim3 group_dim() { return blockDim; }
+  __device__ static dim3 dim_threads() { return blockDim; }
+};
+__device__ inline thread_block this_thread_block() { return thread_block(); }
+
+class grid_group {
+ public:
+  __device__ static bool is_valid() { return false; }
+  __device__ static unsigned long long num_blocks() { return (unsigned long long)gridDim.x * gridDim.y * gridDim.z; }
+  __device__ static unsigned long long block_rank() { return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+  __device__ static unsigned long long size() { return num_blocks() * __block_size(); }
+  __device__ static unsigned long long num_threads() { return size(); }
+  __device__ static unsigned long long thread_rank() { return block_rank() * __block_size() + __rank_in_block(); }
+  __device__ static dim3 block_index() { return blockIdx; }
+  __device__ static dim3 dim_blocks() { return gridDim; }
+  __device__ static dim3 group_dim() { return gridDim; }
+  [[warpbook::unsupported("grid-wide barriers")]] __device__ static void sync();
+};
+__device__ inline grid_group this_grid() { return grid_group(); }
+[[warpbook::unsupported("thread block clusters")]] __device__ thread_group this_cluster();
+
+// Sends a value of any type through a shuffle, a word at a time.
+template <class T, class Shuffle> __device__ T __by_words(T value, Shuffle shuffle) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return T(shuffle(value));
+  } else {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = shuffle(word);
+    memcpy(&value, words, sizeof(T));
+    return value;
+  }
+}
+
+// What groups within one warp share. Self gives ranks(), which turns a mask of lanes into one of ranks.
+template <class Self> class __warp_group : public thread_group {
+  unsigned meta_rank, meta_size;
+
+ public:
+  __device__ __warp_group(unsigned lanes, unsigned rank, unsigned groups) : thread_group(lanes), meta_rank(rank), meta_size(groups) {}
+  __device__ void sync() const { __syncwarp(__lanes); }
+  __device__ unsigned meta_group_rank() const { return meta_rank; }
+  __device__ unsigned meta_group_size() const { return meta_size; }
+  __device__ int any(bool predicate) const { return __any_sync(__lanes, predicate); }
+  __device__ int all(bool predicate) const { return __all_sync(__lanes, predicate); }
+  __device__ unsigned ballot(bool predicate) const { return static_cast<const Self*>(this)->ranks(__ballot_sync(__lanes, predicate)); }
+  template <class T> __device__ unsigned match_any(T value) const { return static_cast<const Self*>(this)->ranks(__match_any_sync(__lanes, value)); }
+  template <class T> __device__ unsigned match_all(T value, int& all_equal) const {
+    return static_cast<const Self*>(this)->ranks(__match_all_sync(__lanes, value, &all_equal));
+  }
+};
+
+class coalesced_group : public __warp_group<coalesced_group> {
+ public:
+  __device__ explicit coalesced_group(unsigned lanes, unsigned rank = 0, unsigned groups = 1) : __warp_group<coalesced_group>(lanes, rank, groups) {}
+  __device__ unsigned ranks(unsigned lanes) const {
+    unsigned packed = 0;
+    for (unsigned left = __lanes, bit = 1; left; left &= left - 1, bit <<= 1) packed |= lanes & left & -left ? bit : 0;
+    return packed;
+  }
+  template <class T> __device__ T shfl(T value, unsigned rank) const {
+    unsigned lanes = __lanes, lane = __fns(lanes, 0, rank % size() + 1);
+    return __by_words(value, [=](auto word) { return __shfl_sync(lanes, word, lane); });
+  }
+  template <class T> __device__ T shfl_up(T value, unsigned delta) const { return shfl(value, thread_rank() - (thread_rank() >= delta ? delta : 0)); }
+  template <class T> __device__ T shfl_down(T value, unsigned delta) const { return shfl(value, thread_rank() + (thread_rank() + delta < size() ? delta : 0)); }
+};
+__device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+
+template <unsigned Size, class Parent = void> class thread_block_tile : public __warp_group<thread_block_tile<Size>> {
+  static_assert(Size <= 32 && (Size & (Size - 1)) == 0, "warpbook supports tiles of 1, 2, 4, 8, 16 or 32 threads");
+  __device__ static unsigned first_lane() { return __lane_id() & (32 - Size); }
+
+ public:
+  __device__ thread_block_tile(unsigned rank, unsigned groups)
+      : __warp_group<thread_block_tile>(0xFFFFFFFF >> (32 - Size) << first_lane(), rank, groups) {}
+  __device__ static constexpr unsigned size() { return Size; }
+  __device__ static constexpr unsigned num_threads() { return Size; }
+  __device__ static unsigned thread_rank() { return __lane_id() % Size; }
+  __device__ static unsigned ranks(unsigned lanes) { return lanes >> first_lane(); }
+#define SHUFFLE(name)                                                                              \
+  template <class T> __device__ T name(T value, unsigned lane) const {                             \
+    unsigned lanes = this->__lanes;                                                                \
+    return __by_words(value, [=](auto word) { return __##name##_sync(lanes, word, lane, Size); }); \
+  }
+  SHUFFLE(shfl) SHUFFLE(shfl_up) SHUFFLE(shfl_down) SHUFFLE(shfl_xor)
+#undef SHUFFLE
+};
+template <unsigned Size> class thread_block_tile<Size, thread_block> : public thread_block_tile<Size> {
+ public:
+  __device__ thread_block_tile(const thread_block_tile<Size>& tile) : thread_block_tile<Size>(tile) {}
+};
+
+template <unsigned Size, class Parent> __device__ thread_block_tile<Size> tiled_partition(const Parent& parent) {
+  return thread_block_tile<Size>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
+}
+__device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
+__device__ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
+  unsigned tile = parent.thread_rank() / size;
+  unsigned lanes = parent.__lanes ? __match_any_sync(parent.__lanes, tile) : 0xFFFFFFFF >> (32 - size) << (__lane_id() & (32 - size));
+  return coalesced_group(lanes, tile, (parent.size() + size - 1) / size);
+}
+template <class Label> __device__ coalesced_group labeled_partition(const thread_group& parent, Label label) {
+  return coalesced_group(__match_any_sync(parent.__lanes, (long long)label));
+}
+__device__ inline coalesced_group binary_partition(const thread_group& parent, bool predicate) {
+  unsigned yes = __ballot_sync(parent.__lanes, predicate);
+  return coalesced_group(predicate ? yes : parent.__lanes & ~yes, predicate, 2);
+}
+
+template <class Group> __device__ void sync(const Group& group) { group.sync(); }
+template <class Group> __device__ void synchronize(const Group& group) { group.sync(); }
+template <class Group> __device__ auto thread_rank(const Group& group) { return group.thread_rank(); }
+template <class Group> __device__ auto group_size(const Group& group) { return group.size(); }
+
+// Unlike their namesakes in std, less and greater return the value that wins.
+#define OPERATION(name, result) template <class T> struct name { __device__ T operator()(T a, T b) const { return result; } };
+OPERATION(plus, a + b) OPERATION(less, b < a ? b : a) OPERATION(greater, a < b ? b : a)
+OPERATION(bit_and, a & b) OPERATION(bit_or, a | b) OPERATION(bit_xor, a ^ b)
+#undef OPERATION
+
+template <class Group, class T, class Op = plus<T>> __device__ T inclusive_scan(const Group& group, T value, Op op = Op()) {
+  for (unsigned delta = 1; delta < group.size(); delta *= 2) {
+    T earlier = group.shfl_up(value, delta);
+    if (group.thread_rank() >= delta) value = op(value, earlier);
+  }
+  return value;
+}
+template <class Group, class T, class Op = plus<T>> __device__ T exclusive_scan(const Group& group, T value, Op op = Op()) {
+  T earlier = group.shfl_up(cooperative_groups::inclusive_scan(group, value, op), 1);
+  return group.thread_rank() ? earlier : T();
+}
+template <class T, class Op> __device__ T reduce(const coalesced_group& group, T value, Op op) {
+  return group.shfl(cooperative_groups::inclusive_scan(group, value, op), group.size() - 1);
+}
+template <unsigned Size, class Parent, class T, class Op> __device__ T reduce(const thread_block_tile<Size, Parent>& tile, T value, Op op) {
+  for (unsigned delta = Size / 2; delta > 0; delta /= 2) value = op(value, tile.shfl_xor(value, delta));
+  return value;
+}
+template <class Group, class F, class... A> __device__ void invoke_one(const Group& group, F f, A... args) { if (group.thread_rank() == 0) f(args...); }
+}

@@ -1,0 +1,72 @@
+// cuRAND's host API, for its default generator. Number n comes from sequence n % 4096, as in cuRAND.
+#pragma once
+#include <curand_kernel.h>
+
+typedef enum curandStatus {
+  CURAND_STATUS_SUCCESS = 0, CURAND_STATUS_VERSION_MISMATCH = 100, CURAND_STATUS_NOT_INITIALIZED, CURAND_STATUS_ALLOCATION_FAILED,
+  CURAND_STATUS_TYPE_ERROR, CURAND_STATUS_OUT_OF_RANGE, CURAND_STATUS_LENGTH_NOT_MULTIPLE, CURAND_STATUS_DOUBLE_PRECISION_REQUIRED,
+  CURAND_STATUS_LAUNCH_FAILURE = 201, CURAND_STATUS_PREEXISTING_FAILURE, CURAND_STATUS_INITIALIZATION_FAILED,
+  CURAND_STATUS_ARCH_MISMATCH, CURAND_STATUS_INTERNAL_ERROR = 999
+} curandStatus_t;
+typedef enum curandRngType { CURAND_RNG_PSEUDO_DEFAULT = 100, CURAND_RNG_PSEUDO_XORWOW } curandRngType_t;
+
+#define OTHER(name) [[warpbook::unsupported("host-side cuRAND generators other than XORWOW")]] extern const curandRngType CURAND_RNG_##name;
+OTHER(PSEUDO_MRG32K3A) OTHER(PSEUDO_MTGP32) OTHER(PSEUDO_MT19937) OTHER(PSEUDO_PHILOX4_32_10) OTHER(QUASI_DEFAULT) OTHER(QUASI_SOBOL32)
+#undef OTHER
+
+typedef struct curandGenerator_st {
+  static constexpr unsigned sequences = 4096;
+  unsigned long long seed = 0, offset = 0;
+  bool seeded = false;
+  curandState states[sequences];
+
+  void start() {
+    curandState s;
+    curand_init(seed, 0, offset / sequences, &s);
+    for (unsigned i = 0; i < sequences; i++, skipahead_sequence(1, &s)) {
+      states[i] = s;
+      if (i < offset % sequences) curand(&states[i]);
+    }
+    seeded = true;
+  }
+  // Draw gives one element, or a pair of them.
+  template <class T, class Draw> curandStatus_t fill(T* out, size_t count, Draw draw) {
+    using Result = decltype(draw(states));
+    const size_t draws = count * sizeof(T) / sizeof(Result);
+    if (draws * sizeof(Result) != count * sizeof(T)) return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+    if (!seeded) start();
+    Result* results = new Result[draws];
+    for (size_t i = 0; i < draws; i++) results[i] = draw(&states[offset++ % sequences]);
+    cudaError_t error = cudaMemcpy(out, results, count * sizeof(T), cudaMemcpyDefault);
+    delete[] results;
+    return error ? CURAND_STATUS_LAUNCH_FAILURE : CURAND_STATUS_SUCCESS;
+  }
+}* curandGenerator_t;
+
+inline curandStatus_t curandCreateGenerator(curandGenerator_t* g, curandRngType) { *g = new curandGenerator_st; return CURAND_STATUS_SUCCESS; }
+inline curandStatus_t curandCreateGeneratorHost(curandGenerator_t* g, curandRngType type) { return curandCreateGenerator(g, type); }
+inline curandStatus_t curandDestroyGenerator(curandGenerator_t g) { delete g; return CURAND_STATUS_SUCCESS; }
+inline curandStatus_t curandSetStream(curandGenerator_t, cudaStream_t) { return CURAND_STATUS_SUCCESS; }
+inline curandStatus_t curandSetGeneratorOffset(curandGenerator_t g, unsigned long long offset) {
+  g->offset = offset;
+  g->seeded = false;
+  return CURAND_STATUS_SUCCESS;
+}
+inline curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t g, unsigned long long seed) {
+  g->seed = seed;
+  return curandSetGeneratorOffset(g, g->seeded ? 0 : g->offset);
+}
+inline curandStatus_t curandGenerate(curandGenerator_t g, unsigned* out, size_t n) { return g->fill(out, n, [](curandState* s) { return curand(s); }); }
+
+#define GENERATORS(T, Suffix, suffix)                                                                          \
+  inline curandStatus_t curandGenerateUniform##Suffix(curandGenerator_t g, T* out, size_t n) {                 \
+    return g->fill(out, n, [](curandState* s) { return curand_uniform##suffix(s); });                          \
+  }                                                                                                            \
+  inline curandStatus_t curandGenerateNormal##Suffix(curandGenerator_t g, T* out, size_t n, T mean, T stddev) { \
+    return g->fill(out, n, [=](curandState* s) {                                                               \
+      T##2 pair = curand_normal2##suffix(s);                                                                   \
+      return T##2{mean + stddev * pair.x, mean + stddev * pair.y};                                             \
+    });                                                                                                        \
+  }
+GENERATORS(float, , ) GENERATORS(double, Double, _double)
+#undef GENERATORS

@@ -1,0 +1,74 @@
+#pragma once
+#include <stdarg.h>
+#include <stddef.h>
+
+// A FILE* is a handle into the runtime's table of open files, not an address.
+struct FILE;
+#define stdin ((FILE*)1)
+#define stdout ((FILE*)2)
+#define stderr ((FILE*)3)
+
+#define EOF (-1)
+#define BUFSIZ 8192
+#define FILENAME_MAX 4096
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+#define _IOFBF 0
+#define _IOLBF 1
+#define _IONBF 2
+
+extern "C" {
+[[warpbook::op("printf")]] __host__ __device__ int printf(const char* format, ...);
+int fprintf(FILE* file, const char* format, ...);
+int sprintf(char* out, const char* format, ...);
+int snprintf(char* out, size_t size, const char* format, ...);
+int vprintf(const char* format, va_list args);
+int vfprintf(FILE* file, const char* format, va_list args);
+int vsprintf(char* out, const char* format, va_list args);
+int vsnprintf(char* out, size_t size, const char* format, va_list args);
+int scanf(const char* format, ...);
+int fscanf(FILE* file, const char* format, ...);
+int sscanf(const char* text, const char* format, ...);
+
+FILE* fopen(const char* path, const char* mode);
+FILE* freopen(const char* path, const char* mode, FILE* file);
+int fclose(FILE* file);
+int fflush(FILE* file);
+size_t fread(void* out, size_t size, size_t count, FILE* file);
+size_t fwrite(const void* data, size_t size, size_t count, FILE* file);
+int fgetc(FILE* file);
+int ungetc(int c, FILE* file);
+char* fgets(char* out, int size, FILE* file);
+ssize_t getdelim(char** line, size_t* capacity, int delimiter, FILE* file);
+int fputc(int c, FILE* file);
+int fputs(const char* text, FILE* file);
+int fseek(FILE* file, long offset, int whence);
+long ftell(FILE* file);
+int feof(FILE* file);
+int ferror(FILE* file);
+void clearerr(FILE* file);
+void perror(const char* prefix);
+int remove(const char* path);
+int rename(const char* from, const char* to);
+}
+
+inline int getc(FILE* file) { return fgetc(file); }
+inline int getchar() { return fgetc(stdin); }
+inline ssize_t getline(char** line, size_t* capacity, FILE* file) { return getdelim(line, capacity, '\n', file); }
+inline int putc(int c, FILE* file) { return fputc(c, file); }
+inline int putchar(int c) { return fputc(c, stdout); }
+inline int puts(const char* text) { return fprintf(stdout, "%s\n", text); }
+inline void rewind(FILE* file) { fseek(file, 0, SEEK_SET); clearerr(file); }
+// The runtime decides when output is delivered, so a program's buffers go unused.
+inline int setvbuf(FILE*, char*, int, size_t) { return 0; }
+inline void setbuf(FILE*, char*) {}
+
+namespace std {
+using ::FILE; using ::printf; using ::fprintf; using ::sprintf; using ::snprintf; using ::vprintf; using ::vfprintf;
+using ::vsprintf; using ::vsnprintf; using ::scanf; using ::fscanf; using ::sscanf; using ::fopen; using ::freopen;
+using ::fclose; using ::fflush; using ::fread; using ::fwrite; using ::fgetc; using ::ungetc; using ::fgets;
+using ::fputc; using ::fputs; using ::fseek; using ::ftell; using ::feof; using ::ferror; using ::clearerr;
+using ::perror; using ::remove; using ::rename; using ::getc; using ::getchar; using ::putc; using ::putchar;
+using ::puts; using ::rewind; using ::setvbuf; using ::setbuf;
+}

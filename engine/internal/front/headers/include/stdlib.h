@@ -1,0 +1,130 @@
+#pragma once
+#include <string.h>
+#include <sys/types.h>
+
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+#define RAND_MAX 2147483647
+
+extern "C" {
+[[warpbook::op("malloc")]] __host__ __device__ void* malloc(size_t size);
+[[warpbook::op("free")]] __host__ __device__ void free(void* block);
+void* calloc(size_t count, size_t size);
+void* realloc(void* block, size_t size);
+void* aligned_alloc(size_t alignment, size_t size);
+[[noreturn]] void _Exit(int status);
+[[noreturn]] void abort();
+char* getenv(const char* name);
+int setenv(const char* name, const char* value, int overwrite);
+int system(const char* command);
+long strtol(const char* text, char** end, int base);
+unsigned long strtoul(const char* text, char** end, int base);
+float strtof(const char* text, char** end);
+double strtod(const char* text, char** end);
+}
+
+struct __exit_handler { void (*run)(); __exit_handler* earlier; };
+inline __exit_handler* __exit_handlers;
+inline int atexit(void (*run)()) {
+  __exit_handler* handler = (__exit_handler*)malloc(sizeof(__exit_handler));
+  *handler = {run, __exit_handlers};
+  __exit_handlers = handler;
+  return 0;
+}
+[[noreturn]] inline void exit(int status) {
+  while (__exit_handler* handler = __exit_handlers) {
+    __exit_handlers = handler->earlier;
+    handler->run();
+  }
+  _Exit(status);
+}
+
+inline int posix_memalign(void** out, size_t alignment, size_t size) { return (*out = aligned_alloc(alignment, size)) ? 0 : 12; }
+inline long long strtoll(const char* text, char** end, int base) { return strtol(text, end, base); }
+inline unsigned long long strtoull(const char* text, char** end, int base) { return strtoul(text, end, base); }
+inline int atoi(const char* text) { return int(strtol(text, nullptr, 10)); }
+inline long atol(const char* text) { return strtol(text, nullptr, 10); }
+inline long long atoll(const char* text) { return strtol(text, nullptr, 10); }
+inline double atof(const char* text) { return strtod(text, nullptr); }
+
+struct div_t { int quot, rem; };
+struct ldiv_t { long quot, rem; };
+inline div_t div(int a, int b) { return {a / b, a % b}; }
+inline ldiv_t ldiv(long a, long b) { return {a / b, a % b}; }
+
+// glibc's generator: each word is the sum of those 3 and 31 places back. The table
+// starts from a Lehmer sequence, and the first 310 sums are dropped.
+inline unsigned __rand_words[32], __rand_at;
+inline bool __rand_seeded;
+inline int __rand_step() {
+  unsigned at = __rand_at++;
+  return int((__rand_words[at & 31] = __rand_words[(at - 3) & 31] + __rand_words[(at - 31) & 31]) >> 1);
+}
+inline void srand(unsigned seed) {
+  long word = int(seed ? seed : 1);
+  for (unsigned i = 0; i < 31; i++) {
+    __rand_words[i] = unsigned(word);
+    word = word * 16807 % 2147483647;
+    if (word < 0) word += 2147483647;
+  }
+  for (unsigned i = 31; i < 34; i++) __rand_words[i & 31] = __rand_words[i - 31];
+  __rand_seeded = true;
+  for (__rand_at = 34; __rand_at < 344;) __rand_step();
+}
+inline int rand() {
+  if (!__rand_seeded) srand(1);
+  return __rand_step();
+}
+inline void srandom(unsigned seed) { srand(seed); }
+inline long random() { return rand(); }
+inline int rand_r(unsigned* state) {
+  unsigned result = 0;
+  for (int part = 0; part < 3; part++) {
+    *state = *state * 1103515245 + 12345;
+    result = result << 10 ^ (*state >> 16 & (part ? 1023 : 2047));
+  }
+  return int(result);
+}
+
+inline unsigned long __rand48_state;
+inline unsigned long __rand48_step() { return __rand48_state = (__rand48_state * 0x5DEECE66D + 11) & 0xFFFFFFFFFFFF; }
+inline void srand48(long seed) { __rand48_state = (seed & 0xFFFFFFFF) << 16 | 0x330E; }
+inline double drand48() { return __rand48_step() / 281474976710656.0; }
+inline long lrand48() { return __rand48_step() >> 17; }
+inline long mrand48() { return int(__rand48_step() >> 16); }
+
+// A merge sort, as glibc's is, so that equal elements keep their order.
+inline void __merge_sort(char* base, char* spare, size_t count, size_t size, int (*compare)(const void*, const void*)) {
+  if (count < 2) return;
+  char *a = base, *middle = base + count / 2 * size, *b = middle, *end = base + count * size, *out = spare;
+  __merge_sort(a, spare, count / 2, size, compare);
+  __merge_sort(b, spare, count - count / 2, size, compare);
+  while (a < middle) {
+    char*& next = b == end || compare(a, b) <= 0 ? a : b;
+    for (size_t i = 0; i < size; i++) *out++ = *next++;
+  }
+  while (spare < out) *base++ = *spare++;
+}
+inline void qsort(void* base, size_t count, size_t size, int (*compare)(const void*, const void*)) {
+  void* spare = malloc(count * size);
+  __merge_sort((char*)base, (char*)spare, count, size, compare);
+  free(spare);
+}
+inline void* bsearch(const void* key, const void* base, size_t count, size_t size, int (*compare)(const void*, const void*)) {
+  for (size_t low = 0, high = count; low < high;) {
+    size_t middle = (low + high) / 2;
+    char* element = (char*)base + middle * size;
+    int order = compare(key, element);
+    if (order == 0) return element;
+    if (order < 0) high = middle;
+    else low = middle + 1;
+  }
+  return nullptr;
+}
+
+namespace std {
+using ::malloc; using ::free; using ::calloc; using ::realloc; using ::aligned_alloc; using ::exit; using ::_Exit;
+using ::abort; using ::atexit; using ::getenv; using ::system; using ::strtol; using ::strtoul; using ::strtoll;
+using ::strtoull; using ::strtof; using ::strtod; using ::atoi; using ::atol; using ::atoll; using ::atof; using ::div_t;
+using ::ldiv_t; using ::div; using ::ldiv; using ::srand; using ::rand; using ::qsort; using ::bsearch;
+}
