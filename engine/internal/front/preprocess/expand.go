@@ -125,6 +125,7 @@ type call struct {
 	macro          *macro
 	file           *source.File // of the tokens that come from the macro's body
 	args, expanded [][]token.Token
+	single         [1]token.Token // holds the latest operand of one token
 }
 
 func (c *call) readArguments(name token.Token) {
@@ -172,7 +173,7 @@ func (c *call) readArguments(name token.Token) {
 
 // substitute replaces the parameters in body and applies # and ## [cpp.subst].
 func (c *call) substitute(body []token.Token) []token.Token {
-	out := make([]token.Token, 0, len(body))
+	out := make([]token.Token, 0, len(body)+len(body)/4)
 	for len(body) > 0 {
 		pasting := body[0].Kind == token.HashHash && len(out) > 0 && len(body) > 1
 		if pasting {
@@ -223,7 +224,8 @@ func (c *call) operand(body []token.Token, verbatim bool) (tokens, rest []token.
 		}
 		return tokens, rest[min(end+1, len(rest)):]
 	}
-	return []token.Token{t}, rest
+	c.single[0] = t
+	return c.single[:], rest
 }
 
 func (c *call) isOptional(body []token.Token) bool {

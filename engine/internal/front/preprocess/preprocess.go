@@ -8,6 +8,7 @@ package preprocess
 import (
 	"context"
 	"maps"
+	"slices"
 	"strings"
 
 	"warpbook/engine/diag"
@@ -46,12 +47,14 @@ type Preprocessor struct {
 	spent                int // of maxTokens
 
 	// The state of one Run.
-	ctx      context.Context
-	diags    *diag.List
-	errors   int
-	files    []*openFile
-	pending  []replacement
+	ctx     context.Context
+	diags   *diag.List
+	errors  int
+	files   []*openFile
+	pending []replacement
+	// The output is gathered in chunks, which spares copying it each time it grows.
 	out      []token.Token
+	filled   [][]token.Token
 	verbatim bool // inside #if, where built-in headers see users' macros too
 }
 
@@ -97,12 +100,12 @@ func (p *Preprocessor) Undefine(name string) { delete(p.macros, name) }
 // If ctx ends, the tokens are incomplete.
 func (p *Preprocessor) Run(ctx context.Context, file *source.File, diags *diag.List) (tokens []token.Token) {
 	p.ctx, p.diags, p.files, p.pending = ctx, diags, nil, nil
-	p.out = make([]token.Token, 0, min(len(file.Text)/4, 1<<16))
 	defer func() {
 		if r := recover(); r != nil && r != (stop{}) {
 			panic(r)
 		}
-		tokens, p.out = append(p.out, token.Token{Pos: file.At(len(file.Text))}), nil
+		tokens = slices.Concat(append(p.filled, p.out, []token.Token{{Pos: file.At(len(file.Text))}})...)
+		p.filled, p.out = nil, nil
 	}()
 	p.open(file, file.At(0))
 	for len(p.files) > 0 {
@@ -120,6 +123,9 @@ func (p *Preprocessor) Run(ctx context.Context, file *source.File, diags *diag.L
 
 // emit turns a preprocessing token into the parser's.
 func (p *Preprocessor) emit(t token.Token) {
+	if cap(p.out)-len(p.out) < 2 {
+		p.filled, p.out = append(p.filled, p.out), make([]token.Token, 0, min(64+2*cap(p.out), 4096))
+	}
 	switch t.Kind {
 	case token.Ident:
 		language := p.language
