@@ -2,80 +2,136 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"slices"
+	"strings"
+	"sync"
+	"weak"
 
+	"warpbook/devices"
 	"warpbook/engine/ctype"
-	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/driver"
+	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/profile"
 )
-
-// Settings say how code is run. The zero value checks and models everything,
-// on every core, with the fastest tier.
-type Settings struct {
-	BoundsOnly bool // --check=bounds
-	NoTiming   bool // --timing=off
-	Sample     bool // --sample
-	// Tier is "", "auto", "go", "avx2" or "avx512".
-	Tier string
-	// MaxThreads and MaxMemoryBytes cap the use of the host. Zero means no cap.
-	MaxThreads     int
-	MaxMemoryBytes int64
-	// Progress, if set, is called now and then during a long launch.
-	Progress func(kernel string, doneBlocks, totalBlocks int64)
-}
 
 // Machine is an emulated GPU with its memory, which outlives any one Program
 // or device. Its methods are safe for concurrent use, and run one at a time.
 type Machine struct {
 	// Settings may be changed between calls, MaxMemoryBytes aside.
 	Settings Settings
+
+	mutex    sync.Mutex
+	space    *memory.Space
+	launcher launcher
+	// These refer weakly, so that what users have dropped can be freed.
+	buffers map[*memory.Region]weak.Pointer[Buffer]
+	modules map[weak.Pointer[Program]]*driver.Module
+	// variables holds device variables by symbol, for later programs to take over.
+	variables map[string]*memory.Region
+	// uncollectedBytes is how much has been allocated since garbage was last sought.
+	uncollectedBytes int64
 }
 
 // NewMachine returns a machine with no buffers.
-func NewMachine(settings Settings) *Machine { return &Machine{Settings: settings} }
-
-// Buffer is an allocation in device memory. It is freed once unreachable.
-type Buffer struct {
-	// Name is what findings call the buffer. It may be changed.
-	Name string
+func NewMachine(settings Settings) *Machine {
+	return &Machine{
+		Settings: settings, space: memory.New(devices.Default().Memory.Bytes, settings.MaxMemoryBytes),
+		buffers:   map[*memory.Region]weak.Pointer[Buffer]{},
+		modules:   map[weak.Pointer[Program]]*driver.Module{},
+		variables: map[string]*memory.Region{},
+	}
 }
 
-// Alloc returns a buffer whose bytes are unset.
-func (m *Machine) Alloc(bytes int64) (*Buffer, error) { return nil, errPending }
+// Bound limits later allocations to the memory of a board.
+func (m *Machine) Bound(device *devices.Device) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.space.BoardBytes = device.Memory.Bytes
+}
+
+// load returns p's module, loading it again if a later program has replaced one of its variables.
+func (m *Machine) load(p *Program) (*driver.Module, error) {
+	module := m.modules[weak.Make(p)]
+	if module != nil && !slices.ContainsFunc(p.device.Vars, func(v *ir.Var) bool {
+		region := module.Variable(v.Symbol)
+		return region != nil && region.Freed
+	}) {
+		return module, nil
+	}
+	m.dropUnreachable()
+	module, err := driver.Load(m.space, p.device, m.variables)
+	if err == nil {
+		m.modules[weak.Make(p)] = module
+	}
+	return module, err
+}
 
 // Variable returns the storage of one of p's __device__ or __constant__
 // variables. It keeps its contents for every later Program that declares it alike.
 func (m *Machine) Variable(p *Program, name string) (*Buffer, *ctype.Type, error) {
-	return nil, nil, errPending
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	module, err := m.load(p)
+	if err != nil {
+		return nil, nil, err
+	}
+	var names []string
+	for _, v := range p.device.Vars {
+		region := module.Variable(v.Symbol)
+		if region == nil || v.Name == "" || v.Pos.InSystemHeader() {
+			continue
+		}
+		if names = append(names, v.Name); v.Name == name {
+			return &Buffer{Name: name, machine: m, region: region}, v.CType, nil
+		}
+	}
+	err = fmt.Errorf("there is no __device__ or __constant__ variable named %s", name)
+	if names != nil {
+		err = fmt.Errorf("%w, only %s", err, strings.Join(names, ", "))
+	}
+	return nil, nil, err
 }
 
-// Address returns the pointer that kernels see.
-func (b *Buffer) Address() uint64 { return 0 }
-
-// Size returns the length in bytes.
-func (b *Buffer) Size() int64 { return 0 }
-
-// Write copies data into the buffer at offset.
-func (b *Buffer) Write(offset int64, data []byte) error { return errPending }
-
-// Read fills data from the buffer at offset.
-func (b *Buffer) Read(offset int64, data []byte) error { return errPending }
-
-// Unset returns the stretches of the buffer that nothing has written, or that
-// a sampled launch left incomplete, as pairs of start and end offsets.
-func (b *Buffer) Unset() [][2]int64 { return nil }
-
-// Free releases the buffer. A later use of it is an error or a finding.
-func (b *Buffer) Free() {}
-
 // Snapshot is the contents of all of a machine's memory at one time.
-type Snapshot struct{}
+type Snapshot struct {
+	machine  *Machine
+	restores []func()
+}
 
 // Snapshot records every buffer and device variable.
-func (m *Machine) Snapshot() (*Snapshot, error) { return nil, errPending }
+func (m *Machine) Snapshot() (*Snapshot, error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.uncollectedBytes > collectionBytes/16 {
+		m.collect()
+	}
+	var bytes int64
+	for region := range m.space.Regions {
+		if region.Touched() {
+			bytes += region.Size
+		}
+	}
+	if spare := m.space.Spare(); bytes > spare {
+		return nil, fmt.Errorf("%w: a copy of the buffers needs %d bytes, and %d are free", memory.ErrExhausted, bytes, spare)
+	}
+	s := &Snapshot{machine: m}
+	for region := range m.space.Regions {
+		s.restores = append(s.restores, region.Save())
+	}
+	return s, nil
+}
 
 // Restore puts back the recorded contents of those that still exist.
-func (s *Snapshot) Restore() {}
+func (s *Snapshot) Restore() {
+	s.machine.mutex.Lock()
+	defer s.machine.mutex.Unlock()
+	for _, restore := range s.restores {
+		restore()
+	}
+}
 
 // Launch asks for one run of a kernel.
 type Launch struct {
@@ -91,29 +147,18 @@ type Launch struct {
 // or aborted, and wraps ctx's if it was interrupted. Findings that let the
 // launch finish are only in its profile, which is nil if it never started.
 func (m *Machine) Launch(ctx context.Context, k *Kernel, l Launch) (*profile.Launch, error) {
-	return nil, errPending
-}
-
-// Process is what a whole program runs with.
-type Process struct {
-	// Args starts with the program's name.
-	Args           []string
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-	// Launched, if set, is called after each launch.
-	Launched func(*profile.Launch)
-}
-
-// Outcome is how a whole program ended.
-type Outcome struct {
-	// ExitStatus is the program's own, or that of the signal it would have died of.
-	ExitStatus int
-	// Findings holds those of the host code and of every launch.
-	Findings []*diag.Finding
-}
-
-// Run runs a program's main, in memory of its own. The error wraps ctx's if it
-// was interrupted; the Outcome then still holds the findings so far.
-func Run(ctx context.Context, p *Program, settings Settings, process Process) (Outcome, error) {
-	return Outcome{}, errPending
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	module, err := m.load(k.program)
+	if err != nil {
+		return nil, err
+	}
+	result, launched, err := m.launcher.launch(ctx, m.Settings, k.program, module, &driver.Launch{
+		Kernel: k.entry, Grid: l.Grid, Block: l.Block, Args: l.Args, Stdout: l.Stdout,
+		DynamicSharedBytes: l.DynamicSharedBytes, SharedOptIn: k.Device.Shared.PerBlockOptIn,
+	})
+	if err == nil && result.Fault != nil {
+		err = result.Fault
+	}
+	return launched, err
 }

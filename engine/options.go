@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"warpbook/devices"
+	"warpbook/engine/source"
 )
 
 // Options shape a build. The zero value builds optimised CUDA for the default device.
@@ -38,6 +39,11 @@ type Options struct {
 	// Overrides sets macros, over the source's own #define, or else the template
 	// parameters of kernels.
 	Overrides map[string]string
+	// Only, if set, picks the kernels to build, by their name or their template's.
+	// The others are still checked.
+	Only func(name string, pos source.Pos) bool
+	// Verify checks the compiler's own work after every stage.
+	Verify bool
 }
 
 // A flag is one of nvcc's options. Its value follows an equals sign, or is the

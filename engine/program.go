@@ -1,20 +1,15 @@
-// Package engine compiles CUDA C++ and OpenCL C, and runs it on an emulated GPU.
-//
-// Compile turns source into a Program. A Machine holds emulated memory, and
-// launches a Program's kernels or runs its main. Results are the plain data of
-// packages diag and profile.
 package engine
 
 import (
-	"context"
-	"errors"
+	"fmt"
+	"strings"
 
-	"warpbook/engine/diag"
+	"warpbook/engine/internal/back"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front"
 	"warpbook/engine/profile"
 	"warpbook/engine/source"
 )
-
-var errPending = errors.New("the engine is not linked yet")
 
 // Program is compiled code. It never changes, and may be used concurrently.
 type Program struct {
@@ -25,6 +20,14 @@ type Program struct {
 	Templates []Template
 	// Macros lists the macros that the user's source defines or tests.
 	Macros []string
+
+	// lowered is the device code as the front end left it, from which listings
+	// of earlier stages are made again when asked for.
+	lowered      *ir.Module
+	device, host *ir.Module
+	code         *back.Code
+	// instances maps each of Options.Instantiate, without spaces, to its symbol.
+	instances map[string]string
 }
 
 // Template is a kernel template.
@@ -37,45 +40,47 @@ type Template struct {
 // Kernel is a compiled kernel.
 type Kernel struct {
 	*profile.Kernel
+	program *Program
+	entry   *ir.Func
 }
 
-// Compile builds files. The Program is nil if the diagnostics hold an error.
-// An interrupt, and a bug of the compiler's, are errors too.
-func Compile(ctx context.Context, files []*source.File, options Options) (*Program, diag.List) {
-	var diags diag.List
-	diags.Errorf(source.Pos{}, "%v", errPending)
-	return nil, diags
+func (p *Program) adopt(unit *front.Unit) {
+	p.lowered, p.device, p.host, p.Macros = unit.Device, unit.Device.Clone(), unit.Host, unit.Macros
+	for _, t := range unit.Templates {
+		p.Templates = append(p.Templates, Template(t))
+	}
+	p.instances = map[string]string{}
+	for i, symbol := range unit.Instances {
+		p.instances[squeeze(p.Options.Instantiate[i])] = symbol
+	}
 }
+
+func squeeze(name string) string { return strings.Join(strings.Fields(name), "") }
 
 // HasMain reports whether the program can be run as a whole.
-func (p *Program) HasMain() bool { return false }
+func (p *Program) HasMain() bool { return p.host != nil }
 
 // Kernel finds a kernel by its name, in which spaces do not matter, or by its symbol.
-func (p *Program) Kernel(name string) (*Kernel, error) { return nil, errPending }
-
-// Form is a stage of a kernel's code.
-type Form string
-
-// The forms that can be listed.
-const (
-	IR       Form = "ir"
-	PTX      Form = "ptx"
-	Assembly Form = "asm"
-)
-
-// Listing shows all the device code in one form.
-func (p *Program) Listing(form Form) (source.Listing, error) { return nil, errPending }
-
-// Listing shows the kernel and its callees in one form.
-func (k *Kernel) Listing(form Form) (source.Listing, error) { return nil, errPending }
-
-// Passes names the stages that IRAfter takes, in order.
-func Passes() []string { return nil }
-
-// IRAfter shows the kernel's IR as a pass left it.
-func (k *Kernel) IRAfter(ctx context.Context, pass string) (source.Listing, error) {
-	return nil, errPending
+func (p *Program) Kernel(name string) (*Kernel, error) {
+	wanted := squeeze(name)
+	var found *Kernel
+	var names, symbols []string
+	for _, k := range p.Kernels {
+		if k.Symbol == wanted || k.Symbol == p.instances[wanted] {
+			return k, nil
+		}
+		if names = append(names, k.Name); squeeze(k.Name) == wanted {
+			found, symbols = k, append(symbols, k.Symbol)
+		}
+	}
+	switch {
+	case len(symbols) > 1:
+		return nil, fmt.Errorf("%s is overloaded; name one by its symbol: %s", name, strings.Join(symbols, ", "))
+	case found != nil:
+		return found, nil
+	case names == nil:
+		return nil, fmt.Errorf("there is no kernel named %s", name)
+	default:
+		return nil, fmt.Errorf("there is no kernel named %s, only %s", name, strings.Join(names, ", "))
+	}
 }
-
-// VirtualRegisters counts the registers of the kernel's PTX.
-func (k *Kernel) VirtualRegisters() profile.VirtualRegisters { return profile.VirtualRegisters{} }

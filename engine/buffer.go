@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"weak"
+
+	"warpbook/engine/internal/run/driver"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/source"
+)
+
+// Buffer is an allocation in device memory. It is freed once unreachable, so
+// whoever gives a kernel its Address must keep it.
+type Buffer struct {
+	// Name is what findings call the buffer. It may be changed.
+	Name string
+
+	machine *Machine
+	region  *memory.Region
+}
+
+// collectionBytes is how much may be allocated between searches for dropped
+// buffers. Go's collector does not see their bytes, so it must be asked.
+const collectionBytes = 256 << 20
+
+// Alloc returns a buffer whose bytes are unset.
+func (m *Machine) Alloc(bytes int64) (*Buffer, error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	const overheadBytes = 16 << 10
+	if m.uncollectedBytes > collectionBytes {
+		m.collect()
+	}
+	region, err := m.space.Alloc(memory.Device, bytes, source.Pos{})
+	if errors.Is(err, memory.ErrExhausted) {
+		m.collect()
+		region, err = m.space.Alloc(memory.Device, bytes, source.Pos{})
+	}
+	if err != nil {
+		return nil, err
+	}
+	b := &Buffer{machine: m, region: region}
+	m.buffers[region] = weak.Make(b)
+	m.uncollectedBytes += bytes + overheadBytes
+	return b, nil
+}
+
+func (m *Machine) collect() {
+	runtime.GC()
+	m.uncollectedBytes = 0
+	m.dropUnreachable()
+}
+
+func (m *Machine) dropUnreachable() {
+	for region, buffer := range m.buffers {
+		if buffer.Value() == nil {
+			m.free(region)
+		}
+	}
+	maps.DeleteFunc(m.modules, func(p weak.Pointer[Program], _ *driver.Module) bool { return p.Value() == nil })
+}
+
+func (m *Machine) free(region *memory.Region) {
+	if _, allocated := m.buffers[region]; allocated {
+		m.space.Free(region, source.Pos{})
+		delete(m.buffers, region)
+	}
+}
+
+// Address returns the pointer that kernels see.
+func (b *Buffer) Address() uint64 {
+	b.machine.mutex.Lock()
+	defer b.machine.mutex.Unlock()
+	b.region.Name = b.Name
+	return b.region.Base()
+}
+
+// Size returns the length in bytes.
+func (b *Buffer) Size() int64 { return b.region.Size }
+
+// access runs do on n bytes at offset, if the buffer has them.
+func (b *Buffer) access(offset int64, n int, do func(*memory.Contents)) error {
+	b.machine.mutex.Lock()
+	defer b.machine.mutex.Unlock()
+	switch {
+	case b.region.Freed:
+		return errors.New("the buffer has been freed")
+	case offset < 0 || int64(n) > b.Size()-offset:
+		return fmt.Errorf("%d bytes at offset %d do not lie in a buffer of %d", n, offset, b.Size())
+	}
+	do(b.region.Contents())
+	return nil
+}
+
+// Write copies data into the buffer at offset.
+func (b *Buffer) Write(offset int64, data []byte) error {
+	return b.access(offset, len(data), func(*memory.Contents) {
+		_ = b.machine.space.Write(memory.Runtime, b.region.Base()+uint64(offset), data) // The range is known to be right.
+	})
+}
+
+// Read fills data from the buffer at offset.
+func (b *Buffer) Read(offset int64, data []byte) error {
+	return b.access(offset, len(data), func(c *memory.Contents) { copy(data, c.Data[offset:]) })
+}
+
+// Unset returns the stretches of the buffer that nothing has written, or that
+// a sampled launch left incomplete, as pairs of start and end offsets.
+func (b *Buffer) Unset() [][2]int64 {
+	b.machine.mutex.Lock()
+	defer b.machine.mutex.Unlock()
+	if b.region.Freed {
+		return nil
+	}
+	return b.region.UnsetRanges()
+}
+
+// Free releases a buffer from Alloc. A later use of it is an error or a finding.
+func (b *Buffer) Free() {
+	b.machine.mutex.Lock()
+	defer b.machine.mutex.Unlock()
+	b.machine.free(b.region)
+}
