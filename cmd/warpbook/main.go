@@ -29,8 +29,11 @@ type commandLine struct {
 	Run       runCommand       `cmd:"" help:"Run a CUDA program, a notebook or a Go script."`
 	Compile   compileCommand   `cmd:"" help:"Compile CUDA or OpenCL, and show the kernels' resources or code."`
 	Devices   devicesCommand   `cmd:"" help:"List the GPUs, or describe one."`
+	Lab       labCommand       `cmd:"" help:"Open the course in JupyterLab."`
+	Course    courseCommand    `cmd:"" help:"Copy the course's notebooks to a folder."`
 	Install   installCommand   `cmd:"" help:"Register the Jupyter kernel."`
 	Uninstall uninstallCommand `cmd:"" help:"Remove the Jupyter kernel."`
+	Kernel    kernelCommand    `cmd:"" help:"Serve as the Jupyter kernel. Jupyter runs this."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
 }
 

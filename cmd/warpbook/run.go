@@ -31,6 +31,7 @@ func (f *settingsFlags) settings() engine.Settings {
 
 type runCommand struct {
 	Files   []string `arg:"" name:"file" help:"CUDA sources, one notebook (.ipynb) or one Go script (.go). A program's own arguments follow --."`
+	Output  string   `placeholder:"FILE" help:"Save the notebook, with its new outputs, as FILE."`
 	Profile bool     `help:"Show where each launch's modelled time went."`
 
 	buildFlags `embed:""`
@@ -42,7 +43,44 @@ func (c *runCommand) Run(in *invocation) error {
 	if err := c.chooseDevice(in); err != nil {
 		return err
 	}
+	switch extension(c.Files[0]) {
+	case ".ipynb":
+		return c.runNotebook(ctx, in)
+	case ".go":
+		return c.runScript(ctx, in)
+	}
 	return c.runProgram(ctx, in)
+}
+
+// Validate is called by kong.
+func (c *runCommand) Validate() error {
+	for _, path := range c.Files {
+		switch kind := extension(path); {
+		case len(c.Files) > 1 && (kind == ".ipynb" || kind == ".go"):
+			return errors.New("a notebook or a script runs alone")
+		case c.Output != "" && kind != ".ipynb":
+			return errors.New("--output is for notebooks")
+		}
+	}
+	return nil
+}
+
+// launched records a launch, and shows it if asked to.
+func (c *runCommand) launched(in *invocation, l *profile.Launch) {
+	if c.JSON != "" {
+		in.json.AddLaunch(l)
+	}
+	if c.Profile {
+		show(os.Stderr, report.Profile(l))
+	}
+}
+
+// statusAfter keeps a program's own status, except that a finding spoils success.
+func (in *invocation) statusAfter(own int) exitStatus {
+	if own == 0 && len(in.json.Findings) > 0 {
+		return failed
+	}
+	return exitStatus(own)
 }
 
 func (c *runCommand) runProgram(ctx context.Context, in *invocation) error {
@@ -64,22 +102,14 @@ func (c *runCommand) runProgram(ctx context.Context, in *invocation) error {
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Launched: func(l *profile.Launch) {
 			bar.erase()
-			if c.JSON != "" {
-				in.json.AddLaunch(l)
-			}
-			if c.Profile {
-				show(os.Stderr, report.Profile(l))
-			}
+			c.launched(in, l)
 		},
 	})
 	bar.erase()
 	in.json.AddFindings(outcome.Findings...)
 	show(os.Stderr, report.Findings(outcome.Findings))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case outcome.ExitStatus == 0 && len(outcome.Findings) > 0:
-		return failed
 	}
-	return exitStatus(outcome.ExitStatus)
+	return in.statusAfter(outcome.ExitStatus)
 }

@@ -80,6 +80,7 @@ func openCall(code string) int {
 // candidates returns the objects that could be named next after code. It
 // checks the code, finished with a placeholder, and keeps nothing of it.
 func (in *Interpreter) candidates(code string) map[string]types.Object {
+	defer func() { _ = recover() }() // go/types is not proof against every half-written cell
 	in.typeMu.Lock()
 	defer in.typeMu.Unlock()
 	const placeholder = "ˍcursor"

@@ -233,7 +233,7 @@ func (f *function) fields(x operand, path []int) operand {
 			x = dereference(x)
 		}
 		field := x.typ.Underlying().(*types.Struct).Field(i)
-		x = operand{x.code + "." + storedName(field, i), field.Type()}
+		x = operand{x.code + "." + storedName(field.Name(), i), field.Type()}
 	}
 	return x
 }

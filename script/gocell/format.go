@@ -51,7 +51,7 @@ func (p formatter) value(d *dynamicType, v reflect.Value, outermost, exported bo
 		p.list(d, "[", "]", v.Len(), func(i int) { p.value(d.parts[0], v.Index(i), false, exported) })
 	case kind == reflect.Map:
 		keys := v.MapKeys()
-		slices.SortFunc(keys, compareKeys)
+		slices.SortFunc(keys, CompareKeys)
 		p.list(d, "map[", "]", len(keys), func(i int) {
 			p.value(d.parts[0], keys[i], false, exported)
 			fmt.Fprint(p, ":")
@@ -91,7 +91,8 @@ func (p formatter) list(d *dynamicType, opening, closing string, n int, item fun
 	fmt.Fprint(p, closing)
 }
 
-func compareKeys(a, b reflect.Value) int {
+// CompareKeys orders the keys of a map as fmt does.
+func CompareKeys(a, b reflect.Value) int {
 	switch {
 	case a.CanInt():
 		return cmp.Compare(a.Int(), b.Int())
@@ -101,7 +102,7 @@ func compareKeys(a, b reflect.Value) int {
 		return cmp.Compare(a.Float(), b.Float())
 	case a.Kind() == reflect.Struct:
 		for i := range a.NumField() {
-			if order := compareKeys(a.Field(i), b.Field(i)); order != 0 {
+			if order := CompareKeys(a.Field(i), b.Field(i)); order != 0 {
 				return order
 			}
 		}

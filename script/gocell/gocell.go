@@ -32,6 +32,10 @@ type Options struct {
 	Stdout, Stderr io.Writer
 	// Packages are offered beside the standard library, and need no import.
 	Packages []Package
+	// Show is given each value of type ShowType that a call returns and that
+	// nothing uses, a cell's last expression aside.
+	Show     func(value any)
+	ShowType reflect.Type
 	// MemoryBytes bounds what cells may allocate. Zero means 4 GiB.
 	MemoryBytes int64
 }
@@ -129,8 +133,6 @@ type Definition struct {
 	Name string
 	Kind string // "var", "const", "func" or "type"
 	Type string
-	// Data is a variable's value, as in Value.
-	Data any
 }
 
 // Definitions lists what the cells have declared, by name.
@@ -141,7 +143,7 @@ func (in *Interpreter) Definitions() []Definition {
 		d := Definition{Name: name, Type: types.TypeString(obj.Type(), in.qualifier)}
 		switch obj := obj.(type) {
 		case *types.Var:
-			d.Kind, d.Data = "var", unbox(in.globals[obj].Elem().Interface())
+			d.Kind = "var"
 		case *types.Const:
 			d.Kind = "const"
 		case *types.Func:
@@ -154,6 +156,18 @@ func (in *Interpreter) Definitions() []Definition {
 		list = append(list, d)
 	}
 	return list
+}
+
+// Variables returns the cells' variables themselves, which can be set. See
+// Value.Data for their types.
+func (in *Interpreter) Variables() map[string]reflect.Value {
+	variables := map[string]reflect.Value{}
+	for name, obj := range in.names {
+		if v, ok := obj.(*types.Var); ok {
+			variables[name] = in.globals[v].Elem()
+		}
+	}
+	return variables
 }
 
 func (in *Interpreter) qualifier(p *types.Package) string {

@@ -145,7 +145,12 @@ func isDeclaration(words []word) bool {
 // Unfinished reports whether code stops inside brackets or after an operator,
 // so that a console should ask for another line.
 func Unfinished(code string) bool {
-	words, depth := scan(code), 0
+	// A word after the code is swallowed by an open comment or raw string.
+	words, depth := scan(code+"\nbreak"), 0
+	if len(words) < 2 || words[len(words)-2].tok != token.BREAK {
+		return true
+	}
+	words = words[:len(words)-2]
 	for _, w := range words {
 		depth += nesting(w.tok)
 	}

@@ -170,5 +170,5 @@ func (in *Interpreter) errorAs(err error, target any) bool {
 // sortOrdered sorts a slice of numbers or strings at compiled speed.
 func sortOrdered(slice any) {
 	v := reflect.ValueOf(slice)
-	sort.Slice(slice, func(i, j int) bool { return compareKeys(v.Index(i), v.Index(j)) < 0 })
+	sort.Slice(slice, func(i, j int) bool { return CompareKeys(v.Index(i), v.Index(j)) < 0 })
 }

@@ -2,6 +2,7 @@ package gocell
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -120,19 +121,34 @@ func (s *shapes) reaches(from, target types.Type, throughStructs bool) bool {
 // hiddenPrefix makes an unexported field accessible to reflection.
 const hiddenPrefix = "X_"
 
-func storedName(field *types.Var, index int) string {
+func storedName(name string, index int) string {
 	switch {
-	case field.Exported():
-		return field.Name()
-	case field.Name() == "_":
+	case token.IsExported(name):
+		return name
+	case name == "_":
 		return fmt.Sprint(hiddenPrefix, index)
 	default:
-		return hiddenPrefix + field.Name()
+		return hiddenPrefix + name
 	}
 }
 
+// StoredField returns how the field that a cell declares at index is stored.
+func StoredField(name string, index int, t reflect.Type) reflect.StructField {
+	field := reflect.StructField{Name: storedName(name, index), Type: t}
+	if !token.IsExported(name) {
+		field.Tag = `json:"-"`
+	}
+	return field
+}
+
 // FieldName returns the name that a cell gave to a field of a struct.
-func FieldName(field reflect.StructField) string { return strings.TrimPrefix(field.Name, hiddenPrefix) }
+func FieldName(field reflect.StructField) string {
+	name := strings.TrimPrefix(field.Name, hiddenPrefix)
+	if !token.IsIdentifier(name) {
+		return "_"
+	}
+	return name
+}
 
 func (s *shapes) structure(t *types.Struct) reflect.Type {
 	if shape, ok := s.structs.At(t).(reflect.Type); ok {
@@ -142,10 +158,11 @@ func (s *shapes) structure(t *types.Struct) reflect.Type {
 	var recursive []int
 	for i := range fields {
 		f := t.Field(i)
-		fields[i] = reflect.StructField{Name: storedName(f, i), Tag: reflect.StructTag(t.Tag(i))}
-		// Encoders flatten an embedded struct, and skip an unexported field.
-		if fields[i].Anonymous = f.Embedded() && is[*types.Struct](f.Type()) && s.compiled(f.Type()) == nil; !fields[i].Anonymous && !f.Exported() {
-			fields[i].Tag = `json:"-"`
+		fields[i] = StoredField(f.Name(), i, nil)
+		// Encoders flatten an embedded struct, even an unexported one.
+		fields[i].Anonymous = f.Embedded() && is[*types.Struct](f.Type()) && s.compiled(f.Type()) == nil
+		if f.Exported() || fields[i].Anonymous {
+			fields[i].Tag = reflect.StructTag(t.Tag(i))
 		}
 		if s.reaches(f.Type(), t, true) {
 			// The tag keeps reflect from sharing a type that is about to change.

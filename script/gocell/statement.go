@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"reflect"
 	"slices"
 )
 
@@ -44,7 +45,7 @@ func (f *function) labelled(name string, s ast.Stmt) {
 		f.place(f.userLabel(s.Label.Name))
 		f.labelled(s.Label.Name, s.Stmt)
 	case *ast.ExprStmt:
-		f.values([]ast.Expr{s.X})
+		f.discard(f.values([]ast.Expr{s.X}))
 	case *ast.DeclStmt:
 		f.varDeclaration(s.Decl.(*ast.GenDecl))
 	case *ast.AssignStmt:
@@ -76,6 +77,15 @@ func (f *function) labelled(name string, s ast.Stmt) {
 		f.typeSwitch(name, s)
 	case *ast.SelectStmt:
 		f.selectStatement(name, s)
+	}
+}
+
+func (f *function) discard(values []operand) {
+	options := f.unit.in.options
+	for _, v := range values {
+		if f.unit.in.shapes.of(v.typ) == options.ShowType {
+			f.do("show", effect(func(args []reflect.Value) { options.Show(args[0].Interface()) }), nil, v)
+		}
 	}
 }
 

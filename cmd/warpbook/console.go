@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"warpbook/jupyter"
+)
+
+// console is a jupyter.Output that prints plain text. Text cannot be taken
+// back, so a display that may yet be updated is held until it has settled.
+type console struct {
+	mu    sync.Mutex
+	held  []heldDisplay
+	stdin *bufio.Reader
+}
+
+type heldDisplay struct{ id, text string }
+
+func newConsole() *console { return &console{stdin: bufio.NewReader(os.Stdin)} }
+
+func (*console) Stdout() io.Writer { return os.Stdout }
+func (*console) Stderr() io.Writer { return os.Stderr }
+
+func (c *console) Result(data jupyter.Data) { c.Display(data) }
+
+func (c *console) Display(data jupyter.Data) {
+	c.flush()
+	printLines(data.Text)
+}
+
+func (c *console) UpdateDisplay(id string, data jupyter.Data) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.held = slices.DeleteFunc(c.held, func(d heldDisplay) bool { return d.id == id })
+	c.held = append(c.held, heldDisplay{id, data.Text})
+}
+
+func (c *console) Clear(bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.held = nil
+}
+
+func (c *console) Input(_ context.Context, prompt string, _ bool) (string, error) {
+	fmt.Fprint(os.Stderr, prompt)
+	line, err := c.stdin.ReadString('\n')
+	if line == "" {
+		return "", err
+	}
+	return strings.TrimRight(line, "\r\n"), nil
+}
+
+func (c *console) flush() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, d := range c.held {
+		printLines(d.text)
+	}
+	c.held = nil
+}
+
+func printLines(text string) {
+	if text != "" {
+		fmt.Println(strings.TrimSuffix(text, "\n"))
+	}
+}
+
+// flushing is a handler that flushes a console after each cell.
+type flushing struct {
+	jupyter.Handler
+	console *console
+}
+
+func (f flushing) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) error {
+	defer f.console.flush()
+	return f.Handler.Execute(ctx, cell, out)
+}

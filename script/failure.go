@@ -1,0 +1,100 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/token"
+	"regexp"
+	"strings"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/source"
+	"warpbook/jupyter"
+	"warpbook/report"
+	"warpbook/report/doc"
+	"warpbook/script/gocell"
+	"warpbook/script/gpu"
+)
+
+var looksLikeC = regexp.MustCompile(`(?m)^\s*(#\s*(include|define|pragma)\b|template\s*<|int\s+main\s*\(|(extern "C"\s+|static\s+)?(__global__|__device__|__constant__|(__)?kernel\s+void)\b)`)
+
+// explain turns what stopped a cell into what the user sees.
+func (c *cell) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	cause, trace := err, []token.Position(nil)
+	if p, ok := errors.AsType[*gocell.Panic](err); ok {
+		cause, trace = p.Cause, p.Trace
+	}
+	shown := jupyter.Error{Name: "Error", Value: cause.Error()}
+	var d doc.Doc
+	if list, ok := errors.AsType[gocell.Errors](cause); ok {
+		shown.Name, d = "GoError", report.Diagnostics(c.goDiagnostics(list))
+	} else if c.ctx.Err() != nil {
+		shown.Name, d = "Interrupted", doc.Doc{doc.Listing(interruption(cause, c.ctx.Err()))}
+	} else if build, ok := errors.AsType[*gpu.BuildError](cause); ok {
+		shown.Name, d = "CompileError", report.Diagnostics(build.Diagnostics)
+	} else {
+		if finding, ok := errors.AsType[*diag.Finding](cause); ok {
+			shown.Name = string(finding.Kind)
+		}
+		d = report.Error(cause)
+	}
+	shown.Traceback = strings.Split(strings.TrimRight(d.Text(), "\n"), "\n")
+	for _, pos := range trace {
+		line := fmt.Sprintf("  at %s:%d", pos.Filename, pos.Line)
+		if at := c.position(pos); at.Valid() {
+			line += ": " + strings.TrimSpace(at.LineText())
+		}
+		shown.Traceback = append(shown.Traceback, line)
+	}
+	return &shown
+}
+
+// interruption says where the work was, if the error that stopped it does.
+func interruption(cause, reason error) string {
+	text := strings.Trim(strings.ReplaceAll(cause.Error(), reason.Error(), ""), ": ")
+	if !strings.Contains(text, "interrupted") {
+		text = strings.TrimSpace("interrupted " + text)
+	}
+	return text
+}
+
+func (c *cell) goDiagnostics(list gocell.Errors) diag.List {
+	var diagnostics diag.List
+	if at := looksLikeC.FindStringSubmatchIndex(c.file.Text); at != nil && !strings.Contains(c.file.Text, "%%") && !strings.Contains(c.file.Text, "`") {
+		magic := "%%kernel"
+		if strings.Contains(c.file.Text[at[2]:at[3]], "kernel") {
+			magic = "%%opencl"
+		}
+		diagnostics.Errorf(c.file.At(at[2]), "this is not Go, which a cell is unless it says otherwise").Helpf("add %s as the first line of the cell", magic)
+		return diagnostics
+	}
+	for _, e := range list {
+		d := diagnostics.Errorf(c.position(e.Pos), "%s", e.Message)
+		if line := d.Pos.LineText(); strings.Contains(line, "<<<") && !strings.Contains(line, "%launch") {
+			d.Helpf("start the line with %%launch, or call gpu.Launch")
+		}
+	}
+	return diagnostics
+}
+
+// position finds a place that the Go interpreter names.
+func (c *cell) position(pos token.Position) source.Pos {
+	file := c.file
+	if pos.Filename != file.Name {
+		if file = c.goText[pos.Filename]; file == nil {
+			return source.Pos{}
+		}
+	}
+	offset, number := 0, 0
+	for line := range strings.Lines(file.Text) {
+		if number++; number == pos.Line {
+			return file.At(offset + min(cmp.Or(pos.Column, 1)-1, len(strings.TrimRight(line, "\r\n"))))
+		}
+		offset += len(line)
+	}
+	return source.Pos{}
+}

@@ -1,0 +1,326 @@
+package gpu
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+
+	"warpbook/engine"
+	"warpbook/engine/ctype"
+	"warpbook/report/doc"
+)
+
+// Memory is a Buffer whose element type is known only at run time.
+type Memory struct {
+	session *Session
+	buffer  *engine.Buffer
+	offset  int64
+	length  int
+	goType  reflect.Type
+	element *ctype.Type
+	name    string
+}
+
+func elementLayout(t reflect.Type) *ctype.Type {
+	layout := layoutOf(t)
+	if layout == nil || layout.Size == 0 {
+		fail("a buffer cannot hold %s: its elements must be numbers, or arrays and structs of them", t)
+	}
+	return layout
+}
+
+// NewMemory allocates n unset elements.
+func (s *Session) NewMemory(element reflect.Type, n int) *Memory {
+	layout := elementLayout(element)
+	if n < 0 || int64(n) > math.MaxInt64/layout.Size {
+		fail("a buffer cannot have %d elements", n)
+	}
+	device := s.Device()
+	if size := int64(n) * layout.Size; size > device.Memory.Bytes {
+		fail("out of memory: the buffer takes %.1f GiB, and the %s has %.1f GiB", float64(size)/(1<<30), device.Name, float64(device.Memory.Bytes)/(1<<30))
+	}
+	return &Memory{session: s, buffer: must(s.machine.Alloc(int64(n) * layout.Size)), length: n, goType: element, element: layout}
+}
+
+func (s *Session) locate(element reflect.Type, name string) *Memory {
+	layout := elementLayout(element)
+	buffer, declared := s.variable(name)
+	for declared.Kind == ctype.Array && !sameStorage(layout, declared) {
+		declared = declared.Elem
+	}
+	if !sameStorage(layout, declared) {
+		fail("%s holds %s, not %s", name, declared.Name, layout.Name)
+	}
+	return &Memory{session: s, buffer: buffer, length: int(buffer.Size() / layout.Size), goType: element, element: layout, name: name}
+}
+
+// AsMemory returns the Memory of any Buffer, or nil for another value.
+func AsMemory(value any) *Memory {
+	if m, ok := value.(*Memory); ok {
+		return m
+	}
+	// In a cell, a Buffer is a struct without its name or methods.
+	v := reflect.ValueOf(value)
+	if v.Kind() != reflect.Struct || v.NumField() != 1 || v.Type().Field(0).Name != "Memory" {
+		return nil
+	}
+	m, _ := v.Field(0).Interface().(*Memory)
+	return m
+}
+
+// Len returns the number of elements.
+func (m *Memory) Len() int { return m.length }
+
+// Bytes returns the size in bytes.
+func (m *Memory) Bytes() int { return m.length * int(m.element.Size) }
+
+// Element returns the elements' type, as Go spells it.
+func (m *Memory) Element() string { return m.element.Name }
+
+// SetName says what findings should call the buffer. A notebook gives each the
+// name of its variable.
+func (m *Memory) SetName(name string) {
+	m.session.mu.Lock()
+	defer m.session.mu.Unlock()
+	m.name = name
+}
+
+// Free releases the memory now, rather than when it becomes unreachable.
+func (m *Memory) Free() { m.buffer.Free() }
+
+// Part returns the elements from start up to end.
+func (m *Memory) Part(start, end int) *Memory {
+	if start < 0 || end < start || end > m.length {
+		fail("the elements [%d:%d] are out of range: the buffer has %d", start, end, m.length)
+	}
+	part := *m
+	part.offset, part.length = m.offset+int64(start)*m.element.Size, end-start
+	return &part
+}
+
+func (m *Memory) hostBytes(slice any) []byte {
+	v := reflect.ValueOf(slice)
+	if v.Kind() != reflect.Slice || v.Type().Elem() != m.goType {
+		fail("the buffer holds %s, and cannot be copied to or from %T", m.element.Name, slice)
+	}
+	if v.Len() > m.length {
+		fail("the slice has %d elements, and the buffer only %d", v.Len(), m.length)
+	}
+	return bytesOf(v)
+}
+
+// CopyTo fills a slice from the start of the buffer.
+func (m *Memory) CopyTo(slice any) {
+	check(m.buffer.Read(m.offset, m.hostBytes(slice)))
+	m.Part(0, reflect.ValueOf(slice).Len()).warnIfUnset()
+}
+
+// CopyFrom copies a slice to the start of the buffer.
+func (m *Memory) CopyFrom(slice any) { check(m.buffer.Write(m.offset, m.hostBytes(slice))) }
+
+func (m *Memory) contents() array {
+	data := make([]byte, m.Bytes())
+	check(m.buffer.Read(m.offset, data))
+	return array{m.element, data}
+}
+
+// unset counts the elements of which no byte was ever written, and finds the first.
+func (m *Memory) unset() (count, first int) {
+	size := m.element.Size
+	for _, span := range slices.Backward(m.buffer.Unset()) {
+		start := (max(span[0]-m.offset, 0) + size - 1) / size
+		if end := min((span[1]-m.offset)/size, int64(m.length)); start < end {
+			count, first = count+int(end-start), int(start)
+		}
+	}
+	return count, first
+}
+
+func (m *Memory) warnIfUnset() {
+	if count, first := m.unset(); count > 0 {
+		name := cmp.Or(m.name, m.buffer.Name, "the buffer")
+		m.session.showOnce("unset "+name, doc.Doc{doc.Line{doc.Caution.Of("uninitialized"), doc.Plain.Of(fmt.Sprintf(
+			": %d of the %d elements read from %s were never written, or only by a sampled launch; the first is [%d]",
+			count, m.length, name, first+int(m.offset/m.element.Size)))}})
+	}
+}
+
+// chunkBytes is how much is written at a time, between checks for an interrupt.
+const chunkBytes = 1 << 18
+
+// generate writes the whole buffer, one chunk of whole periods at a time.
+func (m *Memory) generate(period int, fill func(chunk []byte, first int)) {
+	size := int(m.element.Size)
+	chunk := make([]byte, min(m.Bytes(), max(chunkBytes/period, 1)*period))
+	for done := 0; done < m.Bytes(); done += len(chunk) {
+		check(m.session.context().Err())
+		chunk = chunk[:min(len(chunk), m.Bytes()-done)]
+		fill(chunk, done/size)
+		check(m.buffer.Write(m.offset+int64(done), chunk))
+	}
+}
+
+// Tile fills the buffer with repeats of a slice.
+func (m *Memory) Tile(slice any) {
+	if m.length == 0 {
+		return
+	}
+	pattern := m.hostBytes(slice)
+	if len(pattern) == 0 {
+		fail("a buffer cannot be filled from an empty slice")
+	}
+	m.generate(len(pattern), func(chunk []byte, first int) {
+		if first == 0 {
+			copy(chunk, bytes.Repeat(pattern, len(chunk)/len(pattern)+1))
+		}
+	})
+}
+
+func (m *Memory) fillNumbers(number func(s scalar, index int) float64) {
+	parts, size := scalars(m.element), int(m.element.Size)
+	m.generate(size, func(chunk []byte, index int) {
+		for ; len(chunk) > 0; chunk, index = chunk[size:], index+1 {
+			for _, s := range parts {
+				s.set(chunk, number(s, index))
+			}
+		}
+	})
+}
+
+// FillRange sets element i to start + i*step.
+func (m *Memory) FillRange(start, step float64) {
+	m.fillNumbers(func(_ scalar, index int) float64 { return start + float64(float64(index)*step) })
+}
+
+// Randomize fills the buffer with random numbers from low up to high, or as
+// Rand does if both are zero.
+func (m *Memory) Randomize(low, high float64) {
+	rng := rand.NewPCG(m.session.seeds.Add(1), 0)
+	m.fillNumbers(func(s scalar, _ int) float64 {
+		// A fraction with no more bits than the type holds cannot round up to 1.
+		bits := 24
+		if s.kind == ctype.Half || s.kind == ctype.BFloat16 {
+			bits = 8
+		} else if s.size == 8 || s.isInteger() {
+			bits = 53
+		}
+		fraction, span := float64(rng.Uint64()>>(64-bits))/float64(uint64(1)<<bits), high-low
+		if low == 0 && high == 0 {
+			if span = 1; s.isInteger() {
+				span = 100
+			}
+		}
+		if s.isInteger() {
+			return math.Floor(low + float64(fraction*span))
+		}
+		return low + float64(fraction*span)
+	})
+}
+
+// Sum adds up the numbers in the buffer, in double precision.
+func (m *Memory) Sum() float64 {
+	m.warnIfUnset()
+	sum := 0.0
+	for _, x := range m.contents().numbers() {
+		sum += x
+	}
+	return sum
+}
+
+// A Difference is the result of comparing a buffer with what it should hold.
+type Difference struct {
+	// Count is how many of the Len elements differ, and First the first of them.
+	Count, Len, First int
+	// Got and Want are the numbers that differ in element First.
+	Got, Want float64
+	// MaxError is the largest error of any number, within the tolerance or not.
+	MaxError float64
+}
+
+func (d Difference) String() string {
+	switch {
+	case d.Count > 0:
+		return fmt.Sprintf("%d of %d elements differ; the first is [%d]: %.9g, not %.9g", d.Count, d.Len, d.First, d.Got, d.Want)
+	case d.MaxError > 0:
+		return fmt.Sprintf("all %d elements agree; the largest error is %.2g", d.Len, d.MaxError)
+	default:
+		return fmt.Sprintf("all %d elements are equal", d.Len)
+	}
+}
+
+// Compare compares the buffer with a slice or another Buffer. The error of a
+// number is its distance from the one wanted, relative to that if it exceeds 1.
+func (m *Memory) Compare(want any, tolerance float64) Difference {
+	wanted, ok := arrayOf(want)
+	if !ok || len(scalars(wanted.element)) != len(scalars(m.element)) {
+		fail("a buffer of %s cannot be compared with %T", m.element.Name, want)
+	}
+	if wanted.len() != m.length {
+		fail("a buffer of %d elements cannot be compared with %d", m.length, wanted.len())
+	}
+	m.warnIfUnset()
+	return difference(m.contents(), wanted, tolerance)
+}
+
+// Expect is Compare, and fails if any element differs.
+func (m *Memory) Expect(want any, tolerance float64) Difference {
+	d := m.Compare(want, tolerance)
+	if d.Count > 0 {
+		fail("wrong result: %s", d)
+	}
+	return d
+}
+
+func difference(got, want array, tolerance float64) Difference {
+	d := Difference{Len: got.len()}
+	gotParts, wantParts := scalars(got.element), scalars(want.element)
+	if slices.Equal(gotParts, wantParts) && bytes.Equal(got.data, want.data) {
+		return d
+	}
+	for i := range d.Len {
+		g, w, differs := got.data[int64(i)*got.element.Size:], want.data[int64(i)*want.element.Size:], false
+		for n, s := range gotParts {
+			x, y := s.get(g), wantParts[n].get(w)
+			exact := s.isInteger() && wantParts[n].isInteger()
+			if exact && s.integer(g) == wantParts[n].integer(w) || !exact && cmp.Compare(x, y) == 0 {
+				continue
+			}
+			err := math.Abs(x-y) / max(1, math.Abs(y))
+			d.MaxError = max(d.MaxError, err)
+			if differs || !exact && err <= tolerance {
+				continue
+			}
+			if differs, d.Count = true, d.Count+1; d.Count == 1 {
+				d.First, d.Got, d.Want = i, x, y
+			}
+		}
+	}
+	return d
+}
+
+// String gives the type, the length and the first elements.
+func (m *Memory) String() string {
+	const shown = 8
+	head := reflect.MakeSlice(reflect.SliceOf(m.goType), min(m.length, shown), shown)
+	text := fmt.Sprintf("%d × %s ", m.length, m.element.Name)
+	if m.buffer.Read(m.offset, bytesOf(head)) != nil {
+		return text + "(freed)"
+	}
+	var items []string
+	for i := range head.Len() {
+		item := "unset"
+		if count, _ := m.Part(i, i+1).unset(); count == 0 {
+			item = fmt.Sprint(head.Index(i))
+		}
+		items = append(items, item)
+	}
+	if m.length > shown {
+		items = append(items, "…")
+	}
+	return text + "[" + strings.Join(items, " ") + "]"
+}

@@ -1,0 +1,227 @@
+package gpu
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"warpbook/engine"
+	"warpbook/engine/diag"
+	"warpbook/engine/profile"
+	"warpbook/engine/source"
+	"warpbook/report"
+)
+
+// A Source is code to compile.
+type Source struct {
+	Files []*source.File
+	// Flags are nvcc's.
+	Flags  []string
+	OpenCL bool
+	Scope  Scope
+	// ID, if set, makes this replace the earlier Source with the same ID.
+	ID string
+}
+
+// Scope says how a Source relates to the others.
+type Scope int
+
+// The scopes.
+const (
+	Cell    Scope = iota // sees the cells, and is seen
+	Private              // sees the cells, and is not seen
+	Program              // stands alone, and has a main
+)
+
+// A Module is a Source that has been compiled.
+type Module struct {
+	Source
+	// Program is the build that was made when the module was defined.
+	Program *engine.Program
+	// names lists the module's kernels and kernel templates.
+	names []string
+	// placeholder marks a copy of a cell that was run again. It keeps the
+	// cell's old place, for the sake of later cells that use its declarations.
+	placeholder bool
+}
+
+// A Kernel is one build of a kernel: its Registers, StackFrameBytes and so on.
+type Kernel struct{ *profile.Kernel }
+
+// Kernels lists the kernels as they were first built.
+func (m *Module) Kernels() []Kernel {
+	var list []Kernel
+	for _, k := range m.Program.Kernels {
+		list = append(list, Kernel{k.Kernel})
+	}
+	return list
+}
+
+func profiles(kernels []Kernel) []*profile.Kernel {
+	list := make([]*profile.Kernel, len(kernels))
+	for i, k := range kernels {
+		list[i] = k.Kernel
+	}
+	return list
+}
+
+// View is the register table of the module's kernels.
+func (m *Module) View() View {
+	kernels := profiles(m.Kernels())
+	var v View
+	if m.Program.Options.Verbose {
+		v.doc = report.Ptxas(kernels...)
+	}
+	if len(kernels) > 0 {
+		v.doc = append(v.doc, report.Kernels(kernels...)...)
+	}
+	return v
+}
+
+// Templates lists the module's kernel templates.
+func (m *Module) Templates() []engine.Template {
+	return slices.DeleteFunc(slices.Clone(m.Program.Templates), func(t engine.Template) bool { return !m.holds(t.Pos) })
+}
+
+func (m *Module) holds(pos source.Pos) bool { return slices.Contains(m.Files, pos.Use().File) }
+
+var (
+	commentOrString = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"`)
+	mainFunction    = regexp.MustCompile(`\bmain\s*\(`)
+)
+
+// HasMain reports whether text is a whole program.
+func HasMain(text string) bool {
+	return strings.Contains(text, "main") && mainFunction.MatchString(commentOrString.ReplaceAllString(text, " "))
+}
+
+// Define compiles src, shows its warnings and makes its kernels available. If
+// it fails, nothing has changed.
+func (s *Session) Define(src Source) *Module {
+	m := &Module{Source: src}
+	s.mu.Lock()
+	modules, device := withModule(s.modules, m), s.device
+	s.mu.Unlock()
+
+	program, diagnostics := s.compile(modules, m, "", variant{device: device})
+	check(s.context().Err())
+	if program == nil {
+		panic(failure{&BuildError{diagnostics}})
+	}
+	if len(diagnostics) > 0 {
+		s.output().Show(report.Diagnostics(diagnostics))
+	}
+	m.Program = program
+	for _, k := range program.Kernels {
+		m.names = append(m.names, baseName(k.Name))
+	}
+	for _, t := range m.Templates() {
+		m.names = append(m.names, t.Name)
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.modules = withModule(s.modules, m)
+	s.modules = slices.DeleteFunc(slices.Clone(s.modules), func(old *Module) bool {
+		return old != m && old.Scope != Cell && !slices.ContainsFunc(old.names, func(name string) bool { return owner(s.modules, name) == old })
+	})
+	clear(s.builds)
+	for _, k := range program.Kernels {
+		s.builds[variant{device: device}.key(k.Name)] = finishedBuild(k)
+	}
+	return m
+}
+
+// withModule returns modules with m added, in place of the one that it repeats.
+func withModule(modules []*Module, m *Module) []*Module {
+	var list []*Module
+	kept := false
+	for i, old := range modules {
+		sameText := old.OpenCL == m.OpenCL && old.Scope == m.Scope &&
+			slices.EqualFunc(old.Files, m.Files, func(a, b *source.File) bool { return a.Text == b.Text })
+		if !sameText && (m.ID == "" || old.ID != m.ID) {
+			list = append(list, old)
+		} else if !kept && m.Scope == Cell && i < len(modules)-1 {
+			copied := &Module{Source: m.Source, placeholder: true}
+			copied.Files = []*source.File{source.NewFile(m.Files[0].Name, m.Files[0].Text)}
+			list, kept = append(list, copied), true
+		}
+	}
+	if last := len(list) - 1; kept && list[last].placeholder && list[last].Files[0].Text == m.Files[0].Text {
+		list = list[:last]
+	}
+	return append(list, m)
+}
+
+// baseName returns a kernel's name without its template arguments.
+func baseName(kernel string) string {
+	name, _, _ := strings.Cut(kernel, "<")
+	return strings.TrimSpace(name)
+}
+
+// owner returns the newest module that defines a kernel, or nil.
+func owner(modules []*Module, kernel string) *Module {
+	for _, m := range slices.Backward(modules) {
+		if slices.Contains(m.names, baseName(kernel)) {
+			return m
+		}
+	}
+	return nil
+}
+
+// KernelNames lists the kernels and kernel templates, in order of name.
+func (s *Session) KernelNames() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var names []string
+	for _, m := range s.modules {
+		names = append(names, m.names...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Signature returns the parameters of a kernel or a kernel template, and where it is defined.
+func (s *Session) Signature(kernel string) string {
+	m := s.module(kernel)
+	for _, t := range m.Templates() {
+		if t.Name == kernel {
+			return fmt.Sprintf("%s<%s>, in %s", t.Name, strings.Join(t.Params, ", "), t.Pos.FileName())
+		}
+	}
+	k := m.Program.Kernels[slices.IndexFunc(m.Program.Kernels, func(k *engine.Kernel) bool { return baseName(k.Name) == kernel })]
+	return fmt.Sprintf("%s(%s), in %s", k.Name, strings.Join(parameters(k), ", "), k.Pos.FileName())
+}
+
+func parameters(k *engine.Kernel) []string {
+	var list []string
+	for _, p := range k.Params {
+		list = append(list, strings.TrimSpace(p.Type.Name+" "+p.Name))
+	}
+	return list
+}
+
+// Compile is the package's Compile.
+func (s *Session) Compile(text string, flags ...string) []Kernel {
+	return s.compileString(text, flags, false)
+}
+
+// CompileOpenCL is the package's CompileOpenCL.
+func (s *Session) CompileOpenCL(text string, flags ...string) []Kernel {
+	return s.compileString(text, flags, true)
+}
+
+func (s *Session) compileString(text string, flags []string, openCL bool) []Kernel {
+	files := []*source.File{source.NewFile("gpu.Compile", text)}
+	return s.Define(Source{Files: files, Flags: strings.Fields(strings.Join(flags, " ")), OpenCL: openCL, Scope: Private}).Kernels()
+}
+
+// A BuildError says why code did not compile.
+type BuildError struct{ Diagnostics diag.List }
+
+func (e *BuildError) Error() string {
+	return e.Diagnostics[max(0, slices.IndexFunc(e.Diagnostics, isError))].Error()
+}
+
+func isError(d *diag.Diagnostic) bool { return d.Severity == diag.Error }

@@ -1,0 +1,162 @@
+package gpu
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"warpbook/devices"
+	"warpbook/engine"
+	"warpbook/engine/profile"
+	"warpbook/report"
+	"warpbook/report/doc"
+)
+
+// A View is something to look at. A notebook shows one wherever a call returns
+// it and nothing uses it.
+type View struct{ doc doc.Doc }
+
+// String returns the view as plain text.
+func (v View) String() string { return v.doc.Text() }
+
+// HTML returns the view as a fragment of a page.
+func (v View) HTML() string { return v.doc.HTML() }
+
+// Devices is the package's Devices.
+func (s *Session) Devices() View { return View{report.Devices(s.Device())} }
+
+func (s *Session) listing(title, kernel string, form engine.Form) View {
+	k := s.kernel(kernel, "")
+	return View{report.Code(title+" of "+k.Name, must(k.Listing(form)))}
+}
+
+// IR is the package's IR.
+func (s *Session) IR(kernel string, afterPass ...string) View {
+	pass := cmp.Or(afterPass...)
+	if pass == "" {
+		return s.listing("IR", kernel, engine.IR)
+	}
+	k := s.kernel(kernel, "")
+	return View{report.Code(fmt.Sprintf("IR of %s after %s", k.Name, pass), must(k.IRAfter(s.context(), pass)))}
+}
+
+// PTX is the package's PTX.
+func (s *Session) PTX(kernel string) View { return s.listing("PTX", kernel, engine.PTX) }
+
+// Asm is the package's Asm.
+func (s *Session) Asm(kernel string) View { return s.listing("Machine code", kernel, engine.Assembly) }
+
+// Regs is the package's Regs.
+func (s *Session) Regs(kernel string) View {
+	k := s.kernel(kernel, "")
+	return View{report.Regs(k.Kernel, k.VirtualRegisters())}
+}
+
+// Why is the package's Why.
+func (s *Session) Why(kernel string) View { return View{report.Why(s.kernel(kernel, "").Kernel)} }
+
+// lastLaunch returns the last launch of k, or with nil of any kernel.
+func (s *Session) lastLaunch(k *engine.Kernel) *record {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if k == nil {
+		return s.last
+	}
+	return s.launches[k.Name]
+}
+
+// Profile is the package's Profile.
+func (s *Session) Profile(kernel ...string) View {
+	var k *engine.Kernel
+	if name := cmp.Or(kernel...); name != "" {
+		k = s.kernel(name, "")
+	}
+	last := s.lastLaunch(k)
+	if last == nil {
+		fail("there is no launch to profile yet")
+	}
+	return View{report.Profile(last.profile)}
+}
+
+// Usage is what one block asks of an SM. Registers is for one thread, and Shared in bytes.
+type Usage struct{ Block, Registers, Shared int }
+
+const defaultBlock = 256
+
+// Occupancy is the package's Occupancy. Given nothing, it describes the last launch.
+func (s *Session) Occupancy(kernel string, usage Usage) View {
+	if usage.Block < 0 || usage.Registers < 0 || usage.Shared < 0 {
+		fail("threads, registers and shared memory cannot be negative")
+	}
+	var k *profile.Kernel
+	var last *record
+	switch {
+	case kernel != "":
+		built := s.kernel(kernel, "")
+		k, last = built.Kernel, s.lastLaunch(built)
+	case usage == Usage{}:
+		if last = s.lastLaunch(nil); last == nil {
+			fail("nothing has been launched yet, so name a kernel, or give a block size and registers")
+		}
+		k = last.profile.Kernel
+	}
+	device, own := s.Device(), Usage{Block: defaultBlock}
+	if k != nil {
+		device, own = k.Device, Usage{cmp.Or(k.MaxThreads, defaultBlock), k.Registers, k.SharedBytes}
+	}
+	if last != nil {
+		block := last.profile.Block
+		own.Block, own.Shared = block[0]*block[1]*block[2], own.Shared+last.profile.DynamicSharedBytes
+	}
+	return View{report.Occupancy(device, devices.Usage{
+		Threads: cmp.Or(usage.Block, own.Block), Registers: cmp.Or(usage.Registers, own.Registers), SharedBytes: cmp.Or(usage.Shared, own.Shared),
+	})}
+}
+
+// Compare is the package's Compare.
+func (s *Session) Compare(a, b string) View { return s.compare(s.kernel(a, ""), s.kernel(b, "")) }
+
+// CompareBuilds is the package's CompareBuilds.
+func (s *Session) CompareBuilds(kernel, flagsA, flagsB string) View {
+	return s.compare(s.kernel(kernel, strings.TrimSpace(flagsA)), s.kernel(kernel, strings.TrimSpace(flagsB)))
+}
+
+func (s *Session) compare(a, b *engine.Kernel) View {
+	kernels, launches := [2]*engine.Kernel{a, b}, [2]*record{s.lastLaunch(a), s.lastLaunch(b)}
+	if sameParameters(a, b) {
+		launches = [2]*record{cmp.Or(launches[0], launches[1]), cmp.Or(launches[1], launches[0])}
+	}
+	replayable := func(r *record) bool { return r != nil && r.request != nil }
+	c := report.Comparison{Replayed: replayable(launches[0]) && replayable(launches[1])}
+	var outputs [2][]output
+	for i, side := range []*report.Side{&c.A, &c.B} {
+		k := kernels[i]
+		*side = report.Side{Kernel: k.Kernel, Virtual: k.VirtualRegisters(), Assembly: must(k.Listing(engine.Assembly))}
+		if c.Replayed {
+			side.Launch, outputs[i] = s.replay(k, launches[i].request)
+		} else if launches[i] != nil && launches[i].profile.Kernel == k.Kernel {
+			side.Launch = launches[i].profile
+		}
+	}
+	c.Differences = disagreements(outputs[1], outputs[0], 0)
+	return View{c.Doc()}
+}
+
+func sameParameters(a, b *engine.Kernel) bool {
+	spell := func(k *engine.Kernel) (text string) {
+		for _, p := range k.Params {
+			text += strings.TrimPrefix(p.Type.Name, "const ") + ","
+		}
+		return text
+	}
+	return spell(a) == spell(b)
+}
+
+// replay runs a launch, and undoes what it wrote.
+func (s *Session) replay(k *engine.Kernel, r *request) (*profile.Launch, []output) {
+	defer must(s.machine.Snapshot()).Restore()
+	l, bound := s.start(k, r)
+	defer bound.release()
+	s.showFindings(l.Findings)
+	return l, bound.outputs()
+}

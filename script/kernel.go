@@ -1,0 +1,144 @@
+package script
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"warpbook/engine"
+	"warpbook/engine/profile"
+	"warpbook/engine/source"
+	"warpbook/report"
+	"warpbook/report/doc"
+	"warpbook/script/gpu"
+)
+
+func (c *cell) kernel(p part) error {
+	flags, err := words(p.arguments)
+	if err != nil {
+		return p.misuse(err.Error())
+	}
+	src := gpu.Source{Files: []*source.File{source.NewFile(c.file.Name, p.padded())}, Flags: flags, OpenCL: p.magic == "%%opencl"}
+	if c.id != "" && strings.Count(c.file.Text, p.magic) == 1 {
+		src.ID = c.id
+	}
+	var run execution
+	if !src.OpenCL && gpu.HasMain(p.body) {
+		src.Scope = gpu.Program
+		if i := slices.Index(flags, "--"); i >= 0 {
+			src.Flags, run.args = flags[:i], flags[i+1:]
+		}
+	}
+	m := c.session.Define(src)
+	if view := m.View(); view.String() != "" {
+		c.session.Show(view)
+	}
+	for _, t := range m.Templates() {
+		if src.Scope != gpu.Program {
+			c.console.Show(doc.Doc{doc.Aside("%s<%s> is a template: it is built when named with its arguments.", t.Name, strings.Join(t.Params, ", "))})
+		}
+	}
+	if src.Scope != gpu.Program {
+		return nil
+	}
+	return c.execute(m, run)
+}
+
+// An execution says how to run a whole program.
+type execution struct {
+	args          []string
+	profile, time bool
+	streams       engine.Process // overrides the console's, where set
+}
+
+// maxProfiled bounds the launches that are kept for a program's profile.
+const maxProfiled = 10_000
+
+// execute runs a program. A failing status or a finding is shown, and is no
+// error: the cell did what it was asked.
+func (c *cell) execute(m *gpu.Module, run execution) error {
+	_, err := c.exitStatus(m, run)
+	return err
+}
+
+func (c *cell) exitStatus(m *gpu.Module, run execution) (int, error) {
+	process := run.streams
+	process.Args, process.Stderr = append([]string{"./a.out"}, run.args...), c.console.Stderr()
+	if process.Stdin == nil {
+		process.Stdin = c.console
+	}
+	if process.Stdout == nil {
+		process.Stdout = c.console.Stdout()
+	}
+	var launches []*profile.Launch
+	var microseconds float64
+	process.Launched = func(l *profile.Launch) {
+		if l.Model != nil {
+			microseconds += l.Model.WarmMicroseconds
+		}
+		if run.profile && len(launches) < maxProfiled {
+			launches = append(launches, l)
+		}
+	}
+	started := time.Now()
+	outcome, err := c.session.Execute(m, process)
+	after := report.Findings(outcome.Findings)
+	if err == nil && outcome.ExitStatus != 0 {
+		after = append(after, doc.Line{doc.Bad.Of(fmt.Sprint("The program exited with status ", outcome.ExitStatus, "."))})
+	}
+	if len(launches) > 0 {
+		after = append(after, report.Launches(launches))
+	}
+	if run.time {
+		after = append(after, doc.Say("Its kernels took %.4g µs, modelled. Emulating the program took %v.", microseconds, time.Since(started).Round(time.Millisecond)))
+	}
+	if len(after) > 0 {
+		c.console.Show(after)
+	}
+	return outcome.ExitStatus, err
+}
+
+var (
+	launchSyntax = regexp.MustCompile(`(?s)^(.+?)\s*<<<(.*)>>>\s*\((.*)\)\s*;?\s*(//[^\n]*)?$`)
+	cudaSpelling = regexp.MustCompile(`\bdim3\(|\b\d+\.\d*(e[-+]?\d+)?f\b`)
+)
+
+// launch runs %launch as a call of gpu.Launch whose operands keep their places.
+func (c *cell) launch(p part) error {
+	at := launchSyntax.FindStringSubmatchIndex(p.arguments)
+	if at == nil {
+		return p.misuse("this is not a launch")
+	}
+	operands := func(start, end int) string {
+		line, column := p.line+strings.Count(p.arguments[:start], "\n"), p.column+start
+		if newline := strings.LastIndexByte(p.arguments[:start], '\n'); newline >= 0 {
+			column = start - newline
+		}
+		return fmt.Sprintf("/*line :%d:%d*/", line, column) + cudaSpelling.ReplaceAllStringFunc(p.arguments[start:end], func(text string) string {
+			if text == "dim3(" {
+				return "gpu.Dim("
+			}
+			return strings.TrimSuffix(text, "f") + " "
+		})
+	}
+	var config []string
+	start, depth := at[4], 0
+	for i, r := range p.arguments[at[4]:at[5]] + "," {
+		if strings.ContainsRune("([{", r) {
+			depth++
+		} else if strings.ContainsRune(")]}", r) {
+			depth--
+		} else if r == ',' && depth == 0 {
+			config, start = append(config, operands(start, at[4]+i)), at[4]+i+1
+		}
+	}
+	if len(config) == 3 {
+		config[2] = "gpu.Shared(" + config[2] + ")"
+	} else if len(config) != 2 {
+		return p.misuse("a launch takes a grid, a block and perhaps bytes of shared memory")
+	}
+	code := fmt.Sprintf("gpu.Launch(%q, %s, %s)", p.arguments[at[2]:at[3]], strings.Join(config, ", "), operands(at[6], at[7]))
+	return c.runGo(strings.Repeat("\n", p.line-1)+code, false)
+}

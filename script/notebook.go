@@ -1,0 +1,207 @@
+// Package script holds the state of a notebook, and gives its cells their
+// meaning: Go by default, with magics for CUDA and OpenCL.
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"runtime"
+	"strings"
+
+	"warpbook/engine"
+	"warpbook/engine/profile"
+	"warpbook/engine/source"
+	"warpbook/jupyter"
+	"warpbook/script/gocell"
+	"warpbook/script/gpu"
+)
+
+// Options configure a Notebook.
+type Options struct {
+	Version string
+	// Build holds the first device, and flags for every build.
+	Build    engine.Options
+	Settings engine.Settings
+	// Launched, if set, is called after every launch.
+	Launched func(*profile.Launch)
+}
+
+// A Notebook is a jupyter.Handler.
+type Notebook struct {
+	options Options
+	console *console
+	state
+}
+
+// state is everything that %reset forgets.
+type state struct {
+	session *gpu.Session
+	goCells *gocell.Interpreter
+	// goText holds the cells that declare functions, to quote them in a trace.
+	goText map[string]*source.File
+	// programs holds what !nvcc has built, by absolute path.
+	programs map[string]*gpu.Module
+	// groupDir holds a directory for each group of %%cuda_group_save.
+	groupDir string
+}
+
+// New returns an empty notebook.
+func New(options Options) *Notebook {
+	n := &Notebook{options: options, console: &console{}}
+	n.start()
+	return n
+}
+
+func (n *Notebook) start() {
+	session := gpu.NewSession(gpu.Config{Build: n.options.Build, Settings: n.options.Settings, Launched: n.options.Launched})
+	n.state = state{
+		session: session,
+		goCells: gocell.New(gocell.Options{
+			Stdin: n.console, Stdout: n.console.Stdout(), Stderr: n.console.Stderr(),
+			Packages:    []gocell.Package{session.Package()},
+			Show:        func(view any) { session.Show(view) },
+			ShowType:    reflect.TypeFor[gpu.View](),
+			MemoryBytes: n.options.Settings.MaxMemoryBytes,
+		}),
+		goText:   map[string]*source.File{},
+		programs: map[string]*gpu.Module{},
+	}
+}
+
+// Close stops the notebook's goroutines and removes its temporary files.
+func (n *Notebook) Close() error {
+	n.goCells.Close()
+	return os.RemoveAll(n.groupDir)
+}
+
+// Info describes the kernel.
+func (n *Notebook) Info() jupyter.Info {
+	return jupyter.Info{
+		Name:    "warpbook",
+		Version: n.options.Version,
+		Banner:  "warpbook: CUDA C++ on an emulated GPU, driven from Go. Start with %help.",
+		Language: jupyter.Language{
+			Name: "go", Version: strings.TrimPrefix(runtime.Version(), "go"), MIMEType: "text/x-go", FileExtension: ".go",
+			PygmentsLexer: "go", CodeMirrorMode: "go",
+		},
+	}
+}
+
+// A cell is one run of some code.
+type cell struct {
+	*Notebook
+	ctx  context.Context
+	out  jupyter.Output
+	file *source.File
+	id   string
+}
+
+func (n *Notebook) newCell(ctx context.Context, name, code string, out jupyter.Output) *cell {
+	n.console.attach(ctx, out)
+	n.session.Attach(ctx, n.console)
+	return &cell{Notebook: n, ctx: ctx, out: out, file: source.NewFile(name, strings.TrimPrefix(code, "\ufeff"))}
+}
+
+// Execute runs a cell.
+func (n *Notebook) Execute(ctx context.Context, request jupyter.Cell, out jupyter.Output) error {
+	c := n.newCell(ctx, fmt.Sprintf("In[%d]", request.Count), request.Code, out)
+	c.id = request.ID
+	return c.explain(c.run(split(c.file.Text)))
+}
+
+// Exit is the error of a script that called os.Exit.
+type Exit = gocell.Exit
+
+// RunScript runs a file of Go: a main package, or text like a cell's. The error
+// is an Exit or a *jupyter.Error.
+func (n *Notebook) RunScript(ctx context.Context, filename, code string, out jupyter.Output) error {
+	c := n.newCell(ctx, filename, code, out)
+	err := c.run(split(c.file.Text))
+	if exit, ok := errors.AsType[Exit](err); ok {
+		return exit
+	}
+	return c.explain(err)
+}
+
+func (c *cell) run(parts []part) error {
+	for i, p := range parts {
+		var err error
+		if failure := gpu.Try(func() { err = c.runPart(p, i == len(parts)-1) }); failure != nil {
+			return failure
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *cell) runPart(p part, last bool) error {
+	switch {
+	case p.magic == "":
+		return c.runGo(p.padded(), last)
+	case p.magic == "!":
+		return c.shell(p.arguments)
+	default:
+		return c.runMagic(p)
+	}
+}
+
+// runGo runs Go, and shows its values: the last one as the cell's result, if
+// nothing follows.
+func (c *cell) runGo(code string, last bool) error {
+	if strings.Contains(code, "func") {
+		c.goText[c.file.Name] = c.file
+	}
+	sweep := c.session.LastSweep()
+	values, err := c.goCells.Run(c.ctx, c.file.Name, code)
+	for name, value := range c.variables() {
+		if m := gpu.AsMemory(value); m != nil {
+			m.SetName(name)
+		}
+	}
+	for i, value := range values {
+		if result, ok := value.Data.(*gpu.SweepResult); ok && result != sweep && result == c.session.LastSweep() {
+			continue // it has just shown itself
+		}
+		data := jupyter.Data{Text: value.Text}
+		if d, ok := gpu.Rich(value.Data); ok {
+			data = bundle(d)
+		}
+		if last && i == len(values)-1 {
+			c.out.Result(data)
+		} else {
+			c.out.Display(data)
+		}
+	}
+	return err
+}
+
+// variables returns the Go variables that hold buffers and sweep results.
+func (n *Notebook) variables() map[string]any {
+	found := map[string]any{}
+	for name, v := range n.goCells.Variables() {
+		if v.Type() == reflect.TypeFor[*gpu.SweepResult]() || v.Kind() == reflect.Struct && v.NumField() == 1 && gpu.AsMemory(v.Interface()) != nil {
+			found[name] = v.Interface()
+		}
+	}
+	return found
+}
+
+// IsComplete tells a console whether to ask for another line. A cell magic
+// ends with two empty lines.
+func (n *Notebook) IsComplete(code string) jupyter.Completeness {
+	parts := split(code)
+	if len(parts) == 0 {
+		return jupyter.Complete
+	}
+	last := parts[len(parts)-1]
+	if strings.HasPrefix(last.magic, "%%") && !strings.HasSuffix(strings.TrimRight(code, " \t"), "\n\n") ||
+		last.magic == "" && gocell.Unfinished(last.body) || last.magic == "%launch" && gocell.Unfinished(last.arguments) {
+		return jupyter.Incomplete
+	}
+	return jupyter.Complete
+}
