@@ -11,7 +11,6 @@ import (
 	"context"
 
 	"warpbook/engine/diag"
-	"warpbook/engine/internal/base/analysis"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/source"
 )
@@ -91,20 +90,16 @@ const (
 	DebugBuild   Cause = "debug build"
 )
 
-// Passes names the passes of a device build, in order. The first is "lower",
-// which shows the code as it arrives.
-func Passes() []string { return []string{"lower"} }
+// MaxInstructions bounds the size of one function after inlining and unrolling.
+const MaxInstructions = 400_000
 
 // Run optimises m in place, and leaves each function's blocks in execution
 // order. A device module loses the functions that no kernel can reach. The
 // error is the context's.
 func Run(ctx context.Context, m *ir.Module, options Options) (*Result, error) {
-	result := &Result{Reports: map[*ir.Func]*Report{}}
-	for _, f := range m.Funcs {
-		if len(f.Blocks) > 0 {
-			analysis.Order(f)
-			result.Reports[f] = &Report{}
-		}
+	u := newUnit(ctx, m, options)
+	if err := u.optimise(); err != nil {
+		return nil, err
 	}
-	return result, ctx.Err()
+	return &Result{Reports: u.reports(), Diagnostics: u.diagnostics}, nil
 }

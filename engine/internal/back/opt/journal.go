@@ -1,0 +1,190 @@
+package opt
+
+import (
+	"fmt"
+	"slices"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/analysis"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/source"
+)
+
+// A journal records what the passes decide about a device function, and about
+// those inlined into it. Host code keeps none.
+type journal struct {
+	remarks orderedSet[remark]
+	// variables holds the user's locals, under their original Vars.
+	variables orderedSet[*ir.Var]
+	// shares holds pairs of variables of which the first was given the second's value.
+	shares orderedSet[[2]*ir.Var]
+	fates  map[*ir.Var]fate
+	// branches holds the places at which the user wrote a condition.
+	branches orderedSet[source.Pos]
+	removed  map[source.Pos]removal
+	// explained holds the loops that have a remark.
+	explained map[source.Pos]bool
+}
+
+type remark struct {
+	topic                  diag.Topic
+	pos                    source.Pos
+	subject, message, help string
+}
+
+// A fate is a notable way in which a variable left memory.
+type fate uint8
+
+const (
+	neverRead fate = iota + 1
+	bySelects
+	despiteVolatile
+)
+
+// A removal is a way in which a branch went.
+type removal uint8
+
+const (
+	decided removal = iota + 1
+	selected
+	joined
+	pointless
+)
+
+func isUsers(v *ir.Var) bool { return v != nil && v.Name != "" && !v.Pos.InSystemHeader() }
+
+func (f *function) startJournal() {
+	if f.onHost() {
+		return
+	}
+	f.fates, f.removed, f.explained = map[*ir.Var]fate{}, map[source.Pos]removal{}, map[source.Pos]bool{}
+	if f.System {
+		return
+	}
+	for _, v := range f.Locals {
+		if isUsers(v) {
+			f.variables.add(v)
+		}
+	}
+	loops := analysis.Loops(f.Func)
+	for _, b := range loops.Order {
+		l := loops.Of(b)
+		if len(b.Succs) == 2 && (l == nil || !exitsFrom(l, b) || b != l.Header && !slices.Contains(l.Latches, b)) {
+			f.branches.add(b.Terminator().Pos)
+		}
+	}
+}
+
+// adopt takes over the record of a callee that is being inlined.
+func (j *journal) adopt(callee *journal) {
+	for _, r := range callee.remarks.items {
+		j.remarks.add(r)
+	}
+	for _, v := range callee.variables.items {
+		if j.variables.add(v) {
+			j.fates[v] = callee.fates[v]
+		}
+	}
+	for _, pair := range callee.shares.items {
+		j.shares.add(pair)
+	}
+	for _, pos := range callee.branches.items {
+		if j.branches.add(pos) {
+			j.removed[pos] = callee.removed[pos]
+		}
+	}
+}
+
+// hold records that a variable was given a value.
+func (f *function) hold(v *ir.Value, variable *ir.Var) {
+	switch {
+	case v.IsLeaf() || v.Holds == variable || f.onHost() || !isUsers(variable):
+	case !isUsers(v.Holds):
+		v.Holds = variable
+	default:
+		f.shares.add([2]*ir.Var{variable, v.Holds})
+	}
+}
+
+func (f *function) noteLeavingMemory(l *local) {
+	switch v := f.originalOf(l.Var); {
+	case f.onHost():
+	case !l.read:
+		f.fates[v] = neverRead
+	case l.indexed != nil:
+		f.fates[v] = bySelects
+	case l.volatile:
+		f.fates[v] = despiteVolatile
+	}
+}
+
+func (f *function) noteBranch(branch *ir.Value, how removal) {
+	if f.branches.has[branch.Pos] && f.removed[branch.Pos] != decided {
+		f.removed[branch.Pos] = how
+	}
+}
+
+func (f *function) remarkOnCall(call *ir.Value, help, decision string) {
+	if name := call.Func.Name; !f.onHost() && !call.Func.System && !f.System {
+		f.remarks.add(remark{diag.Inlining, call.Pos, name, fmt.Sprintf("'%s' %s.", name, decision), help})
+	}
+}
+
+func (f *function) remarkOnLoop(header *ir.Block, help, message string) {
+	if header.Loop != nil && !f.onHost() && !header.Loop.Pos.InSystemHeader() {
+		f.remarks.add(remark{diag.Unrolling, header.Loop.Pos, "", message, help})
+		f.explained[header.Loop.Pos] = true
+	}
+}
+
+func (f *function) remarkOnFullUnrolling(l loop, trips int, reason string) {
+	// The copies of an inner loop may have different counts: the first speaks for them.
+	if l.Header.Loop != nil && !f.explained[l.Header.Loop.Pos] {
+		f.remarkOnLoop(l.Header, "", fmt.Sprintf("The loop is fully unrolled, %s, because %s.", either(trips == 1, "once", fmt.Sprint(trips, " times")), reason))
+	}
+}
+
+func (f *function) remarkOnRolled(l loop, reason, help string) {
+	f.remarkOnLoop(l.Header, help, "The loop is not unrolled, because "+reason+".")
+}
+
+func (f *function) remarkOnWidening(w widening) {
+	reason, help := "its count is known only at run time", "a constant or template count lets it unroll fully"
+	switch {
+	case w.pragma() > 1:
+		reason, help = "its pragma asks for that", ""
+	case w.trips > 0:
+		reason, help = fmt.Sprintf("all %d iterations would be too much code", w.trips), "#pragma unroll unrolls it fully"
+	}
+	rest := either(w.exact || w.tested, "", ", with a second loop for what is left over")
+	f.remarkOnLoop(w.Header, help, fmt.Sprintf("The loop is unrolled %d times%s, because %s.", w.factors[0], rest, reason))
+}
+
+// warnOfPragma reports a bare #pragma unroll on a loop that is still there.
+func (f *function) warnOfPragma(l loop, trips int) {
+	pos := l.Header.Loop.Pos
+	if pos.InSystemHeader() || slices.ContainsFunc(f.diagnostics, func(d *diag.Diagnostic) bool { return d.Pos == pos }) {
+		return
+	}
+	if trips > 0 {
+		f.diagnostics.Warnf(diag.Unroll, pos, "#pragma unroll cannot unroll this loop fully: %d iterations would pass the limit of %d instructions",
+			trips, MaxInstructions).Helpf("give the pragma a count, as in '#pragma unroll 8'")
+		return
+	}
+	f.diagnostics.Warnf(diag.Unroll, pos, "#pragma unroll cannot unroll this loop fully: its count is not known at compile time").
+		Helpf("make the bounds constants or template arguments, or give the pragma a count, as in '#pragma unroll 4'")
+}
+
+// explainLoops gives a remark to each loop that no pass has spoken of.
+func (f *function) explainLoops() {
+	for _, l := range f.loops.Loops {
+		if l.Header.Loop != nil && !f.explained[l.Header.Loop.Pos] {
+			f.remarkOnRolled(loop{Loop: l}, either(f.pipeline == debug, "-G keeps every loop",
+				either(l.Irreducible, "a goto enters it in the middle", "the function is already very large")), "")
+		}
+	}
+}
+
+func internalError(running string, failure any) string {
+	return fmt.Sprintf("warpbook has a bug: the optimiser's %s failed: %v", running, failure)
+}
