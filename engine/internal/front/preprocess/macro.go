@@ -56,8 +56,10 @@ func (p *Preprocessor) define(directive token.Token, line []token.Token) {
 		return
 	}
 	if p.inSystemHeader() {
-		p.systemMacros[m.name] = m
-	} else if !m.functionLike {
+		p.setSystemMacro(m.name, m)
+		return
+	}
+	if !m.functionLike {
 		p.mentioned = append(p.mentioned, m.name)
 		if value, ok := p.options.Overrides[m.name]; ok {
 			m.body = lex(value, m.pos)
@@ -99,13 +101,21 @@ func (p *Preprocessor) parameters(m *macro) bool {
 }
 
 func (p *Preprocessor) undef(directive token.Token, line []token.Token) {
-	if !p.startsWithName(directive, line) {
-		return
+	switch {
+	case !p.startsWithName(directive, line):
+	case p.inSystemHeader():
+		p.setSystemMacro(line[0].Text, nil)
+	default:
+		p.Undefine(line[0].Text)
 	}
-	delete(p.macros, line[0].Text)
-	if p.inSystemHeader() {
-		delete(p.systemMacros, line[0].Text)
+}
+
+// setSystemMacro defines or removes a built-in header's macro, leaving alone a user's of the same name.
+func (p *Preprocessor) setSystemMacro(name string, m *macro) {
+	if !p.DefinedByUser(name) {
+		p.macros[name] = m
 	}
+	p.systemMacros[name] = m
 }
 
 func (p *Preprocessor) startsWithName(directive token.Token, line []token.Token) bool {
