@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"warpbook/engine/internal/run/driver"
+	"warpbook/engine/internal/run/timing"
 	"warpbook/engine/profile"
 )
 
@@ -28,13 +29,32 @@ func (s Settings) driver() driver.Options {
 }
 
 // A launcher runs and profiles the launches of one GPU, whether Go or host code asks.
-type launcher struct{}
+type launcher struct {
+	simulator timing.Simulator
+}
 
 // launch completes l from what the compiler knows, and runs it. The profile is
 // nil if the launch was refused.
-func (launcher) launch(ctx context.Context, settings Settings, p *Program, module *driver.Module, l *driver.Launch) (result driver.Result, launched *profile.Launch, err error) {
+func (g *launcher) launch(ctx context.Context, settings Settings, p *Program, module *driver.Module, l *driver.Launch) (result driver.Result, launched *profile.Launch, err error) {
 	start, k := time.Now(), p.code.Kernels[l.Kernel]
 	l.Options, l.Device, l.Registers, l.LocalBytes = settings.driver(), k.Device, k.Registers, k.StackFrameBytes
+
+	// The model chooses the blocks of a sample, so a sample needs it.
+	var plan *timing.Plan
+	if !settings.NoTiming || settings.Sample {
+		err = stage(ctx, "the timing model", func() error {
+			plan = g.simulator.Plan(timing.Launch{
+				Kernel: k, Func: l.Kernel, Code: p.code.Funcs,
+				Grid: l.Grid, Block: l.Block, DynamicSharedBytes: l.DynamicSharedBytes, Sample: settings.Sample,
+			})
+			l.Trace, l.Sample = &plan.Request, settings.Sample
+			return nil
+		})
+		if err != nil {
+			return result, nil, err
+		}
+	}
+
 	err = stage(ctx, "the emulator", func() (err error) {
 		result, err = module.Launch(ctx, l)
 		return err
@@ -42,8 +62,17 @@ func (launcher) launch(ctx context.Context, settings Settings, p *Program, modul
 	if result.Misfit != nil {
 		return result, nil, err
 	}
-	return result, &profile.Launch{
+	launched = &profile.Launch{
 		Kernel: k, Grid: l.Grid, Block: l.Block, DynamicSharedBytes: l.DynamicSharedBytes,
-		Occupancy: k.Device.Occupancy(module.Fit(l).Usage()), Findings: result.Findings, Wall: time.Since(start),
-	}, err
+		Occupancy: k.Device.Occupancy(module.Fit(l).Usage()), Findings: result.Findings,
+	}
+	if err == nil && result.Trace != nil {
+		launched.Sampled = result.Trace.Ran < int64(l.Grid[0])*int64(l.Grid[1])*int64(l.Grid[2])
+		err = stage(ctx, "the timing model", func() error {
+			launched.Model = plan.Finish(result.Trace)
+			return nil
+		})
+	}
+	launched.Wall = time.Since(start)
+	return result, launched, err
 }

@@ -131,6 +131,7 @@ func (s *Snapshot) Restore() {
 	for _, restore := range s.restores {
 		restore()
 	}
+	s.machine.launcher.simulator.Flush()
 }
 
 // Launch asks for one run of a kernel.

@@ -34,16 +34,14 @@ type Options struct {
 
 	// Cells makes the files one unit, in which the newest definition of a name wins.
 	Cells bool
-	// Only, if set, chooses the kernels to build. The others are only checked.
+	// Only, if set, picks the kernels to build, by their name or their template's.
+	// The others are still checked.
 	Only func(name string, pos source.Pos) bool
 	// Instantiate names instances of kernel templates to build, such as "k<8>".
 	Instantiate []string
 	// Overrides sets macros, over the source's own #define, or else the template
 	// parameters of kernels.
 	Overrides map[string]string
-	// Only, if set, picks the kernels to build, by their name or their template's.
-	// The others are still checked.
-	Only func(name string, pos source.Pos) bool
 	// Verify checks the compiler's own work after every stage.
 	Verify bool
 }
