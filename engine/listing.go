@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"warpbook/engine/internal/back/opt"
+	"warpbook/engine/internal/back/ptx"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/profile"
 	"warpbook/engine/source"
@@ -37,6 +38,9 @@ func (p *Program) listing(form Form, symbol string) (out source.Listing, err err
 			return nil, err
 		}
 		return m.Listing(), nil
+	case PTX:
+		code, err := p.ptx(symbol)
+		return code.Listing, err
 	case Assembly:
 		for _, f := range reachable(p.device, symbol).Funcs {
 			if code := p.code.Funcs[f]; code != nil {
@@ -95,4 +99,22 @@ func (k *Kernel) IRAfter(ctx context.Context, pass string) (out source.Listing, 
 }
 
 // VirtualRegisters counts the registers of the kernel's PTX.
-func (k *Kernel) VirtualRegisters() profile.VirtualRegisters { return profile.VirtualRegisters{} }
+func (k *Kernel) VirtualRegisters() profile.VirtualRegisters {
+	code, _ := k.program.ptx(k.Symbol) // A failure counts none here, and is reported by Listing.
+	return code.Registers[k.Symbol]
+}
+
+// ptx leaves out the decisions that ptxas makes, which nvcc's PTX does not show either.
+func (p *Program) ptx(symbol string) (code ptx.Code, err error) {
+	ctx, options := context.Background(), p.Options.optimiser()
+	options.Level = max(options.Level, opt.PTXOnly)
+	m, err := p.reoptimise(ctx, symbol, options)
+	if err != nil {
+		return code, err
+	}
+	err = stage(ctx, "the PTX printer", func() error {
+		code = ptx.Print(m, options.Capability)
+		return nil
+	})
+	return code, err
+}
