@@ -20,6 +20,8 @@ const (
 	Barrier
 	// WarpSync says that the lanes of Mask have met.
 	WarpSync
+	// Fence says that the lanes of Mask ran the fence at Site.
+	Fence
 )
 
 // Event is an access by some lanes of one warp, all within one allocation or
@@ -28,7 +30,7 @@ const (
 // Generated code writes its 32 bytes directly.
 type Event struct {
 	Address uint64
-	// Site is the index of the access among those of its kernel.
+	// Site is the number that Sites gives the access or fence.
 	Site         uint32
 	Mask         uint32
 	StepX, StepY int32
@@ -55,8 +57,9 @@ type Stored struct {
 type Log struct {
 	Events  []Event
 	Offsets []int32
-	// Stored has an entry for each event of a plain store that is checked for races.
-	Stored []Stored
+	// Stored lies beside Events: an entry belongs to the event with its index. Only
+	// those of stores, copies and fills that are watched for races mean anything.
+	Stored *[logEvents]Stored
 }
 
 const (
@@ -66,14 +69,14 @@ const (
 
 // NewLog returns an empty log.
 func NewLog() Log {
-	return Log{make([]Event, 0, logEvents), make([]int32, 0, logLists*devices.WarpSize), make([]Stored, 0, logEvents)}
+	return Log{make([]Event, 0, logEvents), make([]int32, 0, logLists*devices.WarpSize), new([logEvents]Stored)}
 }
 
 // Full reports whether another event might not fit.
 func (l *Log) Full() bool { return len(l.Events) == cap(l.Events) || len(l.Offsets) == cap(l.Offsets) }
 
 // Reset empties the log.
-func (l *Log) Reset() { l.Events, l.Offsets, l.Stored = l.Events[:0], l.Offsets[:0], l.Stored[:0] }
+func (l *Log) Reset() { l.Events, l.Offsets = l.Events[:0], l.Offsets[:0] }
 
 // Threads holds threadIdx.x, y and z for each lane of a warp.
 type Threads [3][devices.WarpSize]int32
