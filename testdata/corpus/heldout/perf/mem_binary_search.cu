@@ -19,7 +19,8 @@ int main() {
     int *table = zeros<int>(1 << 22), *out = zeros<int>(QUERIES);
     int *shuffled = randoms<int>(QUERIES, RANGE), *rising = zeros<int>(QUERIES);
     setup_rising<<<QUERIES / 256, 256>>>(rising, RANGE / QUERIES);
-    for (int n = 1 << 12; n <= 1 << 22; n <<= 10) {
+    const int sizes[] = {1 << 12, 1 << 22};
+    for (int n : sizes) {
         setup_rising<<<n / 256, 256>>>(table, RANGE / n);
         search<<<QUERIES / 256, 256>>>(table, n, shuffled, out);
         report("random", out, QUERIES);
