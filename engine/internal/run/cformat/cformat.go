@@ -1,4 +1,4 @@
-// Package cformat formats text as glibc's printf does, for host and device code alike.
+// Package cformat writes and reads text as glibc's printf and scanf do, for host and device code alike.
 package cformat
 
 import (
@@ -64,7 +64,7 @@ func parse(format string, args Args) (s spec, rest string) {
 	rest = strings.TrimLeft(format, "-+ #0'")
 	flags := format[:len(format)-len(rest)]
 	has := func(flag byte) bool { return strings.IndexByte(flags, flag) >= 0 }
-	s = spec{left: has('-'), plus: has('+'), space: has(' '), alternate: has('#'), zero: has('0'), precision: -1, bits: 32}
+	s = spec{left: has('-'), plus: has('+'), space: has(' '), alternate: has('#'), zero: has('0'), precision: -1}
 
 	if s.width, rest = number(rest, args); s.width < 0 {
 		s.left, s.width = true, -s.width
@@ -72,18 +72,23 @@ func parse(format string, args Args) (s spec, rest string) {
 	if after, ok := strings.CutPrefix(rest, "."); ok {
 		s.precision, rest = number(after, args)
 	}
-	for ; rest != "" && strings.IndexByte("hlLqjzt", rest[0]) >= 0; rest = rest[1:] {
-		if rest[0] == 'h' {
-			s.bits = max(s.bits/2, 8)
-		} else {
-			s.bits = 64
-		}
-	}
-	if rest == "" {
+	if s.bits, rest = integerBits(rest); rest == "" {
 		return s, ""
 	}
 	s.verb = rest[0]
 	return s, rest[1:]
+}
+
+// integerBits reads a length modifier, and returns the size of the integer that it names.
+func integerBits(format string) (bits int, rest string) {
+	for bits = 32; format != "" && strings.IndexByte("hlLqjzt", format[0]) >= 0; format = format[1:] {
+		if format[0] == 'h' {
+			bits = max(bits/2, 8)
+		} else {
+			bits = 64
+		}
+	}
+	return bits, format
 }
 
 // number reads digits, or a star that stands for the next argument.

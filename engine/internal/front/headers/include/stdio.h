@@ -1,6 +1,7 @@
 #pragma once
 #include <stdarg.h>
-#include <stddef.h>
+#include <errno.h>
+#include <string.h>
 
 // A FILE* is a handle into the runtime's table of open files, not an address.
 struct FILE;
@@ -48,7 +49,6 @@ long ftell(FILE* file);
 int feof(FILE* file);
 int ferror(FILE* file);
 void clearerr(FILE* file);
-void perror(const char* prefix);
 int remove(const char* path);
 int rename(const char* from, const char* to);
 }
@@ -59,6 +59,10 @@ inline ssize_t getline(char** line, size_t* capacity, FILE* file) { return getde
 inline int putc(int c, FILE* file) { return fputc(c, file); }
 inline int putchar(int c) { return fputc(c, stdout); }
 inline int puts(const char* text) { return fprintf(stdout, "%s\n", text); }
+inline void perror(const char* prefix) {
+  if (prefix && *prefix) fprintf(stderr, "%s: ", prefix);
+  fprintf(stderr, "%s\n", strerror(errno));
+}
 inline void rewind(FILE* file) { fseek(file, 0, SEEK_SET); clearerr(file); }
 // The runtime decides when output is delivered, so a program's buffers go unused.
 inline int setvbuf(FILE*, char*, int, size_t) { return 0; }

@@ -1,5 +1,5 @@
 #pragma once
-#include <string.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 #define EXIT_SUCCESS 0
@@ -11,12 +11,10 @@ extern "C" {
 [[warpbook::op("free")]] __host__ __device__ void free(void* block);
 void* calloc(size_t count, size_t size);
 void* realloc(void* block, size_t size);
-void* aligned_alloc(size_t alignment, size_t size);
 [[noreturn]] void _Exit(int status);
 [[noreturn]] void abort();
 char* getenv(const char* name);
 int setenv(const char* name, const char* value, int overwrite);
-int system(const char* command);
 long strtol(const char* text, char** end, int base);
 unsigned long strtoul(const char* text, char** end, int base);
 float strtof(const char* text, char** end);
@@ -39,6 +37,15 @@ inline int atexit(void (*run)()) {
   _Exit(status);
 }
 
+// There is no shell, so every command fails as one that is not found does.
+inline int system(const char* command) {
+  if (!command) return 0;
+  fprintf(stderr, "note: system() runs no commands here: %s\n", command);
+  return 127 << 8;
+}
+
+// Every allocation starts at a multiple of any alignment.
+inline void* aligned_alloc(size_t, size_t size) { return malloc(size); }
 inline int posix_memalign(void** out, size_t alignment, size_t size) { return (*out = aligned_alloc(alignment, size)) ? 0 : 12; }
 inline long long strtoll(const char* text, char** end, int base) { return strtol(text, end, base); }
 inline unsigned long long strtoull(const char* text, char** end, int base) { return strtoul(text, end, base); }

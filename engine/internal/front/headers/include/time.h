@@ -21,6 +21,7 @@ long __clock_nanoseconds(clockid_t clock);
 void __sleep_nanoseconds(long duration);
 tm* localtime_r(const time_t* when, tm* out);
 tm* gmtime_r(const time_t* when, tm* out);
+time_t mktime(tm* when);
 size_t strftime(char* out, size_t size, const char* format, const tm* when);
 }
 
@@ -51,5 +52,5 @@ inline char* ctime(const time_t* when) { return asctime(localtime(when)); }
 
 namespace std {
 using ::time_t; using ::clock_t; using ::timespec; using ::tm; using ::clock; using ::time; using ::difftime;
-using ::localtime; using ::gmtime; using ::asctime; using ::ctime; using ::strftime;
+using ::localtime; using ::gmtime; using ::asctime; using ::ctime; using ::strftime; using ::mktime;
 }

@@ -33,19 +33,23 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind);
 cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                               cudaMemcpyKind kind, cudaStream_t stream = 0);
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream = 0);
-cudaError_t __copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind);
-cudaError_t __copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind);
+cudaError_t __fill_rows(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream);
+// A stream of all ones asks for a blocking copy.
+cudaError_t __copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream);
+cudaError_t __copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t __symbol_size(size_t* out, const void* symbol);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* out, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamQuery(cudaStream_t stream);
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* out, unsigned flags);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = 0);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
+cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end);
 
 void __configure_launch(unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
@@ -113,9 +117,12 @@ inline cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* out, const vo
   return cudaSuccess;
 }
 
-inline cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream = 0) { return cudaMemset2DAsync(to, bytes, value, bytes, 1, stream); }
-inline cudaError_t cudaMemset(void* to, int value, size_t bytes) { return cudaMemset2DAsync(to, bytes, value, bytes, 1); }
-inline cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) { return cudaMemset2DAsync(to, pitch, value, width, height); }
+inline cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream = 0) { return __fill_rows(to, bytes, value, bytes, 1, stream); }
+inline cudaError_t cudaMemset(void* to, int value, size_t bytes) { return __fill_rows(to, bytes, value, bytes, 1, 0); }
+inline cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) { return __fill_rows(to, pitch, value, width, height, 0); }
+inline cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream = 0) {
+  return __fill_rows(to, pitch, value, width, height, stream);
+}
 inline char* __row_of(cudaPitchedPtr p, cudaPos at, size_t slice) { return (char*)p.ptr + ((at.z + slice) * p.ysize + at.y) * p.pitch + at.x; }
 inline cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent e) {
   cudaError_t error = cudaSuccess;
@@ -138,19 +145,19 @@ template <class T> const void* __symbol_address(const T& symbol) {
 }
 template <class T> cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
                                                   cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return __copy_to_symbol(__symbol_address(symbol), from, bytes, offset, kind);
+  return __copy_to_symbol(__symbol_address(symbol), from, bytes, offset, kind, cudaStream_t(-1));
 }
 template <class T> cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
-                                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0) {
-  return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+                                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
+  return __copy_to_symbol(__symbol_address(symbol), from, bytes, offset, kind, stream);
 }
 template <class T> cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
                                                     cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  return __copy_from_symbol(to, __symbol_address(symbol), bytes, offset, kind);
+  return __copy_from_symbol(to, __symbol_address(symbol), bytes, offset, kind, cudaStream_t(-1));
 }
 template <class T> cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
-                                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0) {
-  return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
+                                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0) {
+  return __copy_from_symbol(to, __symbol_address(symbol), bytes, offset, kind, stream);
 }
 template <class T> cudaError_t cudaGetSymbolSize(size_t* out, const T& symbol) { return __symbol_size(out, __symbol_address(symbol)); }
 template <class T> cudaError_t cudaGetSymbolAddress(void** out, const T& symbol) {
@@ -159,14 +166,13 @@ template <class T> cudaError_t cudaGetSymbolAddress(void** out, const T& symbol)
   return __symbol_size(&size, *out);
 }
 
-// Streams and events. A query waits for its answer to be yes, as if the host had been slow to ask.
+// Streams and events.
 
 inline cudaError_t cudaStreamCreate(cudaStream_t* out) { return cudaStreamCreateWithFlags(out, cudaStreamDefault); }
 inline cudaError_t cudaStreamCreateWithPriority(cudaStream_t* out, unsigned flags, int) { return cudaStreamCreateWithFlags(out, flags); }
 inline cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) { *least = 0; *greatest = -5; return cudaSuccess; }
-inline cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 inline cudaError_t cudaEventCreate(cudaEvent_t* out, unsigned flags = cudaEventDefault) { return cudaEventCreateWithFlags(out, flags); }
-inline cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+inline cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = 0, unsigned = 0) { return cudaEventRecord(event, stream); }
 inline cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t run, void* data) {
   cudaError_t error = cudaStreamSynchronize(stream);
   if (!error) run(data);

@@ -1,0 +1,120 @@
+// Package host runs a program's main, and is the part of the C library and of the
+// CUDA runtime that the built-in headers leave without a body.
+//
+// Device work runs at once, in the order in which it is issued. Streams and
+// events only decide when it counts as having happened, on a modelled timeline
+// that the program's clocks read.
+package host
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"warpbook/devices"
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/driver"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/timing"
+	"warpbook/engine/profile"
+)
+
+// Program is host code and all that it runs with.
+type Program struct {
+	Code    *ir.Module
+	Options driver.Options
+	GPU     GPU
+	// Args starts with the program's name.
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// GPU is the device that a program sees.
+type GPU struct {
+	Device  *devices.Device
+	Module  *driver.Module
+	Kernels map[*ir.Func]*profile.Kernel
+	// Simulator times copies. It is the one that times launches.
+	Simulator *timing.Simulator
+	// Launch runs and profiles a kernel. The profile is nil if the launch was refused.
+	Launch func(*driver.Launch) (driver.Result, *profile.Launch, error)
+}
+
+// The statuses that a shell reports for a program killed by a signal.
+const (
+	statusAbort    = 128 + 6
+	statusSegfault = 128 + 11
+)
+
+// process is a running program.
+type process struct {
+	Program
+	ctx     context.Context
+	space   *memory.Space
+	machine *driver.Process
+	// call is the one being served.
+	call *driver.Call
+
+	libc
+	stdio
+	cuda
+	timeline
+}
+
+// exited ends a program that has chosen its status.
+type exited int
+
+func (exited) Error() string { return "the program has exited" }
+
+// Run runs a program to its end. The error wraps ctx's if it was interrupted,
+// and the findings are then those so far.
+func Run(ctx context.Context, program Program) (status int, findings []*diag.Finding, err error) {
+	p := &process{Program: program, ctx: ctx, space: program.GPU.Module.Space}
+	p.libc = libc{literals: map[string]address{}, environment: map[string]string{}}
+	p.openStandardFiles()
+	p.resetRuntime()
+	if p.machine, err = driver.Start(p.space, p.Code, p.GPU.Module, p.bind, p.Options); err != nil {
+		return 0, nil, err
+	}
+	p.startClock()
+	err = p.guard(&driver.Call{}, p.runMain)
+	p.reportLostOutput()
+
+	var exit exited
+	var fatal *diag.Finding
+	switch {
+	case errors.As(err, &exit):
+		status, err = int(exit), nil
+	case errors.As(err, &fatal) && fatal.Kind == diag.Assert:
+		status, err = statusAbort, nil
+	case errors.As(err, &fatal):
+		status, err = statusSegfault, nil
+	}
+	return status, p.findings(), errors.Join(err, p.closeFiles())
+}
+
+func (p *process) runMain() {
+	p.errnoAt = p.allocate(4)
+	p.setErrno(0)
+	argv := p.allocate(8 * int64(len(p.Args)+1))
+	for i, arg := range p.Args {
+		p.store(argv+8*address(i), 8, p.newString(arg))
+	}
+	p.store(argv+8*address(len(p.Args)), 8, 0)
+	_, err := p.machine.Call(p.ctx, p.Code.Func("__warpbook_start"), uint64(len(p.Args)), argv)
+	p.stop(err)
+}
+
+// findings puts unnoticed failures first, as the likely cause of the rest. Once a
+// launch has been aborted its outputs are bound to be unset, which is no news.
+func (p *process) findings() []*diag.Finding {
+	found := slices.Clone(p.machine.Findings())
+	if at := slices.Index(found, p.firstFault); at >= 0 {
+		later := slices.DeleteFunc(found[at:], func(f *diag.Finding) bool { return f.Kind == diag.Uninitialized })
+		found = found[:at+len(later)]
+	}
+	return slices.Concat(p.unnoticed, found)
+}

@@ -1,0 +1,212 @@
+package host
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"warpbook/devices"
+	"warpbook/engine/ctype"
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/driver"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/profile"
+)
+
+var launchFunctions = map[string]function{
+	"__configure_launch":    (*process).configure,
+	"__warpbook_launch":     (*process).launchConfigured,
+	"cudaFuncGetAttributes": api(f2((*process).funcGetAttributes)),
+	"cudaFuncSetAttribute":  api(f3((*process).funcSetAttribute)),
+
+	"cudaOccupancyMaxActiveBlocksPerMultiprocessor": api(f4((*process).occupancy)),
+}
+
+// configuration is what stands between <<< and >>>.
+type configuration struct {
+	grid, block [3]int
+	sharedBytes int
+	stream      streamID
+}
+
+// configure keeps a stack, since a launch's arguments may themselves launch kernels.
+func (p *process) configure(a []uint64) uint64 {
+	dim := func(a []uint64) [3]int { return [3]int{int(uint32(a[0])), int(uint32(a[1])), int(uint32(a[2]))} }
+	p.configured = append(p.configured, configuration{dim(a), dim(a[3:]), int(min(a[6], math.MaxInt32)), streamID(a[7])})
+	return 0
+}
+
+func (p *process) launchConfigured(args []uint64) uint64 {
+	var c configuration
+	if last := len(p.configured) - 1; last >= 0 {
+		c, p.configured = p.configured[last], p.configured[:last]
+	}
+	return p.serveAPI(func(p *process, a []uint64) uint64 { return uint64(p.launch(c, a[0], a[1])) }, args, false)
+}
+
+func (p *process) kernel(at address) (*ir.Func, *profile.Kernel) {
+	var entry *ir.Func
+	if f := p.machine.Func(at); f != nil && f.Kernel {
+		entry = p.GPU.Module.IR.Func(f.Symbol)
+	}
+	if p.GPU.Kernels[entry] == nil {
+		p.fail(errInvalidDeviceFunction, diag.Launch, "is given something that is not a __global__ function")
+	}
+	return entry, p.GPU.Kernels[entry]
+}
+
+func (p *process) launch(c configuration, kernel, args address) cudaError {
+	entry, described := p.kernel(kernel)
+	s := p.stream(c.stream)
+	if p.now += p.overheads.Submit; p.fault != nil {
+		return success
+	}
+	p.stop(p.screen.Flush())
+	l := &driver.Launch{
+		Kernel: entry, Grid: c.grid, Block: c.block, DynamicSharedBytes: c.sharedBytes, Args: p.arguments(entry, args),
+		StackBytes: p.limits[stackLimit], HeapBytes: p.limits[heapLimit],
+		Pos: p.call.Pos, Stdout: writerFunc(p.holdKernelOutput),
+		Clock: int64(max(p.now, p.ready(s)) * float64(p.GPU.Device.ClockMHz)),
+	}
+	if allowed, ok := p.dynamicShared[entry]; ok {
+		l.SharedOptIn = described.SharedBytes + allowed
+	}
+	result, launched, err := p.GPU.Launch(l)
+	if misfit := result.Misfit; misfit != nil {
+		p.failWith(misfitError(misfit), &diag.Finding{
+			Kind: diag.Launch, Kernel: described.Name, Message: "of " + described.Name + " is refused: " + misfit.Message, Help: misfit.Help,
+		})
+	}
+	for _, finding := range result.Findings {
+		own := *finding // the launch's profile keeps its own count
+		if p.machine.Report(&own); finding == result.Fault {
+			p.fault, p.firstFault = &own, cmp.Or(p.firstFault, &own)
+		}
+	}
+	if err != nil {
+		p.showKernelOutput()
+		p.stop(err)
+	}
+	span, share := p.overheads.Submit, 1.0
+	if model := launched.Model; model != nil {
+		span, share = model.WarmMicroseconds, p.shareOfDevice(launched)
+	}
+	p.enqueue(s, kernelEngine, span, share)
+	p.faultAt = s.done
+	return success
+}
+
+// shareOfDevice says how far a launch keeps others from running beside it. One
+// that reaches every SM is taken to keep the device busy.
+func (p *process) shareOfDevice(l *profile.Launch) float64 {
+	if d := p.GPU.Device; d.Capability >= 20 {
+		return min(1, float64(l.Grid[0])*float64(l.Grid[1])*float64(l.Grid[2])/float64(d.SMs))
+	}
+	return 1
+}
+
+func misfitError(m *devices.Misfit) cudaError {
+	if m.Obstacle == devices.TooManyRegisters {
+		return errLaunchOutOfResources
+	}
+	return errInvalidValue
+}
+
+// arguments copies the bytes of each argument, and names the buffers that still lack a name.
+func (p *process) arguments(entry *ir.Func, list address) [][]byte {
+	args := make([][]byte, len(entry.Params))
+	for i, param := range entry.Params {
+		args[i] = slices.Clone(p.view(p.load(list+8*address(i), 8), param.CType.Size))
+		if param.CType.Kind != ctype.Pointer {
+			continue
+		}
+		if r := p.space.Find(memory.Get(args[i], 8)); r != nil && r.Var == nil {
+			if r.Name = cmp.Or(r.Name, param.Name); r.Elem == nil || r.Elem.Kind == ctype.Opaque {
+				r.Elem = param.CType.Elem
+			}
+		}
+	}
+	return args
+}
+
+// holdKernelOutput keeps what kernels print until the host waits for them, as hardware
+// does. Where hardware's buffer would overflow and lose text, this shows it early.
+func (p *process) holdKernelOutput(data []byte) (int, error) {
+	if p.printed = append(p.printed, data...); len(p.printed) > 1<<20 {
+		_, err := p.Stdout.Write(p.printed)
+		p.printed = p.printed[:0]
+		return len(data), err
+	}
+	return len(data), nil
+}
+
+func (p *process) showKernelOutput() {
+	if len(p.printed) > 0 && p.files[stdout] != nil {
+		p.put(stdout, p.printed, 0)
+	}
+	p.printed = p.printed[:0]
+}
+
+// reportLostOutput explains the silence of a program that ends without waiting for its kernels.
+func (p *process) reportLostOutput() {
+	if len(p.printed) > 0 {
+		p.warn("note: the program ended before cudaDeviceSynchronize, so a real GPU may never show what its kernels printed:\n%s", p.printed)
+	}
+}
+
+// allowedDynamicShared returns the most dynamic shared memory that a kernel may be launched with.
+func (p *process) allowedDynamicShared(entry *ir.Func) int {
+	if allowed, ok := p.dynamicShared[entry]; ok {
+		return allowed
+	}
+	return p.GPU.Device.Shared.PerBlock - p.GPU.Kernels[entry].SharedBytes
+}
+
+func (p *process) funcGetAttributes(out, kernel address) cudaError {
+	entry, k := p.kernel(kernel)
+	var constantBytes int64
+	for _, v := range p.GPU.Module.IR.Vars {
+		if v.Space == ir.Constant {
+			constantBytes += v.Size
+		}
+	}
+	d := p.GPU.Device
+	p.output(out, 8, uint64(k.SharedBytes))
+	p.output(out+8, 8, uint64(constantBytes))
+	p.output(out+16, 8, uint64(k.StackFrameBytes))
+	threads := min(d.LargestBlock(k.Registers), cmp.Or(k.MaxThreads, math.MaxInt))
+	p.storeInts(out+24, threads, k.Registers, int(d.Capability), int(d.Capability), 0, p.allowedDynamicShared(entry), -1)
+	return success
+}
+
+// The attributes that cudaFuncSetAttribute knows.
+const (
+	maxDynamicSharedAttribute = 8
+	carveoutAttribute         = 9
+)
+
+func (p *process) funcSetAttribute(kernel address, attribute, value int32) cudaError {
+	entry, k := p.kernel(kernel)
+	switch d := p.GPU.Device; attribute {
+	case maxDynamicSharedAttribute:
+		most := d.Shared.PerBlockOptIn - k.SharedBytes
+		p.require(0 <= value && int(value) <= most, diag.Launch, "asks for %d bytes of dynamic shared memory, but %s allows %s %d", value, d.Name, k.Name, most)
+		p.dynamicShared[entry] = int(value)
+	case carveoutAttribute:
+		p.require(-1 <= value && value <= 100, diag.Launch, "asks for a carve-out of %d, which is not a percentage", value)
+	default:
+		p.fail(errInvalidValue, diag.Launch, "is given an unknown attribute, %d", attribute)
+	}
+	return success
+}
+
+func (p *process) occupancy(out, kernel address, threads int32, sharedBytes uint64) cudaError {
+	entry, k := p.kernel(kernel)
+	p.require(threads > 0, diag.Launch, "is given a block of %d threads", threads)
+	blocks := 0
+	if d := p.GPU.Device; int(threads) <= d.Limits.ThreadsPerBlock && sharedBytes <= uint64(p.allowedDynamicShared(entry)) {
+		blocks = d.Occupancy(devices.Usage{Threads: int(threads), Registers: k.Registers, SharedBytes: k.SharedBytes + int(sharedBytes)}).Blocks
+	}
+	return p.output(out, 4, uint64(blocks))
+}

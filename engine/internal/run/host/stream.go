@@ -1,0 +1,220 @@
+package host
+
+import (
+	"math"
+
+	"warpbook/engine/diag"
+)
+
+var streamFunctions = map[string]function{
+	"cudaDeviceSynchronize":     api(f0((*process).deviceSynchronize)),
+	"cudaStreamCreateWithFlags": api(f2((*process).streamCreate)),
+	"cudaStreamDestroy":         api(f1((*process).streamDestroy)),
+	"cudaStreamSynchronize":     api(f1((*process).streamSynchronize)),
+	"cudaStreamQuery":           api(f1((*process).streamQuery)),
+	"cudaStreamGetFlags":        api(f2((*process).streamGetFlags)),
+	"cudaStreamWaitEvent":       api(f2((*process).streamWaitEvent)),
+	"cudaEventCreateWithFlags":  api(f2((*process).eventCreate)),
+	"cudaEventDestroy":          api(f1((*process).eventDestroy)),
+	"cudaEventRecord":           timer(f2((*process).eventRecord)),
+	"cudaEventSynchronize":      api(f1((*process).eventSynchronize)),
+	"cudaEventQuery":            api(f1((*process).eventQuery)),
+	"cudaEventElapsedTime":      api(f3((*process).eventElapsedTime)),
+}
+
+type (
+	streamID uint64
+	eventID  uint64
+)
+
+// The streams that need no creating. The legacy stream is also the null one.
+const (
+	legacyStream    streamID = 1
+	perThreadStream streamID = 2
+)
+
+const (
+	streamNonBlocking  = 1
+	eventDisableTiming = 2
+	// pollTime is what the host spends on a query.
+	pollTime microseconds = 1
+)
+
+type stream struct {
+	nonBlocking bool
+	// done is when all the work in the stream will have ended.
+	done microseconds
+}
+
+type event struct {
+	recorded, untimed bool
+	at                microseconds
+}
+
+// engine is a part of the device that works beside the others.
+type engine int
+
+const (
+	kernelEngine engine = iota
+	uploadEngine
+	downloadEngine
+	noEngine
+)
+
+// schedule is the device's side of the timeline.
+type schedule struct {
+	streams map[streamID]*stream
+	events  map[eventID]*event
+	lastID  uint64
+	// idle is when each engine can start more work.
+	idle [noEngine + 1]microseconds
+	// blockingDone covers the streams that the legacy one waits for, and allDone every stream.
+	blockingDone, allDone microseconds
+}
+
+func newSchedule() schedule {
+	return schedule{
+		streams: map[streamID]*stream{legacyStream: {}, perThreadStream: {}},
+		events:  map[eventID]*event{}, lastID: 0x1000,
+	}
+}
+
+func (s *schedule) newID() uint64 {
+	s.lastID += 0x10
+	return s.lastID
+}
+
+func (p *process) stream(id streamID) *stream {
+	s := p.streams[max(id, legacyStream)]
+	if s == nil {
+		p.fail(errInvalidResourceHandle, diag.InvalidPointer, "is given a stream that was never created, or has been destroyed")
+	}
+	return s
+}
+
+func (p *process) event(id eventID) *event {
+	e := p.events[id]
+	if e == nil {
+		p.fail(errInvalidResourceHandle, diag.InvalidPointer, "is given an event that was never created, or has been destroyed")
+	}
+	return e
+}
+
+// ready returns when all that new work in s must wait for will have ended.
+func (p *process) ready(s *stream) microseconds {
+	switch legacy := p.streams[legacyStream]; {
+	case s == legacy:
+		return p.blockingDone
+	case s.nonBlocking:
+		return s.done
+	default:
+		return max(s.done, legacy.done)
+	}
+}
+
+// enqueue puts work on the timeline, which takes the given share of an engine while it lasts.
+func (p *process) enqueue(s *stream, e engine, span microseconds, share float64) {
+	start := max(p.now, p.ready(s), p.idle[e])
+	if e != noEngine {
+		p.idle[e] = start + span*share
+	}
+	p.extend(s, start+span)
+}
+
+func (p *process) extend(s *stream, until microseconds) {
+	s.done, p.allDone = max(s.done, until), max(p.allDone, until)
+	if !s.nonBlocking {
+		p.blockingDone = max(p.blockingDone, until)
+	}
+}
+
+// wait holds the host until a moment, and shows it what kernels have done by then.
+func (p *process) wait(until microseconds) cudaError {
+	if until > p.now {
+		p.now = until + p.overheads.Synchronize
+	}
+	p.showKernelOutput()
+	if p.fault != nil && p.faultAt <= p.now {
+		p.sticky = stickyError(p.fault)
+	}
+	return p.sticky
+}
+
+func (p *process) poll(until microseconds) cudaError {
+	if p.now += pollTime; until > p.now {
+		return errNotReady
+	}
+	return p.wait(until)
+}
+
+func (p *process) deviceSynchronize() cudaError { return p.wait(p.allDone) }
+
+func (p *process) streamCreate(out address, flags uint32) cudaError {
+	p.require(flags <= streamNonBlocking, diag.Launch, "is given unknown flags, %#x", flags)
+	id := p.newID()
+	p.output(out, 8, id)
+	p.streams[streamID(id)] = &stream{nonBlocking: flags == streamNonBlocking}
+	return success
+}
+
+func (p *process) streamDestroy(id streamID) cudaError {
+	if p.stream(id); id <= perThreadStream {
+		p.fail(errInvalidResourceHandle, diag.InvalidPointer, "is given a default stream, which cannot be destroyed")
+	}
+	delete(p.streams, id)
+	return success
+}
+
+func (p *process) streamSynchronize(id streamID) cudaError { return p.wait(p.ready(p.stream(id))) }
+
+func (p *process) streamQuery(id streamID) cudaError { return p.poll(p.ready(p.stream(id))) }
+
+func (p *process) streamGetFlags(id streamID, out address) cudaError {
+	return p.output(out, 4, uint64(truth(p.stream(id).nonBlocking)))
+}
+
+func (p *process) streamWaitEvent(s streamID, e eventID) cudaError {
+	p.extend(p.stream(s), p.event(e).at)
+	return success
+}
+
+func (p *process) eventCreate(out address, flags uint32) cudaError {
+	p.require(flags < 8, diag.Launch, "is given unknown flags, %#x", flags)
+	id := p.newID()
+	p.output(out, 8, id)
+	p.events[eventID(id)] = &event{untimed: flags&eventDisableTiming != 0}
+	return success
+}
+
+func (p *process) eventDestroy(id eventID) cudaError {
+	p.event(id)
+	delete(p.events, id)
+	return success
+}
+
+func (p *process) eventRecord(id eventID, in streamID) cudaError {
+	e, s := p.event(id), p.stream(in)
+	p.enqueue(s, noEngine, p.overheads.Event, 0)
+	e.recorded, e.at = true, s.done
+	return success
+}
+
+func (p *process) eventSynchronize(id eventID) cudaError { return p.wait(p.event(id).at) }
+
+func (p *process) eventQuery(id eventID) cudaError { return p.poll(p.event(id).at) }
+
+func (p *process) eventElapsedTime(out address, startID, endID eventID) cudaError {
+	start, end := p.event(startID), p.event(endID)
+	switch {
+	case !start.recorded || !end.recorded:
+		p.fail(errInvalidResourceHandle, diag.Launch, "is given an event that cudaEventRecord has not recorded")
+	case start.untimed || end.untimed:
+		p.fail(errInvalidResourceHandle, diag.Launch, "is given an event that was created with cudaEventDisableTiming")
+	case max(start.at, end.at) > p.now+p.overheads.Event+p.overheads.Submit:
+		p.failWith(errNotReady, &diag.Finding{
+			Kind: diag.Launch, Message: "is given an event that has not happened yet",
+			Help: "call cudaEventSynchronize on the later event first",
+		})
+	}
+	return p.output(out, 4, uint64(math.Float32bits(float32((end.at-start.at)/1000))))
+}
