@@ -76,7 +76,7 @@ def launch(rows):
     first, times = rows[0], [number(row[TIME]) / 1000 for row in rows]
     grid, block = ([int(n) for n in re.findall(r"\d+", first[key])] for key in ("Grid Size", "Block Size"))
     return {"name": demangle(first["Kernel Name"]), "grid": grid, "block": block,
-            "microseconds": statistics.median(times), "microseconds_range": [min(times), max(times)],
+            "microseconds": round(statistics.median(times), 3), "microseconds_range": [min(times), max(times)],
             **{key: number(first[metric]) for key, metric in METRICS.items()}}
 
 
