@@ -3,9 +3,11 @@ package lower
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
@@ -68,14 +70,12 @@ func (f *function) asm(s *tree.Asm) {
 
 func operandName(i int) string { return "%" + strconv.Itoa(i) }
 
+var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`) })
+
 // statements splits PTX at semicolons, and drops comments and the braces of scopes.
 func statements(text string) (list []string) {
-	var code strings.Builder
-	for line := range strings.Lines(strings.ReplaceAll(text, "%%", "%")) {
-		line, _, _ = strings.Cut(line, "//")
-		code.WriteString(line + " ")
-	}
-	for statement := range strings.SplitSeq(code.String(), ";") {
+	code := comment().ReplaceAllString(strings.ReplaceAll(text, "%%", "%"), " ")
+	for statement := range strings.SplitSeq(code, ";") {
 		if statement = strings.TrimSpace(strings.TrimLeft(statement, "{} \t\r\n")); statement != "" {
 			list = append(list, statement)
 		}

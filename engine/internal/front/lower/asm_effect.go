@@ -55,14 +55,19 @@ func (a *assembler) fenceFor(in *instruction, ordering string) {
 	}
 }
 
-// atomic emits atom or red, whose address is the operand at first.
-func (a *assembler) atomic(in *instruction, first int) *ir.Value {
+// combiner returns the IR's name for the operation of an atomic or a reduction.
+func (in *instruction) combiner() string {
 	names := []string{"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"}
 	name := names[in.choice(names...)]
 	if name == "min" || name == "max" {
 		name += pick(in.from, "_u", "_s", "")
 	}
-	op, err := ir.ParseOperation("atomic_" + name)
+	return name
+}
+
+// atomic emits atom or red, whose address is the operand at first.
+func (a *assembler) atomic(in *instruction, first int) *ir.Value {
+	op, err := ir.ParseOperation("atomic_" + in.combiner())
 	if err != nil || in.from.bits < 32 {
 		in.unsupported()
 	}
@@ -105,6 +110,14 @@ func (a *assembler) vote(in *instruction) *ir.Value {
 		return a.Op(ir.OpEq, ir.I1, ballot, a.op(ir.OpAnd, mask, a.Op(ir.OpActiveMask, ir.I32)))
 	}
 	return ballot
+}
+
+func (a *assembler) reduction(in *instruction) *ir.Value {
+	op, err := ir.ParseOperation("reduce." + in.combiner())
+	if op.Type = ir.I32; err != nil {
+		in.unsupported()
+	}
+	return a.Emit(op, a.wordSource(in, 2), a.wordSource(in, 1))
 }
 
 // shuffle emits "shfl d|p, value, lane, control, mask". Bits 8 to 12 of control hold 32 less the width.

@@ -77,6 +77,8 @@ func (a *assembler) execute(in *instruction) {
 		a.move(in)
 	case "ld", "ldu", "st":
 		a.memory(in)
+	case "setp":
+		a.setPredicates(in)
 	case "red":
 		a.atomic(in, 0)
 	case "shfl":
@@ -104,6 +106,10 @@ func (a *assembler) result(in *instruction) *ir.Value {
 	if in.has("cc") || in.name == "addc" || in.name == "subc" || in.name == "madc" {
 		return a.withCarry(in)
 	}
+	if in.has("sat") && !in.from.isFloat() && (in.name == "add" || in.name == "sub") {
+		wide := func(i int) *ir.Value { return a.resize(a.source(in, i), ir.I64, true) }
+		return a.clamp(a.op(mustParse(in.name).Op, wide(1), wide(2)), true, in.from)
+	}
 	s := simpleInstructions[in.name]
 	if name := pick(in.from, s.unsigned, s.signed, s.float); name != "" {
 		return a.simple(in, mustParse(name), s.sources)
@@ -122,8 +128,22 @@ func (a *assembler) result(in *instruction) *ir.Value {
 		return a.simple(in, ir.Operation{Op: ir.OpFDiv}, 2)
 	case "neg":
 		return a.op(ir.OpSub, a.Int(in.from.register(), 0), a.source(in, 1))
-	case "setp":
-		return a.comparison(in)
+	case "set":
+		truth := pick(in.to, a.small(-1), a.small(-1), a.Float(ir.F32, 1))
+		return a.Op(ir.OpSelect, truth.Type, a.combined(in, a.comparison(in)), truth, a.Const(truth.Type, 0))
+	case "testp":
+		return a.classify(in)
+	case "slct":
+		holds := a.compare(tree.Ge, true, a.source(in, 3), a.Const(in.from.register(), 0))
+		return a.Op(ir.OpSelect, in.to.register(), holds, a.read(in.operand(1), in.to), a.read(in.operand(2), in.to))
+	case "copysign":
+		t := ptxType{'b', in.from.bits}
+		sign := a.Const(t.register(), 1<<(t.bits-1))
+		return a.op(ir.OpOr, a.op(ir.OpAnd, a.read(in.operand(1), t), sign), a.op(ir.OpAnd, a.read(in.operand(2), t), a.not(sign)))
+	case "dp4a":
+		return a.dotProduct(in)
+	case "redux":
+		return a.reduction(in)
 	case "selp":
 		return a.Op(ir.OpSelect, in.from.register(), a.read(in.operand(3), predicate), a.source(in, 1), a.source(in, 2))
 	case "cvt":
@@ -222,6 +242,8 @@ func (a *assembler) bitwise(in *instruction) *ir.Value {
 	switch in.name {
 	case "not":
 		return a.not(a.source(in, 1))
+	case "cnot":
+		return a.not(a.nonZero(a.source(in, 1)))
 	case "shl":
 		return a.op(ir.OpShl, a.source(in, 1), a.wordSource(in, 2))
 	case "shr":
@@ -233,14 +255,15 @@ func (a *assembler) bitwise(in *instruction) *ir.Value {
 	case "clz":
 		return a.Op(ir.OpLeadingZeros, ir.I32, a.source(in, 1))
 	case "bfind":
-		if in.has("shiftamt") {
-			in.unsupported()
-		}
 		x := a.source(in, 1)
 		if t.signed() {
 			x = a.op(ir.OpXor, x, a.op(right, x, a.small(t.bits-1)))
 		}
-		return a.op(ir.OpSub, a.small(t.bits-1), a.Op(ir.OpLeadingZeros, ir.I32, x))
+		zeros := a.Op(ir.OpLeadingZeros, ir.I32, x)
+		if in.has("shiftamt") {
+			return a.Op(ir.OpSelect, ir.I32, a.nonZero(x), zeros, a.small(-1))
+		}
+		return a.op(ir.OpSub, a.small(t.bits-1), zeros)
 	case "bfe":
 		x, start, length := a.source(in, 1), a.extend(a.wordSource(in, 2), 1, false), a.extend(a.wordSource(in, 3), 1, false)
 		spare := a.op(ir.OpMaxS, a.op(ir.OpSub, a.small(t.bits), length), a.small(0))
@@ -258,6 +281,18 @@ func (a *assembler) bitwise(in *instruction) *ir.Value {
 	}
 	in.unsupported()
 	return nil
+}
+
+// dotProduct computes dp4a, whose two types are those of its two vectors of bytes.
+func (a *assembler) dotProduct(in *instruction) *ir.Value {
+	sum := a.wordSource(in, 3)
+	for i := range int64(4) {
+		element := func(operand int, t ptxType) *ir.Value {
+			return a.extend(a.op(ir.OpShrU, a.wordSource(in, operand), a.small(8*i)), 1, t.signed())
+		}
+		sum = a.op(ir.OpAdd, sum, a.op(ir.OpMul, element(1, in.to), element(2, in.from)))
+	}
+	return sum
 }
 
 func (a *assembler) funnelShift(in *instruction) *ir.Value {
@@ -291,55 +326,6 @@ func (a *assembler) lookUpTable(in *instruction) *ir.Value {
 		sum = a.op(ir.OpOr, sum, term)
 	}
 	return sum
-}
-
-func (a *assembler) comparison(in *instruction) *ir.Value {
-	const eq, ne, lt, gt, le, ge = tree.Eq, tree.Ne, tree.Lt, tree.Gt, tree.Le, tree.Ge
-	x, y := a.source(in, 1), a.source(in, 2)
-	i := in.choice("eq", "neu", "lt", "gt", "le", "ge", "lo", "hi", "ls", "hs", "ne")
-	v := a.compare([]tree.Op{eq, ne, lt, gt, le, ge, lt, gt, le, ge, ne}[i], in.from.signed(), x, y)
-	if in.has("ne") && in.from.isFloat() { // false of a NaN
-		v = a.op(ir.OpOr, a.compare(lt, false, x, y), a.compare(gt, false, x, y))
-	}
-	if len(in.operands) > 3 {
-		v = a.op(ir.OpAnd+ir.Op(in.choice("and", "or", "xor")), v, a.read(in.operand(3), predicate))
-	}
-	return v
-}
-
-func (a *assembler) conversion(in *instruction) *ir.Value {
-	v, from, to := a.source(in, 1), in.from, in.to
-	if in.has("bf16") || in.has("tf32") || in.has("f16x2") || in.has("bf16x2") || in.has("sat") && !from.isFloat() {
-		in.unsupported()
-	}
-	if from.isFloat() && from.bits == 16 {
-		v = a.Op(ir.OpFromHalf, ir.F32, v)
-	}
-	rounding := slices.IndexFunc([]string{"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}, in.has)
-	op := ir.Operation{Type: to.register(), Rounding: ir.Rounding(max(rounding, 0) % 4)}
-	switch {
-	case !from.isFloat() && !to.isFloat():
-		return a.extend(a.resize(v, op.Type, from.signed()), to.bits/8, to.signed())
-	case to.bits < 32 && from.isFloat() && to.isFloat():
-		op.Op = ir.OpToHalf
-	case to.bits < 32:
-		in.unsupported()
-	case !from.isFloat():
-		op.Op = pick(from, ir.OpIntToFloatU, ir.OpIntToFloatS, 0)
-	case !to.isFloat():
-		op.Op = pick(to, ir.OpFloatToIntU, ir.OpFloatToIntS, 0)
-	case v.Type != op.Type:
-		op.Op = ir.OpFloatToFloat
-	case rounding >= 4:
-		op.Op = ir.OpRound
-	}
-	if op.Op != ir.OpConst {
-		v = a.Emit(op, v)
-	}
-	if in.has("sat") && v.Type == ir.F32 {
-		v = a.op(ir.OpSaturate, v)
-	}
-	return v
 }
 
 // move copies a register, or packs or unpacks a vector.

@@ -42,6 +42,8 @@ type mangler struct {
 	strings.Builder
 	// seen holds the components that may be abbreviated, in order of appearance.
 	seen []component
+	// bound holds the arguments of the template whose signature is being written.
+	bound []types.Arg
 }
 
 // component is a name or, for a type that is not just a class or enumeration, the type.
@@ -85,6 +87,8 @@ func (m *mangler) encoding(n *types.Name) {
 	if n.Func == nil {
 		return
 	}
+	defer func(outer []types.Arg) { m.bound = outer }(m.bound)
+	m.bound = n.Args
 	if n.Template != nil && !isConstructor(n) && n.Ident != conversionIdent {
 		m.typ(n.Func.Result)
 	}

@@ -137,7 +137,13 @@ func (m *mangler) arguments(open byte, args []types.Arg) {
 func (m *mangler) argument(a types.Arg) {
 	switch a.Kind {
 	case types.TypeArg:
-		m.typ(a.Type)
+		if t := a.Type; t.Kind != types.Param || t.Len >= int64(len(m.bound)) || m.bound[t.Len].Kind != types.ValueArg {
+			m.typ(t)
+			return
+		}
+		m.WriteByte('X')
+		m.expression(a.Type)
+		m.WriteByte('E')
 	case types.ValueArg:
 		m.WriteByte('L')
 		m.typ(a.Type.Unqualified())

@@ -27,6 +27,13 @@ var (
 			"__LONG_MAX__=9223372036854775807L", "__LONG_LONG_MAX__=9223372036854775807LL",
 			"__FLT_MAX__=0x1.fffffep127f", "__FLT_MIN__=0x1p-126f", "__FLT_EPSILON__=0x1p-23f",
 			"__DBL_MAX__=0x1.fffffffffffffp1023", "__DBL_MIN__=0x1p-1022", "__DBL_EPSILON__=0x1p-52",
+			"__SIZEOF_SHORT__=2", "__SIZEOF_INT__=4", "__SIZEOF_LONG__=8", "__SIZEOF_LONG_LONG__=8", "__SIZEOF_SIZE_T__=8",
+			"__SCHAR_MAX__=127", "__SHRT_MAX__=32767", "__INTPTR_TYPE__=long", "__UINTPTR_TYPE__=unsigned long",
+			"__INT32_TYPE__=int", "__UINT32_TYPE__=unsigned", "__INT64_TYPE__=long", "__UINT64_TYPE__=unsigned long",
+			"__GNUG__=12", "__GNUC_PATCHLEVEL__=0", `__VERSION__="12.2.0"`, "__EXCEPTIONS", "__cpp_exceptions=199711L",
+			"__cpp_constexpr=201603L", "__cpp_if_constexpr=201606L", "__cpp_fold_expressions=201603L", "__cpp_lambdas=200907L",
+			"__cpp_generic_lambdas=201304L", "__cpp_structured_bindings=201606L", "__cpp_inline_variables=201606L",
+			"__cpp_variadic_templates=200704L", "__cpp_rvalue_references=200610L", "__cpp_static_assert=201411L",
 		},
 		token.OpenCL: {
 			"__OPENCL_VERSION__=120", "__OPENCL_C_VERSION__=120", "__ENDIAN_LITTLE__",

@@ -47,7 +47,7 @@ func (p *parser) terminatedDeclaration() *SimpleDecl {
 
 // simple-declaration: specifiers (declarator initializer?), ... | specifiers declarator function-body
 func (p *parser) simpleDeclaration() *SimpleDecl {
-	decl := &SimpleDecl{Specifiers: p.specifiers()}
+	decl := &SimpleDecl{Specifiers: p.specifiers(true)}
 	p.checkSpecifiers(&decl.Specifiers)
 	if p.at(token.Semicolon) {
 		return decl
@@ -279,6 +279,7 @@ func (p *parser) namespaceDefinition(n *Namespace) *Namespace {
 	if p.at(token.Ident) {
 		n.Name = p.next().Text
 	}
+	p.skipAttributes()
 	outer := p.scope
 	members := outer.names[n.Name].members
 	if members == nil || members.owner != p.names || members.parent != outer {

@@ -42,10 +42,10 @@ func (p *parser) primary() Expr {
 		}
 		return &Typeid{At: at, X: p.parenthesized()}
 	case token.Typename:
-		return p.construct(at, p.typeSpecifier())
+		return p.construct(at, p.typeSpecifier(false))
 	}
 	if p.tok.Kind.IsFundamental() && (p.peek(1) == token.LParen || p.peek(1) == token.LBrace || p.peek(1).IsFundamental()) {
-		return p.construct(at, p.specifiers().Type)
+		return p.construct(at, p.specifiers(false).Type)
 	}
 	if !p.atName() && !p.at(token.Operator) {
 		p.expected("an expression")

@@ -58,8 +58,8 @@ func (p *parser) modifier(s *Specifiers, quals *Quals) bool {
 	return true
 }
 
-// specifiers parses a decl-specifier-seq, which may lack a type.
-func (p *parser) specifiers() Specifiers {
+// specifiers parses a decl-specifier-seq, which may lack a type. Only one that starts a declaration can lead to a constructor.
+func (p *parser) specifiers(startsDeclaration bool) Specifiers {
 	s := Specifiers{At: p.here()}
 	for {
 		builtin, _ := s.Type.(*Builtin)
@@ -73,7 +73,7 @@ func (p *parser) specifiers() Specifiers {
 			}
 			return s
 		default:
-			if s.Type = p.typeSpecifier(); s.Type == nil {
+			if s.Type = p.typeSpecifier(startsDeclaration); s.Type == nil {
 				return s
 			}
 		}
@@ -82,7 +82,7 @@ func (p *parser) specifiers() Specifiers {
 
 // typeSpecifiers parses specifiers that must include a type.
 func (p *parser) typeSpecifiers() Specifiers {
-	s := p.specifiers()
+	s := p.specifiers(false)
 	if s.Type == nil {
 		p.expected("a type")
 	}
@@ -118,7 +118,7 @@ func (p *parser) builtinWord(b *Builtin) *Builtin {
 }
 
 // typeSpecifier parses any type specifier but a fundamental type, or returns nil.
-func (p *parser) typeSpecifier() TypeSpec {
+func (p *parser) typeSpecifier(startsDeclaration bool) TypeSpec {
 	at := p.here()
 	switch k := p.tok.Kind; {
 	case k == token.Struct, k == token.Class, k == token.Union:
@@ -143,7 +143,7 @@ func (p *parser) typeSpecifier() TypeSpec {
 	switch {
 	case n.Kind == DecltypeName:
 		return n.Decltype
-	case n.Kind != Identifier, p.namesConstructor(n):
+	case n.Kind != Identifier, startsDeclaration && p.namesConstructor(n):
 		p.seek(start)
 		return nil
 	}
@@ -158,7 +158,7 @@ func (p *parser) namesConstructor(n *Name) bool {
 	if last := len(n.Qualifier) - 1; last >= 0 {
 		return n.Qualifier[last].Ident == n.Ident && p.qualifier(n).kind != namespace
 	}
-	return p.scope.home().className == n.Ident && !p.inAngles
+	return p.scope.home().className == n.Ident
 }
 
 func (p *parser) atAttribute() bool {
