@@ -67,11 +67,17 @@ func (l line) compare(other line) int {
 }
 
 func mistakeOf(f *diag.Finding) mistake {
-	m := mistake{f.Kind, lineOf(f.Pos), lineOf(f.Other)}
-	if m.kind == diag.Race && m.at.compare(m.other) < 0 {
-		m.at, m.other = m.other, m.at
+	if f.Kind == diag.Race {
+		return raceBetween(lineOf(f.Pos), lineOf(f.Other))
 	}
-	return m
+	return mistake{f.Kind, lineOf(f.Pos), lineOf(f.Other)}
+}
+
+func raceBetween(a, b line) mistake {
+	if a.compare(b) < 0 {
+		a, b = b, a
+	}
+	return mistake{diag.Race, a, b}
 }
 
 type sighting struct {

@@ -1,17 +1,95 @@
 // Package sanitize finds races in the events of a launch, and gathers findings.
+//
+// Two accesses race if different threads make them to the same byte, their roles
+// are rivals, and nothing orders them. Stores of one and the same value do not.
+// Each step below spares the next most of its work:
+//
+//   - Pointers are traced to their origins, and only the sites that have a rival
+//     on the same memory in this launch are watched (origin.go, role.go).
+//   - Within a block, an interval between barriers that is like an earlier one,
+//     but for where its buffers start, gets the same verdict (block.go).
+//   - Otherwise each lane's access is put to shadow memory (shadow.go), which asks
+//     what barriers, fences and atomics have ordered (order.go).
+//   - Between blocks, each block's footprint is tested against bitmaps of what
+//     earlier blocks touched, in the order of the blocks, so that the verdict does
+//     not depend on the cores that ran them (footprint.go, grid.go).
+//
+// Blocks that can order their accesses through memory run one at a time, and all
+// that they do goes to shadow memory.
 package sanitize
 
 import (
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/trace"
 )
 
 // Kernel is what can be known of a kernel's accesses before any launch.
-type Kernel struct{ sites *trace.Sites }
+type Kernel struct {
+	sites   *trace.Sites
+	origins []origin
+	// Sites that are alike share one of uses.
+	uses  []use
+	useOf []int32
+	// seed keeps the verdicts on different kernels apart.
+	seed uint64
+
+	fences, locks, frees bool
+}
+
+// use is what matters of a site in deciding whether to watch it.
+type use struct {
+	role    role
+	targets origins
+	// grain is the logarithm of a size that divides all its addresses and lengths.
+	grain  uint8
+	ticket bool
+}
 
 // NewKernel studies a kernel. The result serves any number of launches.
-func NewKernel(sites *trace.Sites) *Kernel { return &Kernel{sites} }
+func NewKernel(sites *trace.Sites) *Kernel {
+	k := &Kernel{sites: sites, useOf: make([]int32, len(sites.All)), seed: rand.Uint64()}
+	pointers := traceOrigins(sites.Funcs)
+	purposesOf := map[*ir.Func]*purposes{}
+	for _, f := range sites.Funcs {
+		purposesOf[f] = findPurposes(f)
+		for v := range f.Values {
+			k.fences = k.fences || v.Op == ir.OpFence
+			k.locks = k.locks || v.Op == ir.OpAtomicCAS || v.Op == ir.OpAtomicExch
+			k.frees = k.frees || v.Op == ir.OpFree
+		}
+	}
+	numbers := map[use]int32{}
+	for i, s := range sites.All {
+		var u use
+		if p := purposesOf[s.Func]; s.Value.Op != ir.OpFence {
+			u = use{p.roleOf(s), pointers.target(s.Func, s.Value, s.Address()), grainOf(s.Value), p.isTicket(s.Value)}
+		}
+		if _, known := numbers[u]; !known {
+			numbers[u], k.uses = int32(len(k.uses)), append(k.uses, u)
+		}
+		k.useOf[i] = numbers[u]
+	}
+	k.origins = pointers.list
+	return k
+}
+
+const maxGrain = 4
+
+func grainOf(v *ir.Value) uint8 {
+	length := uint64(1)
+	if v.Op.Is(ir.Access) {
+		length = uint64(v.Bytes())
+	} else if v.Args[2].IsConst() {
+		length = v.Args[2].Bits()
+	}
+	return uint8(bits.TrailingZeros64(length | uint64(max(v.Align, 1)) | 1<<maxGrain))
+}
 
 // Config describes a launch.
 type Config struct {
@@ -29,36 +107,119 @@ type Config struct {
 }
 
 // Launch watches one launch for races.
-type Launch struct{ kernel *Kernel }
+type Launch struct {
+	config Config
+	kernel *Kernel
+	// roles is by site, and zero for one that is not watched.
+	roles []role
+	// Memory is watched in granules of 1<<grain bytes, which no access cuts.
+	sharedGrain, globalGrain uint8
+	idle                     bool
+	seed                     uint64
+
+	// At most one of these is set: history if the launch is Serial, or else grid
+	// if blocks may race with each other.
+	history *history
+	grid    *grid
+
+	lock    sync.Mutex
+	workers []*Worker
+}
 
 // Start begins to watch a launch.
-func (k *Kernel) Start(c Config) *Launch { return &Launch{k} }
+func (k *Kernel) Start(c Config) *Launch {
+	l := &Launch{config: c, kernel: k, roles: make([]role, len(k.useOf)), sharedGrain: maxGrain, globalGrain: maxGrain}
+	l.seed = mix(k.seed, uint64(c.Block[0])<<32|uint64(c.Block[1])<<16|uint64(c.Block[2]))
+	shared, overlaps := k.overlaps(&c)
+	met := make([]role, len(k.uses))
+	var all role
+	var tickets bool
+	for i, u := range k.uses {
+		reached := overlaps(u.targets)
+		for _, other := range k.uses {
+			if other.targets&reached != 0 {
+				met[i] |= other.role & u.role.rivals()
+			}
+		}
+		all |= u.role
+		tickets = tickets || u.ticket && met[i] != 0 && u.targets&^shared != 0
+	}
+	l.idle = !slices.ContainsFunc(met, func(rivals role) bool { return rivals != 0 })
+	if !l.idle && (tickets || k.fences && all&(atomic|volatileWrite) != 0) {
+		l.history = newHistory()
+	}
+	watched := func(i int32) bool { return met[i] != 0 || l.Serial() && k.uses[i].role&signals != 0 }
+	for i, u := range k.uses {
+		if watched(int32(i)) && u.targets&shared != 0 {
+			l.sharedGrain = min(l.sharedGrain, u.grain)
+		}
+		if watched(int32(i)) && u.targets&^shared != 0 {
+			l.globalGrain = min(l.globalGrain, u.grain)
+			if l.grid == nil && !l.Serial() && c.Grid != [3]int{1, 1, 1} {
+				l.grid = newGrid(l)
+			}
+		}
+	}
+	for site, i := range k.useOf {
+		if watched(i) {
+			l.roles[site] = k.uses[i].role
+		}
+	}
+	return l
+}
+
+// overlaps returns the origins in shared memory, and a function that adds to a
+// set of origins all those that may name the same memory in a launch.
+func (k *Kernel) overlaps(c *Config) (shared origins, widen func(origins) origins) {
+	shared = anyShared
+	regions := make([]memory.ID, len(k.origins))
+	for i, o := range k.origins {
+		if o.shared() {
+			shared |= 1 << i
+		} else {
+			regions[i] = o.region(c)
+		}
+	}
+	return shared, func(set origins) origins {
+		wide := set
+		for _, space := range []origins{shared, ^shared} {
+			if set&space&anywhere != 0 {
+				wide |= space
+			} else if set&space != 0 {
+				wide |= space & anywhere
+			}
+		}
+		for i, id := range regions {
+			for j := 0; id != 0 && set>>i&1 != 0 && j < len(regions); j++ {
+				if regions[j] == id {
+					wide |= 1 << j
+				}
+			}
+		}
+		return wide
+	}
+}
 
 // Serial reports whether blocks may order their accesses through fences and
 // atomics. All must then run on one Worker, which reads a block's log before
 // another block runs.
-func (l *Launch) Serial() bool { return false }
+func (l *Launch) Serial() bool { return l.history != nil }
 
 // Watches reports whether the events of a site matter to races in this launch.
-func (l *Launch) Watches(site uint32) bool { return true }
-
-// Worker watches the blocks that one goroutine runs.
-type Worker struct{}
-
-// NewWorker returns a worker. It may be called from any goroutine.
-func (l *Launch) NewWorker() *Worker { return &Worker{} }
-
-// Block watches one block.
-type Block struct{}
-
-// Begin starts on the block with a linear index. Several may be open at once.
-func (w *Worker) Begin(index int64) *Block { return &Block{} }
-
-// Read takes the block's next events. The log is the caller's to reset.
-func (b *Block) Read(log *trace.Log) {}
-
-// End says that the block has finished or been aborted, and its log has been read.
-func (b *Block) End() {}
+func (l *Launch) Watches(site uint32) bool {
+	return l.roles[site] != 0 || l.Serial() && l.kernel.sites.All[site].Value.Op == ir.OpFence
+}
 
 // Finish adds the launch's races to findings, once all workers are idle.
-func (l *Launch) Finish(findings *Findings) {}
+func (l *Launch) Finish(findings *Findings) {
+	var all []*race
+	for _, w := range l.workers {
+		w.submit()
+		all = append(all, w.races.list...)
+		w.close()
+	}
+	if l.grid != nil {
+		all = append(all, l.grid.finish()...)
+	}
+	l.report(all, findings)
+}

@@ -47,7 +47,7 @@ type Stored struct {
 	Changed uint32
 	// Lost holds the lanes whose value another lane of this store replaced by a different one.
 	Lost uint32
-	// Sample is the first word of the first active lane's value.
+	// Sample is the first active lane's first element, with its two words xored if it has two.
 	Sample uint32
 	_      uint32
 }
@@ -130,8 +130,29 @@ func (e *Event) fit(addresses *Lanes, threads *Threads) bool {
 
 // Address returns one lane's address in an access.
 func (l *Log) Address(e *Event, threads *Threads, lane int) uint64 {
+	return e.AddressOf(l.Offsets, threads, lane)
+}
+
+// AddressOf returns one lane's address in an access, given its log's Offsets.
+func (e *Event) AddressOf(offsets []int32, threads *Threads, lane int) uint64 {
 	if e.Kind == Listed {
-		return e.Address + uint64(l.Offsets[int(e.StepX)+lane])
+		return e.Address + uint64(offsets[int(e.StepX)+lane])
 	}
 	return e.Address + uint64(int64(e.StepX)*int64(threads[0][lane])+int64(e.StepY)*int64(threads[1][lane]))
+}
+
+// Spread sets the address of each lane of an access, given its log's Offsets.
+// Those of idle lanes mean nothing.
+func (e *Event) Spread(offsets []int32, threads *Threads, addresses *Lanes) {
+	base := e.Address
+	if e.Kind == Listed {
+		for lane, offset := range (*[devices.WarpSize]int32)(offsets[e.StepX:]) {
+			addresses[lane] = base + uint64(offset)
+		}
+		return
+	}
+	stepX, stepY := int64(e.StepX), int64(e.StepY)
+	for lane := range addresses {
+		addresses[lane] = base + uint64(stepX*int64(threads[0][lane])+stepY*int64(threads[1][lane]))
+	}
 }
