@@ -26,6 +26,8 @@ type function struct {
 	prepared, recursive, kept bool
 	// volatileInRegisters and lookupsInRegisters are set once the passes of ptxas begin.
 	volatileInRegisters, lookupsInRegisters bool
+	// loneAngle says that the code takes the sine, cosine or tangent of one float only.
+	loneAngle bool
 }
 
 func newFunction(u *unit, code *ir.Func) *function {

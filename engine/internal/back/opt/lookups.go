@@ -7,6 +7,7 @@ package opt
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"warpbook/engine/internal/base/ir"
 )
@@ -22,7 +23,8 @@ const (
 )
 
 func (f *function) promoteLookups() {
-	if f.Capability >= firstLookupCapability && len(f.Locals) > 0 {
+	if f.Capability >= firstLookupCapability && f.Kernel && len(f.Locals) > 0 &&
+		!slices.ContainsFunc(f.surveyLocals().locals, func(l *local) bool { return !l.Handover && !f.lookupsPay(l) }) {
 		f.lookupsInRegisters = true
 		f.promoteLocals()
 	}
@@ -30,6 +32,9 @@ func (f *function) promoteLookups() {
 
 // lookupsPay reports whether selects would be cheaper than local memory for l.
 func (f *function) lookupsPay(l *local) bool {
+	if f.causes[l.Var] == AngleReduction || l.pinned != nil {
+		return f.loneAngle && l.Size == singleReductionBytes
+	}
 	gain := 0.0
 	for _, a := range l.accesses {
 		depth := f.loops.Depth(a.Block)

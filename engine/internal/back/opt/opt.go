@@ -88,6 +88,9 @@ const (
 	AddressTaken Cause = "address taken"
 	PassedToCall Cause = "call"
 	DebugBuild   Cause = "debug build"
+	// The compiler makes variables of its own for these.
+	PrintfArguments Cause = "printf"
+	AngleReduction  Cause = "maths library"
 )
 
 // MaxInstructions bounds the size of one function after inlining and unrolling.

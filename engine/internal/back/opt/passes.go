@@ -49,6 +49,7 @@ var latePasses = []pass{
 	{"hoist", (*function).hoistInvariants, optimising},
 	{"strides", (*function).reduceStrides, device},
 	{"widen", (*function).unrollPartly, device},
+	{"frame", (*function).completeFrame, device},
 	{"lookups", (*function).promoteLookups, full},
 	{"copies", (*function).expandCopies, optimising},
 	{"divisions", (*function).expandDivisions, optimising},
@@ -79,6 +80,8 @@ type unit struct {
 	diagnostics diag.List
 	// original maps the copy of a local that inlining made to the user's variable.
 	original map[*ir.Var]*ir.Var
+	// causes holds the reason for each variable that a pass adds to a frame.
+	causes map[*ir.Var]Cause
 	// wide holds the variables that vector accesses need aligned.
 	wide map[*ir.Var]bool
 
@@ -92,7 +95,8 @@ type stop struct{ err error }
 func newUnit(ctx context.Context, m *ir.Module, options Options) *unit {
 	u := &unit{
 		Options: options, ctx: ctx, module: m, pipeline: 1 << options.Level,
-		functions: map[*ir.Func]*function{}, original: map[*ir.Var]*ir.Var{}, wide: map[*ir.Var]bool{},
+		functions: map[*ir.Func]*function{}, original: map[*ir.Var]*ir.Var{},
+		causes: map[*ir.Var]Cause{}, wide: map[*ir.Var]bool{},
 	}
 	if m.Host && options.Level != Reference {
 		u.pipeline = host
@@ -112,6 +116,9 @@ func (u *unit) optimise() (err error) {
 			})
 		}
 	}()
+	if u.pipeline&device != 0 {
+		u.passInRegisters(u.reachable())
+	}
 	for _, f := range u.reachable() {
 		f.runPasses(latePasses)
 	}

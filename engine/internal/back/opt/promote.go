@@ -62,6 +62,8 @@ func (f *function) promoteOnce() bool {
 func (f *function) promotable(l *local) bool {
 	limit := either[int64](f.onHost(), hostSplitBytes, deviceSplitBytes)
 	switch {
+	case f.causes[l.Var] == AngleReduction:
+		return f.lookupsInRegisters
 	case l.pinned != nil || l.has(func(a access) bool { return a.length() > limit }):
 		return false
 	case f.onHost():
@@ -71,7 +73,7 @@ func (f *function) promotable(l *local) bool {
 	case l.volatile && !f.volatileInRegisters:
 		return false
 	}
-	return l.indexed == nil || !l.read || f.lookupsInRegisters && f.lookupsPay(l)
+	return l.indexed == nil || !l.read || f.lookupsInRegisters
 }
 
 func isAggregate(v *ir.Var) bool {

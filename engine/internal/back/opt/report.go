@@ -41,10 +41,14 @@ func (f *function) homes() []Variable {
 	inMemory := map[*ir.Var]Variable{}
 	var temporaries []Variable
 	for _, l := range f.surveyLocals().locals {
+		if l.Handover {
+			continue
+		}
 		v := Variable{Var: l.Var, Home: Memory}
 		if v.Cause, v.At = l.cause(); f.pipeline == debug && l.pinned == nil && l.indexed == nil {
 			v.Cause = DebugBuild
 		}
+		v.Cause = cmp.Or(f.causes[f.originalOf(l.Var)], v.Cause)
 		if inMemory[f.originalOf(l.Var)] = v; !f.variables.has[f.originalOf(l.Var)] {
 			temporaries = append(temporaries, v)
 		}
@@ -110,6 +114,10 @@ func (f *function) describe(cause Cause) (reason, note, help string) {
 		return reason, "the index here is not a constant", "make every index a constant, as by unrolling its loop fully, or use shared memory"
 	case PassedToCall:
 		return "its address goes to a function that is not inlined", "passed here", "let the function be inlined, or pass scalars"
+	case PrintfArguments:
+		return "printf takes its arguments from memory", "", "remove the printf before measuring"
+	case AngleReduction:
+		return "sin, cos and tan reduce a very large angle in a table; other angles never touch it", "", "__sinf, __cosf and sinpif need no table"
 	case DebugBuild:
 		return "-G keeps every array and struct there, used or not", "", "build without -G"
 	}

@@ -8,12 +8,15 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-// readParametersInPlace removes a kernel's copy of an aggregate parameter that
-// it only reads, so that run-time indices go to the parameter itself.
+// copiedParameterBytes is the largest parameter that nvcc copies to the frame even if it is only read.
+const copiedParameterBytes = 128
+
+// readParametersInPlace removes a kernel's copy of a large parameter that it
+// only reads, so that run-time indices go to the parameter itself.
 func (f *function) readParametersInPlace(s *survey) bool {
 	changed := false
 	for _, l := range s.locals {
-		if !f.Kernel || l.pinned != nil || len(l.accesses) == 0 {
+		if !f.Kernel || l.pinned != nil || len(l.accesses) == 0 || l.Size <= copiedParameterBytes {
 			continue
 		}
 		first := l.accesses[0]

@@ -67,7 +67,7 @@ func (z *vectoriser) runs(b *ir.Block) [][]*ir.Value {
 		}
 		z.rank[v], z.operations = len(z.operations), append(z.operations, v)
 		if v.Op != ir.OpLoad && v.Op != ir.OpStore && v.Op != ir.OpCheckRead ||
-			v.Count > 1 || v.Has(ir.Volatile) || v.Space == ir.ParamSpace || v.Space == ir.Constant {
+			v.Count > 1 || v.Has(ir.Volatile|ir.Handover) || v.Space == ir.ParamSpace || v.Space == ir.Constant {
 			continue
 		}
 		key := run{pointer: v.Args[0], store: v.Op == ir.OpStore, size: v.Size, flags: v.Flags &^ ir.ReadOnly}

@@ -80,6 +80,9 @@ type Var struct {
 	Device bool
 	// Spill marks a slot made by the register allocator.
 	Spill bool
+	// Handover marks a local that stands for the registers in which a call
+	// returns a composite. It takes no room in the hardware's frame.
+	Handover bool
 }
 
 // Reloc puts the address of Var or Func, plus Addend, at Offset in a variable.
@@ -141,6 +144,10 @@ type Param struct {
 	// Space is known for a pointer that OpenCL C qualifies. The argument for a
 	// Shared one is a size in bytes, which the launch sets aside.
 	Space Space
+	// Object is what a device function's pointer stands for, where the source
+	// passes a composite by value. Result marks the one through which it returns one.
+	Object *ctype.Type
+	Result bool
 }
 
 // Aggregate reports whether a kernel's parameter is passed in ParamSpace.

@@ -44,11 +44,12 @@ const (
 	Bypass   // an access that skips L1
 	Piece    // a load or store split from a copy, which may move unset bytes
 	Spill    // a load or store added by the register allocator
+	Handover // a load or store of a Handover variable, which the hardware makes as a move
 )
 
 var flagNames = []string{
 	"nowrap", "signed", "unsigned", "exact", "approx", "ftz",
-	"volatile", "readonly", "bypass", "piece", "spill",
+	"volatile", "readonly", "bypass", "piece", "spill", "handover",
 }
 
 // Rounding is an IEEE 754 rounding direction.

@@ -73,7 +73,7 @@ type attribute struct {
 func (v *Var) attributes() []attribute {
 	return []attribute{
 		{"readonly", &v.ReadOnly}, {"managed", &v.Managed}, {"dynamic", &v.Dynamic},
-		{"device", &v.Device}, {"spill", &v.Spill},
+		{"device", &v.Device}, {"spill", &v.Spill}, {"handover", &v.Handover},
 	}
 }
 

@@ -214,7 +214,7 @@ func (m *module) addFunc(f *ir.Func) *ir.Func {
 
 func (m *module) addSignature(f *ir.Func, decl *tree.Func) {
 	if decl.Sig.Result.IsComposite() {
-		f.AddParam(ir.Ptr, ir.Param{Name: "result"})
+		f.AddParam(ir.Ptr, ir.Param{Name: "result", Object: m.ctype(decl.Sig.Result), Result: true})
 	} else {
 		f.Result = valueType(decl.Sig.Result)
 	}
@@ -222,6 +222,8 @@ func (m *module) addSignature(f *ir.Func, decl *tree.Func) {
 		p := ir.Param{Name: v.Name, Restrict: v.Type.Quals.Has(types.Restrict)}
 		if f.Kernel {
 			p.CType = m.ctype(v.Type)
+		} else if v.Type.IsComposite() {
+			p.Object = m.ctype(v.Type)
 		}
 		if f.Kernel && v.Type.Kind == types.Pointer {
 			if spaces := v.Type.Elem.Quals & types.Spaces; spaces == types.LocalSpace {
