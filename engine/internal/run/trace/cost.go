@@ -2,7 +2,6 @@ package trace
 
 import (
 	"math/bits"
-	"slices"
 
 	"warpbook/devices"
 	"warpbook/engine/internal/base/ir"
@@ -18,17 +17,33 @@ const (
 // CostOf returns what one request costs on a device. Its addresses are as
 // Warp.Addresses gives them, and bytes is for each lane.
 func CostOf(d *devices.Device, space ir.Space, mask uint32, bytes int, atomic bool, addresses *Lanes) Cost {
-	r := request{addresses, mask, uint64(bytes)}
-	var c Cost
+	var offsets words
+	for lane, address := range addresses {
+		offsets[lane] = int32(address)
+	}
+	return request{&offsets, 0, mask, uint32(bytes)}.cost(d, space, atomic)
+}
+
+// request is a warp's naturally aligned access. A lane's address is base plus
+// its offset, of which 32 bits are enough to tell the lanes of one object apart.
+type request struct {
+	offsets           *words
+	base, mask, bytes uint32
+}
+
+func (r request) address(lane int) uint32 { return r.base + uint32(r.offsets[lane]) }
+
+func (r request) cost(d *devices.Device, space ir.Space, atomic bool) (c Cost) {
 	switch {
 	case space == ir.Shared:
 		c.Transactions = r.wavefronts(&d.Shared, atomic)
 	case space == ir.Constant || space == ir.ParamSpace:
 		c.Transactions = r.distinct(0)
-	case space == ir.Local && bytes > wordBytes:
+	case space == ir.Local && r.bytes > wordBytes:
 		// A thread's further words lie in further rows, each laid out like the first.
+		rows := r.bytes / wordBytes
 		r.bytes = wordBytes
-		c.Add(r.coalesce(d.Memory.Coalescing), int64(bytes/wordBytes))
+		c.Add(r.coalesce(d.Memory.Coalescing), int64(rows))
 	default:
 		c = r.coalesce(d.Memory.Coalescing)
 	}
@@ -36,12 +51,29 @@ func CostOf(d *devices.Device, space ir.Space, mask uint32, bytes int, atomic bo
 	return c
 }
 
-// request is a warp's naturally aligned access.
-type request struct {
-	addresses *Lanes
-	mask      uint32
-	bytes     uint64
+// localCost is cost for offsets in each thread's own local memory.
+func (r request) localCost(d *devices.Device) Cost {
+	if d.Memory.Coalescing == devices.Sectors {
+		rows := max(1, int64(r.bytes/wordBytes))
+		n := rows * int64(bits.OnesCount32(leaders(r.offsets, &localSectors, r.base, shiftOf(wordBytes), r.mask)))
+		return Cost{1, n, n}
+	}
+	var interleaved words
+	for lane := range interleaved {
+		interleaved[lane] = int32(LocalAddress(int64(r.address(lane)), lane))
+	}
+	return request{&interleaved, 0, r.mask, r.bytes}.cost(d, ir.Local, false)
 }
+
+var noTags words
+
+// localSectors tags each lane with its sector in a row of local memory.
+var localSectors = func() (tags words) {
+	for lane := range tags {
+		tags[lane] = int32(lane*wordBytes/sectorBytes) << (unitBits - 2)
+	}
+	return tags
+}()
 
 // part returns the request of n lanes from first.
 func (r request) part(first, n int) request {
@@ -50,34 +82,13 @@ func (r request) part(first, n int) request {
 }
 
 // leaders returns the first lane in each different unit of 1<<shift bytes.
-func (r request) leaders(shift uint) (lanes uint32) {
-	// A lane whose hash is new needs no search, and that is most of them.
-	var seen [16]uint64
-	previous := ^uint64(0)
-next:
-	for lane := range Each(r.mask) {
-		unit := r.addresses[lane] >> (shift & 63)
-		if unit == previous {
-			continue
-		}
-		previous = unit
-		hash := unit * 0x9e3779b97f4a7c15 >> 54
-		if seen[hash>>6]>>(hash&63)&1 != 0 {
-			for other := range Each(lanes) {
-				if r.addresses[other]>>(shift&63) == unit {
-					continue next
-				}
-			}
-		}
-		seen[hash>>6] |= 1 << (hash & 63)
-		lanes |= 1 << lane
-	}
-	return lanes
+func (r request) leaders(shift uint32) uint32 {
+	return leaders(r.offsets, &noTags, r.base, shift, r.mask)
 }
 
-func (r request) distinct(shift uint) int64 { return int64(bits.OnesCount32(r.leaders(shift))) }
+func (r request) distinct(shift uint32) int64 { return int64(bits.OnesCount32(r.leaders(shift))) }
 
-func shiftOf(powerOfTwo int) uint { return uint(bits.TrailingZeros(uint(powerOfTwo))) }
+func shiftOf(powerOfTwo int) uint32 { return uint32(bits.TrailingZeros(uint(powerOfTwo))) }
 
 func (r request) coalesce(rule devices.Coalescing) (c Cost) {
 	switch rule {
@@ -107,9 +118,9 @@ func (r request) inOrder() Cost {
 		return Cost{}
 	}
 	size := halfWarp * r.bytes
-	segment := r.addresses[First(r.mask)] &^ (size - 1)
+	segment := r.address(First(r.mask)) &^ (size - 1)
 	for lane := range Each(r.mask) {
-		if r.bytes < wordBytes || r.addresses[lane] != segment+uint64(lane%halfWarp)*r.bytes {
+		if r.bytes < wordBytes || r.address(lane) != segment+uint32(lane%halfWarp)*r.bytes {
 			n := int64(bits.OnesCount32(r.mask))
 			return Cost{Transactions: n, Sectors: n}
 		}
@@ -121,34 +132,40 @@ func (r request) inOrder() Cost {
 func (r request) segments() (c Cost) {
 	shift := shiftOf(int(min(sectorBytes*r.bytes, lineBytes)))
 	for leader := range Each(r.leaders(shift)) {
-		var differing uint64
+		var differing uint32
 		for lane := range Each(r.mask) {
-			if apart := r.addresses[lane] ^ r.addresses[leader]; apart>>shift == 0 {
+			if apart := r.address(lane) ^ r.address(leader); apart>>shift == 0 {
 				differing |= apart
 			}
 		}
 		c.Transactions++
-		c.Sectors += 1 << bits.Len64(differing/sectorBytes)
+		c.Sectors += 1 << bits.Len32(differing/sectorBytes)
 	}
 	return c
 }
 
+// banks says that an address lies in the bank address>>shift & last. The banks
+// that one wide element spans count as one.
+type banks struct{ shift, last uint32 }
+
 // wavefronts counts the steps in which shared memory serves the request. A step
 // moves one word of each bank, so wide elements are served in groups of lanes.
 func (r request) wavefronts(shared *devices.Shared, atomic bool) (n int64) {
-	words := max(1, int(r.bytes)/shared.BankBytes)
+	shift := shiftOf(max(int(r.bytes), shared.BankBytes))
+	wide := shift - shiftOf(shared.BankBytes)
+	b := banks{shift, uint32(shared.Banks>>wide-1) % devices.WarpSize}
 	if !shared.Multicast {
 		for first := 0; first < devices.WarpSize; first += shared.ConflictLanes {
-			n += r.part(first, shared.ConflictLanes).broadcastSteps(shared, words)
+			n += r.part(first, shared.ConflictLanes).broadcastSteps(b)
 		}
-		return n * int64(words)
+		return n << wide
 	}
-	lanes := max(1, shared.ConflictLanes/words)
-	if words > 1 && !atomic && (r.paired(1) || r.paired(2)) {
+	lanes := max(1, shared.ConflictLanes>>wide)
+	if wide > 0 && !atomic && (r.paired(1) || r.paired(2)) {
 		lanes *= 2
 	}
 	for first := 0; first < devices.WarpSize; first += lanes {
-		n += r.part(first, lanes).busiestBank(shared, words, atomic)
+		n += r.part(first, lanes).busiestBank(b, atomic)
 	}
 	return n
 }
@@ -157,42 +174,30 @@ func (r request) wavefronts(shared *devices.Shared, atomic bool) (n int64) {
 // differs by the given bit, which lets twice as many lanes be served together.
 func (r request) paired(bit int) bool {
 	for lane := range Each(r.mask) {
-		if r.mask>>(lane^bit)&1 != 0 && r.addresses[lane] != r.addresses[lane^bit] {
+		if r.mask>>(lane^bit)&1 != 0 && r.address(lane) != r.address(lane^bit) {
 			return false
 		}
 	}
 	return true
 }
 
-// bank returns the first of the banks that a lane's element of some words lies
-// in, counted in such elements. It is below devices.WarpSize.
-func (r request) bank(lane int, shared *devices.Shared, words int) uint64 {
-	return r.addresses[lane] >> shiftOf(shared.BankBytes*words) & uint64(shared.Banks/words-1) % devices.WarpSize
-}
-
 // busiestBank returns the most different words that any bank is asked for.
 // Atomics on one word take turns, so each of those counts.
-func (r request) busiestBank(shared *devices.Shared, words int, atomic bool) int64 {
-	lanes := r.mask
+func (r request) busiestBank(b banks, atomic bool) int64 {
 	if !atomic {
-		lanes = r.leaders(shiftOf(shared.BankBytes * words))
+		r.mask = r.leaders(b.shift)
 	}
-	var asked [devices.WarpSize]uint8
-	for lane := range Each(lanes) {
-		asked[r.bank(lane, shared, words)]++
-	}
-	return int64(slices.Max(asked[:]))
+	return int64(busiest(r.offsets, r.base, b.shift, b.last, r.mask))
 }
 
 // broadcastSteps follows compute capability 1.x, where a step serves all the
 // lanes of one word, and one lane of each other bank.
-func (r request) broadcastSteps(shared *devices.Shared, words int) (steps int64) {
-	shift := shiftOf(shared.BankBytes * words)
+func (r request) broadcastSteps(b banks) (steps int64) {
 	for ; r.mask != 0; steps++ {
-		word := r.addresses[First(r.mask)] >> shift
+		word := r.address(First(r.mask)) >> b.shift
 		var busy uint32
 		for lane := range Each(r.mask) {
-			if bank := uint32(1) << r.bank(lane, shared, words); r.addresses[lane]>>shift == word || busy&bank == 0 {
+			if bank := uint32(1) << (r.address(lane) >> b.shift & b.last); r.address(lane)>>b.shift == word || busy&bank == 0 {
 				busy |= bank
 				r.mask &^= 1 << lane
 			}

@@ -24,6 +24,8 @@ type Sites struct {
 	// All is indexed by Event.Site.
 	All     []Site
 	numbers map[*ir.Value]uint32
+	// atomic is 1 for each site of an atomic.
+	atomic []uint8
 }
 
 // NewSites numbers the sites of funcs, which start with the kernel.
@@ -39,6 +41,12 @@ func NewSites(funcs []*ir.Func) *Sites {
 				s.All = append(s.All, Site{v, f, false})
 			}
 			s.All = append(s.All, Site{v, f, v.Op.Is(ir.Writes) || v.Op == ir.OpCheckWrite})
+		}
+	}
+	s.atomic = make([]uint8, len(s.All))
+	for i, site := range s.All {
+		if site.Value.Op.Is(ir.Atomic) {
+			s.atomic[i] = 1
 		}
 	}
 	return s

@@ -1,0 +1,161 @@
+#include "textflag.h"
+
+// Both routines compare every lane with every other, eight or 32 at a time.
+
+DATA lanes<>+0(SB)/8, $0x0000000100000000
+DATA lanes<>+8(SB)/8, $0x0000000300000002
+DATA lanes<>+16(SB)/8, $0x0000000500000004
+DATA lanes<>+24(SB)/8, $0x0000000700000006
+GLOBL lanes<>(SB), RODATA|NOPTR, $32
+
+// SETUP leaves the base in Y15, the shift in X14, the mask's complement in Y13, and
+// in Y12 the shifts that bring each of eight lanes' bits of it to the top.
+#define SETUP(base, shift, mask) \
+	VMOVD        base, X15;           \
+	VPBROADCASTD X15, Y15;            \
+	VMOVD        shift, X14;          \
+	NOTL         mask;                \
+	VMOVD        mask, X13;           \
+	VPBROADCASTD X13, Y13;            \
+	NOTL         mask;                \
+	VPCMPEQD     Y11, Y11, Y11;       \
+	VPSRLD       $27, Y11, Y12;       \
+	VPSUBD       lanes<>(SB), Y12, Y12
+
+// SCALE leaves the shifted addresses of the next eight lanes in unit, and all
+// ones in those lanes of Y10 that are idle.
+#define SCALE(at, unit) \
+	VPADDD  at(SI), Y15, unit; \
+	VPSRLD  X14, unit, unit;   \
+	VPSLLVD Y12, Y13, Y10;     \
+	VPSRAD  $31, Y10, Y10;     \
+	VPSRLD  $8, Y13, Y13
+
+// UNITS also tags them and stores them. Only an idle lane's has its top bit set.
+#define UNITS(at, unit) \
+	SCALE(at, unit);            \
+	VPXOR   at(DI), unit, unit; \
+	VPAND   Y9, unit, unit;     \
+	VPOR    Y10, unit, unit;    \
+	VMOVDQU unit, (32+at)(SP)
+
+// BACK marks in Y4 the lanes of unit that equal those stored from at on.
+#define BACK(at, unit) \
+	VPCMPEQD (at)(SP), unit, Y5; \
+	VPOR     Y5, Y4, Y4
+
+#define BACK7(at, unit) \
+	BACK(at+4, unit);  \
+	BACK(at+8, unit);  \
+	BACK(at+12, unit); \
+	BACK(at+16, unit); \
+	BACK(at+20, unit); \
+	BACK(at+24, unit); \
+	BACK(at+28, unit)
+
+#define BACK8(at, unit) \
+	BACK(at, unit); \
+	BACK7(at, unit)
+
+// STRIKE takes the lanes marked in Y4 out of the mask.
+#define STRIKE(first) \
+	VMOVMSKPS Y4, BX;     \
+	SHLL      $first, BX; \
+	NOTL      BX;         \
+	ANDL      BX, DX;     \
+	VPXOR     Y4, Y4, Y4
+
+// func vectorLeaders(offsets, tags *words, base, shift, mask uint32) uint32
+TEXT ·vectorLeaders(SB), NOSPLIT, $160-36
+	MOVQ offsets+0(FP), SI
+	MOVQ tags+8(FP), DI
+	MOVL base+16(FP), AX
+	MOVL shift+20(FP), CX
+	MOVL mask+24(FP), DX
+	SETUP(AX, CX, DX)
+	VPSRLD  $1, Y11, Y9
+	VMOVDQU Y11, (SP)
+	UNITS(0, Y0)
+	UNITS(32, Y1)
+	UNITS(64, Y2)
+	UNITS(96, Y3)
+	VPXOR Y4, Y4, Y4
+	BACK7(0, Y0)
+	STRIKE(0)
+	BACK7(0, Y1)
+	BACK8(32, Y1)
+	STRIKE(8)
+	BACK7(0, Y2)
+	BACK8(32, Y2)
+	BACK8(64, Y2)
+	STRIKE(16)
+	BACK7(0, Y3)
+	BACK8(32, Y3)
+	BACK8(64, Y3)
+	BACK8(96, Y3)
+	STRIKE(24)
+	MOVL DX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// BANKS leaves the banks of the next eight lanes in bank, and -1 for an idle one.
+#define BANKS(at, bank) \
+	SCALE(at, bank);      \
+	VPAND Y9, bank, bank; \
+	VPOR  Y10, bank, bank
+
+// MATCH counts in Y4 the lanes of Y0 that equal those a rotation by n away, in
+// their own half and in the other.
+#define MATCH(n) \
+	VPALIGNR $n, Y0, Y0, Y2; \
+	VPALIGNR $n, Y1, Y1, Y3; \
+	VPCMPEQB Y2, Y0, Y2;     \
+	VPCMPEQB Y3, Y0, Y3;     \
+	VPADDB   Y2, Y3, Y2;     \
+	VPSUBB   Y2, Y4, Y4
+
+#define MATCH4(n) \
+	MATCH(n);     \
+	MATCH((n+1)); \
+	MATCH((n+2)); \
+	MATCH((n+3))
+
+#define FOLD(n) \
+	VPSRLDQ $n, X4, X5; \
+	VPMAXUB X5, X4, X4
+
+// func vectorBusiest(offsets *words, base, shift, last, mask uint32) uint32
+TEXT ·vectorBusiest(SB), NOSPLIT, $0-28
+	MOVQ offsets+0(FP), SI
+	MOVL base+8(FP), AX
+	MOVL shift+12(FP), CX
+	MOVL last+16(FP), BX
+	MOVL mask+20(FP), DX
+	SETUP(AX, CX, DX)
+	VMOVD        BX, X9
+	VPBROADCASTD X9, Y9
+	BANKS(0, Y0)
+	BANKS(32, Y1)
+	BANKS(64, Y2)
+	BANKS(96, Y3)
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSWB Y2, Y0, Y0
+	VPERMQ    $0x4e, Y0, Y1
+	VPXOR     Y4, Y4, Y4
+	MATCH4(0)
+	MATCH4(4)
+	MATCH4(8)
+	MATCH4(12)
+	VPCMPEQB     Y11, Y0, Y5
+	VPANDN       Y4, Y5, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPMAXUB      X5, X4, X4
+	FOLD(8)
+	FOLD(4)
+	FOLD(2)
+	FOLD(1)
+	VPEXTRB $0, X4, AX
+	MOVL    AX, ret+24(FP)
+	VZEROUPPER
+	RET
