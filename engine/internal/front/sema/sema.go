@@ -1,12 +1,30 @@
 // Package sema checks a parsed program and turns it into a typed tree.
+//
+// Three ideas shape it.
+//
+// A template is its syntax, checked again for each set of arguments. To deduce
+// arguments, the same checking runs with placeholders bound to the parameters, and
+// yields patterns (see types.Param).
+//
+// An error is a panic with a *diag.Diagnostic, caught at the enclosing statement or
+// declaration. So nothing goes on with a broken value, and a failed substitution is
+// only a panic that is caught and dropped.
+//
+// Work is lazy wherever the language allows it, and everywhere in built-in headers:
+// a declaration waits until its name is looked up, a class until it must be complete,
+// and a body until its function is used.
 package sema
 
 import (
 	"context"
 
 	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/constant"
 	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
 )
 
 // Options adjust one check.
@@ -19,8 +37,152 @@ type Options struct {
 	Overrides map[string]syntax.TemplateArg
 }
 
-// Check checks a translation unit. The result is fit for lowering only if no error was added to diags.
+// Check checks a translation unit. The result is fit for lowering only if no
+// error was added to diags. A cancelled context adds one.
 func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.List) *tree.Unit {
-	diags.Addf(diag.Error, diag.Unsupported, file.End, "type checking is not supported yet")
-	return &tree.Unit{}
+	c := &checker{
+		ctx: ctx, opts: opts, diags: diags, unit: &tree.Unit{}, openCL: file.Language == token.OpenCL,
+		system:       &scope{kind: namespaceScope},
+		classes:      map[*types.Class]*class{},
+		enums:        map[*types.Enum]*scope{},
+		functions:    map[*tree.Func]*function{},
+		named:        map[*types.Name]entity{},
+		constants:    map[*tree.Var]*tree.Data{},
+		literals:     map[literal]*tree.Var{},
+		typeInfos:    map[string]*tree.Var{},
+		mentions:     map[syntax.Node]*mentions{},
+		statics:      map[*tree.Var]*variable{},
+		substituting: map[substitution]bool{},
+		reported:     map[string]bool{},
+	}
+	c.global = &scope{kind: namespaceScope, usings: []*scope{c.system}}
+	c.scope, c.evaluator = c.global, c.newEvaluator()
+	defer c.finishEarly()
+	if opts.Redefine {
+		c.declareCells(file.Decls)
+	} else {
+		c.declareAll(file.Decls, declContext{})
+	}
+	for _, name := range opts.Kernels {
+		c.unit.Requested = append(c.unit.Requested, c.requestKernel(name))
+	}
+	for _, v := range c.undefinedMembers {
+		c.defineStaticMember(v)
+	}
+	c.definePending()
+	c.recovering(c.addEntryPoints)
+	c.definePending()
+	if !diags.HasErrors() {
+		c.assignSymbols()
+	}
+	return c.unit
+}
+
+type checker struct {
+	env
+	ctx    context.Context
+	opts   Options
+	diags  *diag.List
+	unit   *tree.Unit
+	openCL bool
+	// The global namespace is two scopes. The built-in headers live in system, where the user's
+	// names cannot disturb them. The user's scope sees both, and wins.
+	global, system *scope
+	evaluator      *constant.Evaluator
+
+	// These lead from what types and trees hold back to what the checker knows.
+	classes   map[*types.Class]*class
+	enums     map[*types.Enum]*scope
+	functions map[*tree.Func]*function
+	named     map[*types.Name]entity
+	statics   map[*tree.Var]*variable
+
+	// constants holds the values of the variables that constant expressions may read.
+	constants map[*tree.Var]*tree.Data
+	literals  map[literal]*tree.Var
+	typeInfos map[string]*tree.Var
+	// mentions caches the names in the pattern of a pack expansion.
+	mentions map[syntax.Node]*mentions
+	// substituting holds the substitutions that are under way.
+	substituting map[substitution]bool
+
+	// used lists the functions that need a symbol, and pending those that still need a body.
+	used, pending []*function
+	// undefinedMembers are static members in use, whose templates may yet be defined.
+	undefinedMembers []*variable
+	// The library's variables are constructed before the user's.
+	libraryInit, userInit []tree.Stmt
+	main                  *function
+	throws                bool
+	unnamedObjects        int
+
+	reported map[string]bool
+	errors   int
+}
+
+// env is the part of the checker's state that depends on where it is in the program.
+type env struct {
+	scope *scope
+	// body is the function being defined, or nil.
+	body *body
+	// self is the type of *this where there is no body: in a trailing return type.
+	self   *types.Type
+	origin *origin
+	// unevaluated operands use no function and capture no variable.
+	unevaluated bool
+	// pattern says that template parameters stand for themselves.
+	pattern bool
+	// trial says that an error will be dropped, so it is not worth explaining.
+	trial bool
+}
+
+// restore is used as "defer c.restore(c.env)".
+func (c *checker) restore(saved env) { c.env = saved }
+
+// origin is a link in the chain of reasons why something is being checked.
+type origin struct {
+	parent *origin
+	pos    source.Pos
+	name   *types.Name
+	depth  int
+}
+
+const maxInstantiationDepth = 900
+
+// because returns the origin of work on name that the code at pos has caused.
+func (c *checker) because(pos source.Pos, name *types.Name) *origin {
+	o := &origin{parent: c.origin, pos: pos, name: name}
+	if o.parent != nil {
+		o.depth = o.parent.depth + 1
+	}
+	if o.depth > maxInstantiationDepth {
+		c.origin = nil
+		first := o
+		for first.parent != nil {
+			first = first.parent
+		}
+		c.abandon(diag.Limit, first.pos, "instantiating '%v' nests templates more than %d deep", first.name, maxInstantiationDepth).
+			Notef(pos, "the recursion goes through here").
+			Helpf("end the recursion with a specialisation or with 'if constexpr'")
+		panic(stop{})
+	}
+	c.checkCancelled(pos)
+	return o
+}
+
+func (c *checker) checkCancelled(pos source.Pos) {
+	if err := c.ctx.Err(); err != nil {
+		c.abandon(diag.Limit, pos, "compilation stopped: %v", err)
+		panic(stop{})
+	}
+}
+
+// definePending goes depth first, so that endless recursion soon meets the limit.
+func (c *checker) definePending() {
+	for len(c.pending) > 0 {
+		last := len(c.pending) - 1
+		fn := c.pending[last]
+		c.pending = c.pending[:last]
+		c.recovering(func() { c.define(fn) })
+	}
 }

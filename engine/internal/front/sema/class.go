@@ -1,0 +1,465 @@
+package sema
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// progress says how far the definition of a class or function has come.
+type progress uint8
+
+const (
+	declared progress = iota
+	defining
+	defined
+)
+
+type class struct {
+	*types.Class
+	pos   source.Pos
+	scope *scope
+	state progress
+	// spec is the definition, which may be waiting until the class must be complete.
+	spec *syntax.ClassSpec
+	// template is the primary template of a specialisation, and partial what was chosen to instantiate it.
+	template, partial *template
+	// instance marks a class that is, or is inside, an instantiation.
+	instance bool
+	// broken marks a class with an error, about which nothing more is said.
+	broken bool
+
+	// bases matches Class.Bases. fields leaves out padding and the virtual table's pointer.
+	bases  []*class
+	fields []*field
+	// hidesData says that a base or field is not public.
+	hidesData bool
+	friends   []string
+	// hiddenFriends are the friends that only an argument of this class brings into view.
+	hiddenFriends map[string][]*function
+
+	constructors, conversions []*function
+	destructor                *function
+	inheritsFrom              []*class
+	// userDeclared and userProvided are the special members that the class declares, and with a body.
+	userDeclared, userProvided specialSet
+	hasSpecialMembers          bool
+	// plain classes are C's structs: all their special members are trivial and usable.
+	plain bool
+
+	// virtuals are the slots of the class's own virtual table, each with its latest overrider.
+	virtuals []*function
+	methods  []*function
+	tables   []virtualTable
+
+	// bodies are checked once the outermost class is complete.
+	bodies []*function
+	// applied holds the definitions outside the class template that this class has received.
+	applied map[*outOfLine]bool
+	closure *closure
+	// localSpace is where the members of a local class run unless they say otherwise.
+	localSpace tree.Space
+}
+
+type field struct {
+	*types.Field
+	membership
+	mutable bool
+	init    *syntax.Init
+	// anonymous is the unnamed union or struct through which the field is reached, if any.
+	anonymous *field
+}
+
+func (c *checker) newClass(home *scope, name *types.Name, pos source.Pos) *class {
+	cl := &class{Class: &types.Class{Name: name, Align: 1}, pos: pos, scope: home.nested(classScope), instance: home.inInstance()}
+	cl.scope.name, cl.scope.class = name, cl
+	if c.body != nil && home.kind == blockScope {
+		cl.localSpace = c.space()
+	}
+	c.classes[cl.Class] = cl
+	return cl
+}
+
+// classSpecifier declares, defines or finds a class. One that stands alone has no declarators after it.
+func (c *checker) classSpecifier(spec *syntax.ClassSpec, alone bool) *types.Type {
+	if spec.Name != nil && !spec.Defined && (!alone || spec.Name.Qualified()) {
+		return c.elaboratedType(spec)
+	}
+	cl := c.classToDefine(spec)
+	if !spec.Defined {
+		return cl.Type()
+	}
+	if cl.spec != nil {
+		panic(c.redefinition(spec.Name.Ident, spec.Name.Pos, cl.spec.Pos))
+	}
+	cl.spec = spec
+	canWait := spec.Pos.InSystemHeader() || cl.instance && cl.scope.parent.class != nil
+	if !alone || !canWait || c.scope.kind == blockScope {
+		c.defineClass(cl, c.origin)
+	}
+	return cl.Type()
+}
+
+func (c *checker) elaboratedType(spec *syntax.ClassSpec) *types.Type {
+	e, in := c.find(spec.Name, scopeName)
+	if e != nil {
+		return c.namedType(e, &spec.Name.Segment)
+	}
+	if in != nil {
+		panic(c.undeclared(spec.Name.Ident, spec.Name.Pos, in))
+	}
+	home := c.scope.namespace()
+	if c.body != nil {
+		home = c.scope.home()
+	}
+	return c.declareClass(home, spec).Type()
+}
+
+func (c *checker) classToDefine(spec *syntax.ClassSpec) *class {
+	home := c.scope.home()
+	if spec.Name == nil {
+		return c.newClass(home, c.newName(home, ""), spec.Pos)
+	}
+	if spec.Name.Qualified() {
+		t := c.namedType(c.mustFind(spec.Name, scopeName), &spec.Name.Segment)
+		if t.Kind != types.Record {
+			panic(c.errorf(spec.Name.Pos, "'%v' is not a class", t))
+		}
+		cl := c.classes[t.Class]
+		cl.scope.parent = c.scope.reenter(cl.scope.parent)
+		return cl
+	}
+	if old := home.tags[spec.Name.Ident]; old != nil && old.t.Kind == types.Record {
+		if !spec.Defined || !old.pos.InSystemHeader() || spec.Pos.InSystemHeader() {
+			return c.classes[old.t.Class]
+		}
+	}
+	return c.declareClass(home, spec)
+}
+
+func (c *checker) declareClass(home *scope, spec *syntax.ClassSpec) *class {
+	cl := c.newClass(home, c.newName(home, spec.Name.Ident), spec.Name.Pos)
+	c.declareTag(home, spec.Name.Ident, &typeName{t: cl.Type(), pos: cl.pos, marks: marksOf(spec.Attrs)})
+	return cl
+}
+
+// tryComplete defines a class that was waiting, or instantiates it, and reports whether it is complete.
+func (c *checker) tryComplete(cl *class, pos source.Pos) bool {
+	if cl.state != declared {
+		return cl.state == defined
+	}
+	origin := c.because(pos, cl.Name)
+	switch {
+	case cl.spec != nil:
+	case cl.template != nil:
+		c.chooseDefinition(cl, origin)
+	case cl.instance:
+		c.applyOutOfLine(cl.scope.parent.home().class, cl.Name.Ident)
+	}
+	if cl.spec != nil && cl.state == declared {
+		c.defineClass(cl, origin)
+	}
+	return cl.state == defined
+}
+
+func (c *checker) defineClass(cl *class, origin *origin) {
+	defer c.restore(c.env)
+	c.env = env{scope: cl.scope, origin: origin}
+	spec := cl.spec
+	cl.state, cl.Union = defining, spec.Key == token.Union
+	access := token.Public
+	if spec.Key == token.Class {
+		access = token.Private
+	}
+	for _, base := range spec.Bases {
+		if !c.recovering(func() { c.expandIf(base.Pack, base.Name, func(bool) { c.addBase(cl, base, access) }) }) {
+			cl.broken = true
+		}
+	}
+	if cl.Name.Ident != "" {
+		cl.scope.bind(cl.Name.Ident, &typeName{t: cl.Type(), pos: cl.pos, injected: true})
+	}
+	if primary := cl.PrimaryBase(); primary != nil {
+		cl.virtuals = slices.Clone(c.classes[primary.Class].virtuals)
+	}
+	c.declareAll(spec.Members, declContext{access: access})
+
+	rules := types.LayoutRules{MaxAlign: int64(spec.Pack)}
+	c.recovering(func() { rules.MinAlign = c.alignmentOf(spec.Attrs) })
+	if spec.Attrs.Find("packed") != nil {
+		for _, f := range cl.Fields {
+			f.Packed = true
+		}
+	}
+	c.finishClass(cl, rules)
+	if outer := cl.scope.parent.class; outer != nil && outer.state == defining {
+		outer.bodies = append(outer.bodies, cl.bodies...)
+		return
+	}
+	for _, fn := range cl.bodies {
+		c.defineSoon(fn)
+	}
+}
+
+func (c *checker) addBase(cl *class, spec syntax.Base, access token.Kind) {
+	pos := spec.Name.Pos
+	if spec.Virtual {
+		panic(c.unsupported(pos, "virtual inheritance"))
+	}
+	t := c.complete(c.namedType(c.mustFind(spec.Name, scopeName), &spec.Name.Segment), pos)
+	if t.Kind != types.Record || t.Class.Union {
+		panic(c.errorf(pos, "'%v' cannot be a base class", t))
+	}
+	base := c.classes[t.Class]
+	if base.spec != nil && base.spec.Final {
+		panic(c.errorf(pos, "'%v' is final, so it cannot be a base class", t))
+	}
+	if spec.Access != 0 {
+		access = spec.Access
+	}
+	cl.bases, cl.Bases = append(cl.bases, base), append(cl.Bases, &types.Base{Class: t.Class})
+	cl.hidesData = cl.hidesData || access != token.Public
+	cl.broken = cl.broken || base.broken
+}
+
+func (c *checker) finishClass(cl *class, rules types.LayoutRules) {
+	inherited := cl.PrimaryBase() != nil
+	cl.Polymorphic = inherited || len(cl.virtuals) > 0
+	if cl.Polymorphic && !inherited {
+		cl.Fields = slices.Insert(cl.Fields, 0, &types.Field{Pos: cl.pos, Type: voidPtr})
+	}
+	cl.plain = !cl.Polymorphic && cl.userDeclared == 0 && len(cl.inheritsFrom) == 0 && cl.closure == nil
+	rules.POD = !cl.Polymorphic && !cl.hidesData && len(cl.bases) == 0 && cl.userProvided == 0
+	for _, sub := range cl.subobjects() {
+		elem, _ := sub.t.Innermost()
+		if sub.field != nil && (sub.field.init != nil || elem.IsReference() || elem.Quals.Has(types.Const)) {
+			cl.plain = false
+			rules.POD = rules.POD && sub.field.init == nil
+		}
+		if elem.Kind == types.Record && !c.classes[elem.Class].plain {
+			cl.plain = false
+			rules.POD = rules.POD && c.classes[elem.Class].userProvided == 0 && !elem.Class.Polymorphic
+		}
+	}
+	cl.LayOut(rules)
+	cl.state = defined
+	if cl.Polymorphic {
+		c.declareSpecialMembers(cl) // an implicit destructor may override
+	}
+}
+
+func (c *checker) fieldDecl(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type, dc declContext) {
+	cl := c.scope.class
+	if base == nil {
+		panic(c.errorf(d.Pos, "the type of a field cannot be deduced"))
+	}
+	if spec.Flags&(syntax.Shared|syntax.Constant|syntax.Managed) != 0 {
+		panic(c.errorf(d.Pos, "a field cannot have a memory space of its own").Helpf("put the qualifier on a variable of this class"))
+	}
+	t := c.concrete(c.derive(base, d.Derived), d.Pos)
+	if t.Kind == types.Array && t.Len == types.Unbounded {
+		c.complete(t.Elem, d.Pos)
+	} else {
+		c.checkObjectType(t, d.Pos)
+	}
+	f := &field{
+		Field: &types.Field{
+			Pos: d.Pos, Type: t, MinAlign: c.alignmentOf(spec.Attrs, d.Attrs),
+			Packed: d.Attrs.Find("packed") != nil || spec.Attrs.Find("packed") != nil,
+		},
+		membership: membership{cl, dc.access}, mutable: spec.Flags&syntax.Mutable != 0, init: d.Init,
+	}
+	if d.BitWidth != nil {
+		width := c.integerConstant(d.BitWidth, "the width of a bit-field")
+		if !t.Underlying().IsInteger() || width < 0 || width > 8*t.Size() || width == 0 && d.Name != nil {
+			panic(c.errorf(d.Pos, "a bit-field of type '%v' cannot have the width %d", t, width))
+		}
+		f.BitField, f.Bits = true, int(width)
+	}
+	if d.Name == nil {
+		cl.Fields = append(cl.Fields, f.Field)
+		return
+	}
+	f.Name = d.Name.Ident
+	if f.Name != cl.Name.Ident {
+		c.checkFreshValue(cl.scope, f.Name, d.Pos)
+	}
+	cl.scope.bind(f.Name, f)
+	cl.addField(f)
+}
+
+func (cl *class) addField(f *field) {
+	cl.fields, cl.Fields = append(cl.fields, f), append(cl.Fields, f.Field)
+	cl.hidesData = cl.hidesData || f.access != token.Public
+}
+
+// checkObjectType makes sure that objects of type t can exist.
+func (c *checker) checkObjectType(t *types.Type, pos source.Pos) {
+	if elem, _ := c.complete(t, pos).Innermost(); elem.Kind == types.Record && elem.Class.Polymorphic {
+		if pure := c.pureVirtual(c.classes[elem.Class]); pure != nil {
+			panic(c.errorf(pos, "'%v' is abstract, so there can be no object of it", elem).
+				Notef(pure.Pos, "'%v' is pure and has no overrider", pure.Name))
+		}
+	}
+}
+
+// anonymousAggregate makes the members of an unnamed union or struct visible around it [class.union.anon].
+func (c *checker) anonymousAggregate(t *types.Type, pos source.Pos, dc declContext) {
+	inner, outer := c.classes[t.Class], c.scope.class
+	if outer == nil {
+		if t.Class.Union {
+			c.anonymousUnionVariable(inner, pos)
+		}
+		return
+	}
+	holder := &field{Field: &types.Field{Pos: pos, Type: t}, membership: membership{outer, dc.access}}
+	outer.addField(holder)
+	for ident, e := range inner.scope.names {
+		if f, ok := e.(*field); ok {
+			outer.scope.bind(ident, f.through(holder))
+		}
+	}
+}
+
+func (f *field) through(holder *field) *field {
+	reached := *f
+	reached.membership, reached.anonymous = holder.membership, holder
+	if f.anonymous != nil {
+		reached.anonymous = f.anonymous.through(holder)
+	}
+	return &reached
+}
+
+// in returns the place of the field itself, even if it is a reference, in an object of its class.
+func (f *field) in(object tree.Expr, pos source.Pos) tree.Expr {
+	if f.anonymous != nil {
+		object = f.anonymous.in(object, pos)
+	}
+	quals := object.Type().Quals
+	if f.mutable {
+		quals &^= types.Const
+	}
+	return &tree.Member{Typed: placeAt(pos, f.Type.Qualified(quals)), X: object, Field: f.Field}
+}
+
+// reexport gives a base's field, named in a using-declaration, free access.
+func (cl *class) reexport(e entity) entity {
+	switch e := e.(type) {
+	case *field:
+		open := *e
+		open.access = token.Public
+		return &open
+	case *overloads:
+		for _, fn := range e.list {
+			fn.access = token.Public
+		}
+	}
+	return e
+}
+
+func (c *checker) befriendType(d *syntax.SimpleDecl) {
+	cl := c.scope.home().class
+	if cl == nil {
+		panic(c.errorf(d.Pos, "'friend' belongs inside a class"))
+	}
+	if spec, ok := d.Type.(*syntax.ClassSpec); ok && spec.Name != nil {
+		cl.friends = append(cl.friends, spec.Name.Ident)
+	} else if name := nameOf(c.specifierType(&d.Specifiers, nil)); name != nil {
+		cl.friends = append(cl.friends, name.Ident)
+	}
+}
+
+// subobject is a direct base or a field.
+type subobject struct {
+	t      *types.Type
+	offset int64
+	field  *field // nil for a base
+}
+
+func (cl *class) subobjects() []subobject {
+	subs := make([]subobject, 0, len(cl.Bases)+len(cl.fields))
+	for _, base := range cl.Bases {
+		subs = append(subs, subobject{t: base.Class.Type(), offset: base.Offset})
+	}
+	for _, f := range cl.fields {
+		subs = append(subs, subobject{f.Type, f.Offset, f})
+	}
+	return subs
+}
+
+func (s subobject) in(object tree.Expr) tree.Expr {
+	if s.field != nil {
+		return s.field.in(object, object.Position())
+	}
+	return view(object, s.t.Qualified(object.Type().Quals), s.offset)
+}
+
+// basePath describes where a base lies in a derived class.
+type basePath struct {
+	offset int64
+	steps  int
+	// count is how many such bases there are. The other fields describe the first.
+	count int
+}
+
+func (cl *class) pathTo(base *types.Class) basePath {
+	if cl.Class == base {
+		return basePath{count: 1}
+	}
+	var path basePath
+	for i, direct := range cl.bases {
+		p := direct.pathTo(base)
+		if p.count > 0 && path.count == 0 {
+			path.offset, path.steps = cl.Bases[i].Offset+p.offset, p.steps+1
+		}
+		path.count += p.count
+	}
+	return path
+}
+
+// derivesFrom is also true of the class itself.
+func (cl *class) derivesFrom(base *class) bool { return cl.pathTo(base.Class).count > 0 }
+
+// basePath finds base in derived, where either may be any type.
+func (c *checker) basePath(derived, base *types.Type, pos source.Pos) basePath {
+	if derived.Kind != types.Record || base.Kind != types.Record {
+		return basePath{}
+	}
+	cl := c.classes[derived.Class]
+	if derived.Class != base.Class {
+		c.tryComplete(cl, pos)
+	}
+	return cl.pathTo(base.Class)
+}
+
+func (c *checker) baseOffset(derived, base *types.Type, pos source.Pos) int64 {
+	path := c.basePath(derived, base, pos)
+	switch {
+	case path.count == 0:
+		panic(c.errorf(pos, "'%v' is not a base of '%v'", base.Unqualified(), derived.Unqualified()))
+	case path.count > 1:
+		panic(c.errorf(pos, "'%v' is an ambiguous base of '%v'", base.Unqualified(), derived.Unqualified()))
+	}
+	return path.offset
+}
+
+// asBase returns the place of a base class in an object.
+func (c *checker) asBase(object tree.Expr, base *types.Class) tree.Expr {
+	if object.Type().Class == base {
+		return object
+	}
+	t := base.Type().Qualified(object.Type().Quals)
+	return view(object, t, c.baseOffset(object.Type(), t, object.Position()))
+}
+
+// isAggregate follows [dcl.init.aggr].
+func (cl *class) isAggregate() bool {
+	if cl.Polymorphic || cl.hidesData || len(cl.inheritsFrom) > 0 || cl.closure != nil {
+		return false
+	}
+	return !slices.ContainsFunc(cl.constructors, func(fn *function) bool { return fn.explicit || !fn.defaulted && !fn.deleted })
+}

@@ -1,0 +1,458 @@
+package sema
+
+import (
+	"slices"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/constant"
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// declContext is what the surroundings of a declaration add to it.
+type declContext struct {
+	access token.Kind
+	// cLinkage is set inside extern "C", and extern if that has no braces.
+	cLinkage, extern bool
+	// specialization is set under template<>.
+	specialization bool
+}
+
+func (c *checker) declareAll(decls []syntax.Decl, dc declContext) {
+	home := c.scope
+	for _, d := range decls {
+		if access, ok := d.(*syntax.Access); ok {
+			dc.access = access.Kind
+			continue
+		}
+		if c.scope = home; home == c.global && d.Position().InSystemHeader() {
+			c.scope = c.system
+		}
+		if ident := c.canWait(d); ident != "" {
+			c.scope.postpone(ident, &deferredDecl{decl: d, context: dc, origin: c.origin})
+			continue
+		}
+		c.declareNow(d, dc)
+	}
+	c.scope = home
+}
+
+// canWait returns the one name that d declares, if d need not be checked until that is looked up.
+func (c *checker) canWait(d syntax.Decl) string {
+	cl := c.scope.class
+	if !d.Position().InSystemHeader() && (cl == nil || !cl.instance) || c.scope.kind == blockScope {
+		return ""
+	}
+	if t, ok := d.(*syntax.TemplateDecl); ok {
+		d = t.Decl
+	}
+	switch d := d.(type) {
+	case *syntax.Alias:
+		return d.Name
+	case *syntax.SimpleDecl:
+		switch d.Type.(type) {
+		case nil, *syntax.ClassSpec, *syntax.EnumSpec:
+			return ""
+		}
+		if len(d.Declarators) != 1 || d.Flags&(syntax.Friend|syntax.Virtual) != 0 {
+			return ""
+		}
+		first := d.Declarators[0]
+		if first.Name == nil || first.Name.Qualified() || first.Name.Ident == assignIdent || first.Name.HasArgs {
+			return ""
+		}
+		// Fields decide the layout, and a function may override a base's.
+		if cl == nil || d.Flags&(syntax.Static|syntax.Typedef) != 0 || first.Function() != nil && cl.PrimaryBase() == nil {
+			return first.Name.Ident
+		}
+	}
+	return ""
+}
+
+// declareNow checks one declaration. After an error its names are poisoned, so that their uses stay quiet.
+func (c *checker) declareNow(d syntax.Decl, dc declContext) {
+	if c.recovering(func() { c.declare(d, dc) }) {
+		return
+	}
+	home := c.scope.home()
+	if home.class != nil {
+		home.class.broken = true
+	}
+	for _, ident := range declaredNames(d) {
+		switch old := home.names[ident].(type) {
+		case nil, *overloads:
+			home.bind(ident, poison{})
+		case *variable:
+			if old.unfinished {
+				home.bind(ident, poison{})
+			}
+		}
+	}
+}
+
+// declaredNames lists the unqualified names that a declaration brings into its scope.
+func declaredNames(d syntax.Decl) []string {
+	var names []string
+	add := func(name *syntax.Name) {
+		if name != nil && !name.Qualified() && !name.HasArgs {
+			names = append(names, name.Ident)
+		}
+	}
+	switch d := d.(type) {
+	case *syntax.TemplateDecl:
+		if len(d.Params) > 0 {
+			return declaredNames(d.Decl)
+		}
+	case *syntax.Alias:
+		return []string{d.Name}
+	case *syntax.NamespaceAlias:
+		return []string{d.Name}
+	case *syntax.UsingDecl:
+		for _, name := range d.Names {
+			names = append(names, name.Ident)
+		}
+	case *syntax.SimpleDecl:
+		switch spec := d.Type.(type) {
+		case *syntax.ClassSpec:
+			if spec.Defined {
+				add(spec.Name)
+			}
+		case *syntax.EnumSpec:
+			if spec.Defined {
+				add(spec.Name)
+			}
+			for _, e := range spec.Enumerators {
+				if !spec.Scoped {
+					names = append(names, e.Name)
+				}
+			}
+		}
+		for _, declarator := range d.Declarators {
+			add(declarator.Name)
+			for _, binding := range declarator.Bindings {
+				add(binding)
+			}
+		}
+	}
+	return names
+}
+
+func (c *checker) declare(d syntax.Decl, dc declContext) {
+	switch d := d.(type) {
+	case *syntax.SimpleDecl:
+		c.simpleDecl(d, dc)
+	case *syntax.TemplateDecl:
+		c.templateDecl(d, dc)
+	case *syntax.Instantiation:
+		c.explicitInstantiation(d)
+	case *syntax.DeductionGuide:
+		c.deductionGuide(d, nil)
+	case *syntax.Namespace:
+		c.namespaceDecl(d, dc)
+	case *syntax.NamespaceAlias:
+		c.scope.bind(d.Name, c.namespaceNamed(d.Target))
+	case *syntax.UsingDirective:
+		if namespace := c.namespaceNamed(d.Namespace); !slices.Contains(c.scope.usings, namespace) {
+			c.scope.usings = append(c.scope.usings, namespace)
+		}
+	case *syntax.UsingDecl:
+		home := c.scope
+		for i, name := range d.Names {
+			c.expandIf(d.Pack && i == len(d.Names)-1, name, func(bool) { c.usingDecl(home, name) })
+		}
+	case *syntax.Alias:
+		c.declareAlias(d.Name, d.Pos, c.typePattern(d.Type), d.Type.Attrs)
+	case *syntax.Linkage:
+		dc.cLinkage, dc.extern = d.C, !d.Braced
+		c.declareAll(d.Decls, dc)
+	case *syntax.StaticAssert:
+		c.staticAssert(d)
+	}
+}
+
+func (c *checker) staticAssert(d *syntax.StaticAssert) {
+	if c.boolConstant(d.Cond, "the condition of static_assert") {
+		return
+	}
+	if d.Message == "" {
+		panic(c.errorf(d.Pos, "static assertion failed"))
+	}
+	panic(c.errorf(d.Pos, "static assertion failed: %s", d.Message))
+}
+
+func (c *checker) namespaceDecl(d *syntax.Namespace, dc declContext) {
+	namespace, ok := c.own(c.scope, d.Name, anyName).(*scope)
+	if !ok && c.scope == c.global {
+		namespace, ok = c.own(c.system, d.Name, anyName).(*scope)
+	}
+	if !ok {
+		c.checkFresh(c.scope, d.Name, d.Pos)
+		namespace = c.scope.nested(namespaceScope)
+		namespace.name = &types.Name{Parent: c.scope.name, Ident: d.Name, Namespace: true}
+		c.scope.bind(d.Name, namespace)
+		if namespace.inline = d.Inline || d.Name == ""; namespace.inline {
+			c.scope.usings = append(c.scope.usings, namespace)
+		}
+	}
+	defer c.restore(c.env)
+	if c.scope = namespace; !d.Pos.InSystemHeader() && namespace.parent == c.system {
+		// What the user adds to std must see the user's names.
+		c.scope = c.global.nested(namespaceScope)
+		c.scope.name, c.scope.usings = namespace.name, []*scope{namespace}
+		namespace.usings = append(namespace.usings, c.scope)
+	}
+	c.declareAll(d.Decls, dc)
+}
+
+func (c *checker) namespaceNamed(name *syntax.Name) *scope {
+	namespace, ok := c.mustFind(name, scopeName).(*scope)
+	if !ok {
+		panic(c.errorf(name.Pos, "'%v' is not a namespace", name))
+	}
+	return namespace
+}
+
+func (c *checker) usingDecl(home *scope, name *syntax.Name) {
+	e, in := c.find(name, anyName)
+	if in != nil && in.class != nil && home.class != nil {
+		if name.Ident == name.Qualifier[len(name.Qualifier)-1].Ident || name.Ident == in.name.Ident {
+			home.class.inheritsFrom = append(home.class.inheritsFrom, in.class)
+			return
+		}
+		e = home.class.reexport(e)
+	}
+	if e == nil {
+		panic(c.undeclared(name.Ident, name.Pos, in))
+	}
+	home.bind(name.Ident, merge(c.own(home, name.Ident, anyName), e))
+}
+
+func (c *checker) simpleDecl(d *syntax.SimpleDecl, dc declContext) {
+	if len(d.Declarators) == 0 {
+		c.typeOnlyDecl(d, dc)
+		return
+	}
+	var base *types.Type
+	if d.Type != nil && !c.needsDeduction(d.Type) {
+		base = c.specifierType(&d.Specifiers, d.Declarators[0].Attrs)
+	}
+	for _, declarator := range d.Declarators {
+		switch {
+		case d.Flags&syntax.Typedef != 0:
+			c.typedefDecl(d, declarator, base)
+		case declarator.Function() != nil || base != nil && base.Kind == types.Function && len(declarator.Derived) == 0:
+			c.functionDecl(&d.Specifiers, declarator, base, dc)
+		case d.Type == nil:
+			panic(c.errorf(declarator.Pos, "this declaration has no type"))
+		case declarator.Bindings != nil:
+			c.bindingDecl(&d.Specifiers, declarator, base, c.initializerOf(declarator.Init, declarator.Pos))
+		case c.scope.class != nil && d.Flags&syntax.Static == 0:
+			c.fieldDecl(&d.Specifiers, declarator, base, dc)
+		default:
+			c.variableDecl(&d.Specifiers, declarator, base, dc)
+		}
+	}
+}
+
+// typeOnlyDecl checks a declaration without declarators.
+func (c *checker) typeOnlyDecl(d *syntax.SimpleDecl, dc declContext) {
+	spec, isClass := d.Type.(*syntax.ClassSpec)
+	switch {
+	case d.Flags&syntax.Friend != 0:
+		c.befriendType(d)
+	case !isClass:
+		c.specifierType(&d.Specifiers, nil)
+	case spec.Name == nil:
+		c.anonymousAggregate(c.classSpecifier(spec, false), spec.Pos, dc)
+	default:
+		c.classSpecifier(spec, true)
+	}
+}
+
+func (c *checker) typedefDecl(d *syntax.SimpleDecl, declarator *syntax.Declarator, base *types.Type) {
+	if base == nil || declarator.Name == nil {
+		panic(c.errorf(declarator.Pos, "this typedef needs a type and a name"))
+	}
+	t := c.derive(base, declarator.Derived)
+	// An unnamed type takes its first typedef's name [dcl.typedef].
+	if name := nameOf(t); name != nil && name.Ident == "" && name.Lambda == nil {
+		name.Ident, name.Ordinal = declarator.Name.Ident, 0
+	}
+	c.declareAlias(declarator.Name.Ident, declarator.Pos, t, slices.Concat(d.Attrs, declarator.Attrs))
+}
+
+// nameOf returns the name of a class or enumeration, or nil.
+func nameOf(t *types.Type) *types.Name {
+	switch t.Kind {
+	case types.Record:
+		return t.Class.Name
+	case types.Enumeration:
+		return t.Enum.Name
+	}
+	return nil
+}
+
+func (c *checker) declareAlias(ident string, pos source.Pos, t *types.Type, attrs syntax.Attributes) {
+	if align := c.alignmentOf(attrs); align > 0 {
+		aligned := *t
+		aligned.MinAlign = align
+		t = &aligned
+	}
+	if old, ok := c.own(c.scope, ident, anyName).(*typeName); !ok || !types.Identical(old.t, t) {
+		c.checkFresh(c.scope, ident, pos)
+	}
+	c.scope.bind(ident, &typeName{t: t, pos: pos, marks: marksOf(attrs)})
+}
+
+// checkFresh refuses a second meaning for a name in one scope. The built-in headers declare
+// more than the real ones that a program includes, so their names yield to the user's.
+func (c *checker) checkFresh(s *scope, ident string, pos source.Pos) {
+	var earlier source.Pos
+	switch old := c.own(s, ident, anyName).(type) {
+	case nil, poison:
+		return
+	case *typeName:
+		earlier = old.pos
+	case *variable:
+		earlier = old.Pos
+	case *field:
+		earlier = old.Pos
+	case *template:
+		earlier = old.pos
+	case *overloads:
+		earlier = old.list[0].Pos
+	case *enumerator:
+		earlier = old.pos
+	}
+	if !earlier.InSystemHeader() || pos.InSystemHeader() {
+		panic(c.redefinition(ident, pos, earlier))
+	}
+}
+
+// checkFreshValue is checkFresh for a variable, function or enumerator, which may hide a class.
+func (c *checker) checkFreshValue(s *scope, ident string, pos source.Pos) {
+	if tag := s.tags[ident]; tag == nil || c.own(s, ident, anyName) != tag {
+		c.checkFresh(s, ident, pos)
+	}
+}
+
+func (c *checker) redefinition(ident string, pos, earlier source.Pos) *diag.Diagnostic {
+	d := c.errorf(pos, "'%s' is already defined in this scope", ident)
+	if earlier.Valid() {
+		d.Notef(earlier, "the earlier definition is here")
+	}
+	return d
+}
+
+// newName names something declared in s, and numbers it if it is local or unnamed.
+func (c *checker) newName(s *scope, ident string) *types.Name {
+	name := &types.Name{Parent: s.name, Ident: ident}
+	switch {
+	case s.kind == blockScope && c.body != nil:
+		name.Ordinal = c.body.nextOrdinal(ident)
+	case ident == "":
+		name.Ordinal = s.unnamedTypes
+		s.unnamedTypes++
+	}
+	return name
+}
+
+func (c *checker) enumSpecifier(spec *syntax.EnumSpec) *types.Type {
+	home, ident := c.scope.home(), ""
+	if spec.Name != nil {
+		if !spec.Defined && !spec.Scoped && spec.Underlying == nil {
+			return c.namedType(c.mustFind(spec.Name, scopeName), &spec.Name.Segment)
+		}
+		if ident = spec.Name.Ident; spec.Name.Qualified() {
+			home = c.qualifier(spec.Name)
+		}
+	}
+	t := c.declareEnum(home, ident, spec)
+	if spec.Defined {
+		c.defineEnum(t, spec, home)
+	}
+	return t
+}
+
+func (c *checker) declareEnum(home *scope, ident string, spec *syntax.EnumSpec) *types.Type {
+	if old := home.tags[ident]; old != nil && old.t.Kind == types.Enumeration && len(c.enums[old.t.Enum].names) == 0 {
+		return old.t
+	}
+	t := &types.Type{Kind: types.Enumeration, Elem: intType, Enum: &types.Enum{Name: c.newName(home, ident), Scoped: spec.Scoped}}
+	if spec.Underlying != nil {
+		if t.Elem = c.typeID(spec.Underlying).Unqualified(); !t.Elem.IsInteger() {
+			panic(c.errorf(spec.Underlying.Pos, "an enumeration cannot be based on '%v'", t.Elem))
+		}
+	}
+	t.Enum.Promoted = promoted(t.Elem)
+	members := home.nested(enumScope)
+	members.name, c.enums[t.Enum] = t.Enum.Name, members
+	if ident != "" {
+		c.declareTag(home, ident, &typeName{t: t, pos: spec.Pos})
+	}
+	return t
+}
+
+func (c *checker) declareTag(home *scope, ident string, tag *typeName) {
+	switch c.own(home, ident, anyName).(type) {
+	case *variable, *overloads, *field, *enumerator:
+	default:
+		c.checkFresh(home, ident, tag.pos)
+		delete(home.names, ident)
+	}
+	home.bindTag(ident, tag)
+}
+
+// defineEnum gives enumerators their own types inside the braces, and the enumeration's after them [dcl.enum].
+func (c *checker) defineEnum(t *types.Type, spec *syntax.EnumSpec, home *scope) {
+	defer c.restore(c.env)
+	c.scope = c.enums[t.Enum]
+	fixed := spec.Scoped || spec.Underlying != nil
+	next := types.Arg{Kind: types.ValueArg, Type: t.Elem}
+	var all []*enumerator
+	var lowest, highest int64
+	for _, e := range spec.Enumerators {
+		if e.Value != nil {
+			k := c.integerValue(e.Value, "the value of an enumerator")
+			if next.Bits = k.Bits; !fixed {
+				next.Type = promoted(k.Type.Underlying())
+			}
+		}
+		next.Bits = constant.Normalize(next.Bits, next.Type)
+		value := &enumerator{arg: next, pos: e.Pos}
+		c.checkFresh(c.scope, e.Name, e.Pos)
+		c.scope.bind(e.Name, value)
+		if !spec.Scoped {
+			c.checkFreshValue(home, e.Name, e.Pos)
+			home.bind(e.Name, value)
+		}
+		all = append(all, value)
+		lowest, highest = min(lowest, int64(next.Bits)), max(highest, int64(next.Bits))
+		next.Bits++
+	}
+	if !fixed {
+		t.Elem, t.Enum.Promoted = enumTypes(lowest, highest)
+	}
+	for _, value := range all {
+		value.arg.Type = t
+	}
+}
+
+// enumTypes chooses as GCC does: unsigned unless a value is negative.
+func enumTypes(lowest, highest int64) (underlying, promotion *types.Type) {
+	unsigned := types.Basic(types.UInt)
+	fitsInt := int64(int32(lowest)) == lowest && int64(int32(highest)) == highest
+	switch {
+	case fitsInt && lowest < 0:
+		return intType, intType
+	case fitsInt:
+		return unsigned, intType
+	case lowest < 0:
+		return longType, longType
+	case highest < 1<<32:
+		return unsigned, unsigned
+	}
+	return sizeType, longType
+}

@@ -1,0 +1,532 @@
+package sema
+
+import (
+	"slices"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// This file deduces template arguments [temp.deduct], by unifying patterns with types.
+// Unifying is forgiving: whatever it lets pass is checked again after substitution.
+
+type deduction struct {
+	checker *checker
+	params  []*syntax.TemplateParam
+	args    []types.Arg
+	// explicit holds the arguments that were written, which nothing is deduced for. It may be nil.
+	explicit []types.Arg
+	// position is the element of packs that is being deduced.
+	position int
+	// conflict records two deductions for one parameter, for a message.
+	conflict [2]types.Arg
+	culprit  int
+}
+
+func (c *checker) newDeduction(head templateHead) *deduction {
+	return &deduction{checker: c, params: head.params, args: make([]types.Arg, len(head.params))}
+}
+
+// isFixed reports whether a parameter, or its current element, was given explicitly.
+func (d *deduction) isFixed(i int64) bool {
+	if d.explicit == nil {
+		return false
+	}
+	given := d.explicit[i]
+	return given.Kind != types.NoArg && (given.Kind != types.PackArg || d.position < len(given.Pack))
+}
+
+// eachParam visits the parameters that can be deduced from a pattern.
+func eachParam(t *types.Type, visit func(index int64)) {
+	for ; t != nil; t = t.Elem {
+		if t.Kind == types.Param || t.Kind == types.Applied && t.Pattern.Template == nil {
+			visit(t.Len)
+		}
+		if t.Pattern != nil {
+			for _, arg := range t.Pattern.Args {
+				eachParam(arg.Type, visit)
+			}
+		}
+		if t.Kind == types.Function {
+			eachParam(t.Func.Result, visit)
+			for _, p := range t.Func.Params {
+				eachParam(p, visit)
+			}
+		}
+	}
+}
+
+func (d *deduction) isOpen(pattern *types.Type) (open bool) {
+	eachParam(pattern, func(i int64) { open = open || !d.isFixed(i) || d.params[i].Pack && pattern.Kind == types.Applied })
+	return open
+}
+
+func (d *deduction) set(i int64, arg types.Arg) bool {
+	old := d.args[i]
+	switch {
+	case d.isFixed(i):
+	case old.Kind == types.NoArg:
+		d.args[i] = arg
+	case !sameValue(old, arg):
+		d.conflict, d.culprit = [2]types.Arg{old, arg}, int(i)
+		return false
+	}
+	return true
+}
+
+// sameValue is Arg.Same, except that values have not been converted to their parameter's type yet.
+func sameValue(a, b types.Arg) bool {
+	switch {
+	case a.Kind == types.ValueArg && b.Kind == types.ValueArg:
+		return a.Bits == b.Bits
+	case a.Kind == types.PackArg && b.Kind == types.PackArg:
+		return slices.EqualFunc(a.Pack, b.Pack, sameValue)
+	}
+	return a.Same(b)
+}
+
+// unify matches a pattern with a type. If loose, the pattern may have more qualifiers.
+func (d *deduction) unify(p, t *types.Type, loose bool) bool {
+	has, wants := t.Quals&types.CV, p.Quals&types.CV
+	switch {
+	case p.Kind == types.Opaque:
+		return true
+	case p.Kind == types.Param:
+		return (loose || has.Has(wants) || d.isFixed(p.Len)) && d.set(p.Len, typeArg(t.WithQuals(has&^wants)))
+	case p.Kind != types.Array && has != wants && (!loose || !wants.Has(has)):
+		return false
+	case p.Kind == types.Applied:
+		return d.unifyApplied(p, t)
+	case p.Kind != t.Kind:
+		return false
+	case p.Kind == types.Function:
+		return d.unifySignature(p.Func, t.Func)
+	case p.Elem == nil || p.Kind == types.Enumeration:
+		return types.Similar(p, t)
+	}
+	return d.unifyExtent(p, t) && d.unify(p.Elem, t.Elem, loose)
+}
+
+// unifyExtent matches the length of an array or vector, or the class of a pointer to a member.
+func (d *deduction) unifyExtent(p, t *types.Type) bool {
+	switch {
+	case p.Pattern == nil:
+		return t.Pattern == nil && p.Len == t.Len && p.Class == t.Class
+	case t.Pattern != nil:
+		return d.unifyArgs(p.Pattern.Args, t.Pattern.Args)
+	case t.Kind == types.MemberPointer:
+		return d.unifyArg(p.Pattern.Args[0], typeArg(t.Class.Type()))
+	}
+	return t.Len != types.Unbounded && d.unifyArg(p.Pattern.Args[0], types.Arg{Kind: types.ValueArg, Type: sizeType, Bits: uint64(t.Len)})
+}
+
+func (d *deduction) unifySignature(p, s *types.Signature) bool {
+	asArgs := func(list []*types.Type) (args []types.Arg) {
+		for _, t := range list {
+			args = append(args, typeArg(t))
+		}
+		return args
+	}
+	return p.Variadic == s.Variadic && p.Quals == s.Quals && p.Ref == s.Ref &&
+		(s.Result == autoType || d.unify(p.Result, s.Result, false)) && d.unifyArgs(asArgs(p.Params), asArgs(s.Params))
+}
+
+func (d *deduction) unifyApplied(p, t *types.Type) bool {
+	var name *types.Name
+	var args []types.Arg
+	switch {
+	case t.Kind == types.Applied:
+		name, args = t.Pattern.Template, t.Pattern.Args
+	case t.Kind == types.Record && t.Class.Name.Template != nil:
+		name, args = t.Class.Name.Template, flattened(t.Class.Name.Args)
+	default:
+		return false
+	}
+	if p.Pattern.Template == nil {
+		return d.set(p.Len, types.Arg{Kind: types.TemplateArg, Name: name}) && d.unifyArgs(p.Pattern.Args, args)
+	}
+	return p.Pattern.Template == name && d.unifyArgs(p.Pattern.Args, args)
+}
+
+func (d *deduction) unifyArg(p, arg types.Arg) bool {
+	switch {
+	case !p.Dependent():
+		return sameValue(p, arg)
+	case arg.Kind == types.TypeArg:
+		return d.unify(p.Type, arg.Type, false)
+	case p.Type.Kind == types.Param:
+		return d.set(p.Type.Len, arg) && d.unifyValueType(p.Type.Len, arg)
+	}
+	return p.Type.Kind == types.Opaque
+}
+
+// unifyValueType deduces the T of "template <class T, T V>" from the argument for V.
+func (d *deduction) unifyValueType(i int64, arg types.Arg) bool {
+	if id := d.params[i].Value; id != nil && len(id.Derived) == 0 {
+		if name, ok := id.Type.(*syntax.Name); ok && !name.Qualified() {
+			j := slices.IndexFunc(d.params, func(p *syntax.TemplateParam) bool { return p.Name == name.Ident })
+			if j >= 0 && d.args[j].Kind == types.NoArg {
+				return d.set(int64(j), typeArg(arg.Type))
+			}
+		}
+	}
+	return true
+}
+
+// unifyArgs matches two flat lists.
+func (d *deduction) unifyArgs(patterns, args []types.Arg) bool {
+	for i, p := range patterns {
+		if isExpansion(p) {
+			rest, elem := args[min(i, len(args)):], typeArg(p.Type.Elem)
+			return i < len(patterns)-1 || d.expand(elem.Type, len(rest), func(j int) bool {
+				if isExpansion(rest[j]) {
+					return d.unifyArg(elem, typeArg(rest[j].Type.Elem))
+				}
+				return d.unifyArg(elem, rest[j])
+			})
+		}
+		if i >= len(args) || isExpansion(args[i]) || !d.unifyArg(p, args[i]) {
+			return false
+		}
+	}
+	return len(patterns) == len(args)
+}
+
+// expand deduces the packs in a pattern from count elements, each of which match unifies with it.
+func (d *deduction) expand(pattern *types.Type, count int, match func(i int) bool) bool {
+	var packs []int64
+	eachParam(pattern, func(i int64) {
+		if d.params[i].Pack && !slices.Contains(packs, i) {
+			packs = append(packs, i)
+		}
+	})
+	earlier, gathered := slices.Clone(d.args), make([][]types.Arg, len(packs))
+	defer func(outer int) { d.position = outer }(d.position)
+	for d.position = 0; d.position < count; d.position++ {
+		for _, i := range packs {
+			if d.args[i] = (types.Arg{}); d.isFixed(i) {
+				d.args[i] = d.explicit[i].Pack[d.position]
+			}
+		}
+		if !match(d.position) {
+			return false
+		}
+		for k, i := range packs {
+			if d.args[i].Kind == types.NoArg {
+				return false
+			}
+			gathered[k] = append(gathered[k], d.args[i])
+		}
+	}
+	for k, i := range packs {
+		d.args[i] = types.Arg{Kind: types.PackArg, Pack: gathered[k]}
+		if given := d.explicit != nil && d.explicit[i].Kind != types.NoArg; given && len(d.explicit[i].Pack) > count ||
+			!given && earlier[i].Kind != types.NoArg && !sameValue(earlier[i], d.args[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// argument deduces from one argument of a call [temp.deduct.call].
+func (d *deduction) argument(p *types.Type, op operand) bool {
+	switch {
+	case !d.isOpen(p.NonReference()):
+		return true
+	case op.list != nil:
+		return d.bracedArgument(p.NonReference(), op)
+	case op.set != nil:
+		return d.functionArgument(p, op)
+	}
+	t := op.x.Type()
+	switch {
+	case t.Kind == types.Void:
+		return false
+	case !p.IsReference():
+		t = decay(t)
+	case p.Kind == types.RValueRef && p.Elem.Kind == types.Param && p.Elem.Quals == 0 && op.isLValue():
+		t = types.ReferenceTo(t, types.LValueRef)
+	}
+	return d.unifyOrBase(p.NonReference(), t, op.pos)
+}
+
+// unifyOrBase also lets Base<T> match a class that derives from it.
+func (d *deduction) unifyOrBase(p, t *types.Type, pos source.Pos) bool {
+	if p.Kind == types.Pointer && t.Kind == types.Pointer && p.Elem.Kind == types.Applied {
+		p, t = p.Elem, t.Elem
+	}
+	if p.Kind != types.Applied || t.Kind != types.Record {
+		return d.unify(p, t, true)
+	}
+	saved := slices.Clone(d.args)
+	if d.unify(p, t, true) {
+		return true
+	}
+	cl := d.checker.classOf(t, pos)
+	return cl != nil && slices.ContainsFunc(cl.bases, func(base *class) bool {
+		copy(d.args, saved)
+		return d.unifyOrBase(p, base.Type().Qualified(t.Quals), pos)
+	})
+}
+
+func (d *deduction) bracedArgument(p *types.Type, op operand) bool {
+	elems, elem := op.list.elems, initializerListElem(p)
+	if p.Kind == types.Array {
+		if elem = p.Elem; p.Pattern != nil && !d.unifyExtent(p, types.ArrayOf(elem, int64(len(elems)))) {
+			return false
+		}
+	}
+	return elem == nil || !slices.ContainsFunc(elems, func(op operand) bool { return !d.argument(elem.Unqualified(), op) })
+}
+
+// functionArgument deduces from the name of some functions, if exactly one of them fits.
+func (d *deduction) functionArgument(p *types.Type, op operand) bool {
+	c, list := d.checker, op.set.list
+	if only := c.onlyFunction(op.set, op.pos); only != nil {
+		list = []*function{only}
+	}
+	before := slices.Clone(d.args)
+	var fitting [][]types.Arg
+	for _, fn := range list {
+		if fn.template != nil {
+			return true
+		}
+		x := constOf(op.pos, c.pointerTypeOf(fn, op.pos), 0)
+		if !op.set.addressed && !fn.hasThis() {
+			x = deref(op.pos, x)
+		}
+		if d.argument(p, operandOf(x)) {
+			fitting = append(fitting, d.args)
+		}
+		d.args = slices.Clone(before)
+	}
+	if len(fitting) == 1 {
+		d.args = fitting[0]
+	}
+	return len(fitting) > 0
+}
+
+// startDeduction returns nil if there are too many explicit arguments.
+func (c *checker) startDeduction(t *template, set *overloadSet) *deduction {
+	d := c.newDeduction(t.templateHead)
+	if set != nil && len(set.args) > 0 {
+		var ok bool
+		if d.explicit, ok = t.spread(set.args); !ok {
+			return nil
+		}
+		copy(d.args, d.explicit)
+	}
+	return d
+}
+
+// call returns the index of the argument that does not fit, or -1.
+func (d *deduction) call(params []*types.Type, args []operand) int {
+	next := 0
+	for i, p := range params {
+		if p.Kind != types.Expansion {
+			if next < len(args) && !d.argument(p, args[next]) {
+				return next
+			}
+			next++
+			continue
+		}
+		rest := args[min(next, len(args)):]
+		if i < len(params)-1 { // only what was given explicitly
+			rest = rest[:min(len(rest), d.explicitLength(p))]
+		}
+		if !d.expand(p.Elem, len(rest), func(j int) bool { return d.argument(p.Elem, rest[j]) }) {
+			return min(next, len(args)-1)
+		}
+		next += len(rest)
+	}
+	return -1
+}
+
+func (d *deduction) explicitLength(p *types.Type) (length int) {
+	eachParam(p, func(i int64) {
+		if d.explicit != nil {
+			length = max(length, len(d.explicit[i].Pack))
+		}
+	})
+	return length
+}
+
+// substitute returns the specialisation for what has been deduced, or nil if that is ill-formed.
+func (c *checker) substitute(fn *function, d *deduction, pos source.Pos) (instance *function) {
+	t := fn.template
+	for i, p := range t.params {
+		if d.args[i].Kind == types.NoArg && !p.Pack && t.defaults[i].params == nil {
+			return nil
+		}
+	}
+	// A constraint that asks for itself, as a converting constructor's may, does not hold.
+	key := substitution{t, hashArgs(d.args)}
+	if c.substituting[key] {
+		return nil
+	}
+	c.substituting[key] = true
+	defer delete(c.substituting, key)
+	c.try(func() {
+		c.pattern = false
+		instance = c.functionInstance(fn, c.completeArgs(t, d.args, pos), pos)
+	})
+	return instance
+}
+
+type substitution struct {
+	template *template
+	args     uint64
+}
+
+// deduceCall returns the specialisation of fn for a call, or nil.
+func (c *checker) deduceCall(fn *function, call attempt, pos source.Pos) *function {
+	if !fn.takesCount(len(call.args)) {
+		return nil
+	}
+	d := c.startDeduction(fn.template, call.set)
+	if d == nil || d.call(fn.template.sig.Params, call.args) >= 0 {
+		return nil
+	}
+	instance := c.substitute(fn, d, pos)
+	// No template makes a constructor that takes its own class by value [class.copy.ctor].
+	if instance != nil && fn.kind == constructorFunc && len(call.args) == 1 && len(instance.Sig.Params) > 0 &&
+		types.Similar(instance.Sig.Params[0], fn.class.Type()) {
+		return nil
+	}
+	return instance
+}
+
+// explainDeduction is deduceCall with the reason for a failure.
+func (c *checker) explainDeduction(fn *function, call attempt, pos source.Pos) (instance *function, failure *diag.Diagnostic) {
+	t := fn.template
+	failure = c.attempt(func() {
+		if call.set != nil {
+			c.spread(t, call.set.args, pos)
+		}
+		d := c.startDeduction(t, call.set)
+		switch i := d.call(t.sig.Params, call.args); {
+		case i >= 0 && d.conflict[0].Kind != types.NoArg:
+			panic(c.errorf(call.args[i].pos, "the arguments of '%s' make '%s' both '%v' and '%v'",
+				t.name.Ident, describeParam(t.params[d.culprit]), d.conflict[0], d.conflict[1]).
+				Helpf("cast one of them, or state it: %s<%v>(...)", t.name.Ident, d.conflict[0]))
+		case i >= 0:
+			panic(c.errorf(call.args[i].pos, "argument %d has the type '%s', which does not fit the template '%s'", i+1, call.args[i].describe(), t.name.Ident))
+		}
+		instance = c.functionInstance(fn, c.completeArgs(t, d.args, pos), pos)
+	})
+	if failure != nil && failure != errReported && failure.Pos.FileName() != "" && !c.isAtCall(failure, call, pos) {
+		failure = c.errorf(pos, "the template '%s' rules out (%s)", t.name.Ident, describeAll(call.args)).Notef(failure.Pos, "%s", failure.Message)
+	}
+	return instance, failure
+}
+
+func (c *checker) isAtCall(d *diag.Diagnostic, call attempt, pos source.Pos) bool {
+	return d.Pos == pos || slices.ContainsFunc(call.args, func(op operand) bool { return op.pos == d.Pos })
+}
+
+// deduceAddress returns the specialisation of fn that has the function type t, which may be nil, or returns nil.
+func (c *checker) deduceAddress(fn *function, set *overloadSet, t *types.Type, pos source.Pos) *function {
+	d := c.startDeduction(fn.template, set)
+	if d == nil || t != nil && !d.unifySignature(fn.template.sig, t.Func) {
+		return nil
+	}
+	return c.substitute(fn, d, pos)
+}
+
+// deduceConversion specialises a conversion function for a target type [temp.deduct.conv].
+func (c *checker) deduceConversion(fn *function, to *types.Type, pos source.Pos) *function {
+	d := c.newDeduction(fn.template.templateHead)
+	if !d.unify(fn.template.sig.Result.NonReference(), to.NonReference().Unqualified(), true) {
+		return nil
+	}
+	return c.substitute(fn, d, pos)
+}
+
+// orderTemplates is negative if f is more specialised for a call with count arguments, and positive if g is [temp.func.order].
+func (c *checker) orderTemplates(f, g *function, count int) int {
+	a, b := f.orderingParams(g, count), g.orderingParams(f, count)
+	covers := func(general *function, patterns, others []*types.Type) bool {
+		bare := func(list []*types.Type) (args []types.Arg) {
+			for _, t := range list {
+				if t.Kind == types.Expansion {
+					t = expansionOf(t.Elem.NonReference().Unqualified())
+				}
+				args = append(args, typeArg(t.NonReference().Unqualified()))
+			}
+			return args
+		}
+		return c.newDeduction(general.template.templateHead).unifyArgs(bare(patterns), bare(others))
+	}
+	fCovers, gCovers := covers(f, a, b), covers(g, b, a)
+	switch {
+	case fCovers != gCovers:
+		return preferring(gCovers)
+	case !fCovers:
+		return 0
+	}
+	for i := range min(len(a), len(b)) {
+		switch x, y := a[i], b[i]; {
+		case !x.IsReference() || !y.IsReference():
+		case x.Kind != y.Kind:
+			return preferring(x.Kind == types.LValueRef)
+		case fewerQuals(x.Elem, y.Elem) != 0:
+			return fewerQuals(y.Elem, x.Elem)
+		}
+	}
+	if f.hasPack() != g.hasPack() {
+		return preferring(g.hasPack())
+	}
+	return 0
+}
+
+// orderingParams returns the parameters that a call gives arguments for, with the object if only fn has one.
+func (fn *function) orderingParams(rival *function, count int) []*types.Type {
+	params := fn.template.sig.Params
+	if fn.hasThis() && fn.kind != constructorFunc && rival.class == nil {
+		params = slices.Insert(slices.Clone(params), 0, fn.class.Type())
+	}
+	return params[:min(len(params), count)]
+}
+
+// deduceAuto returns the type of a variable whose pattern holds "auto" [dcl.type.auto.deduct].
+func (c *checker) deduceAuto(pattern *types.Type, spec *syntax.Specifiers, init initializer) *types.Type {
+	if len(init.args) != 1 {
+		panic(c.errorf(init.pos, "'auto' needs one initialiser to take its type from"))
+	}
+	op := init.args[0]
+	switch {
+	case op.list != nil && init.style == listStyle && len(op.list.elems) == 1:
+		op = op.list.elems[0]
+	case op.list != nil && len(op.list.elems) > 0 && init.style == copyStyle:
+		op = operandOf(zeroOf(op.pos, c.initializerListOf(decay(c.typed(op.list.elems[0]).x.Type()), op.pos)))
+	}
+	op = c.typed(op)
+	if auto, ok := spec.Type.(*syntax.Auto); ok && auto.Decltype {
+		return op.decltype()
+	}
+	d := c.newDeduction(autoHead)
+	if !d.argument(pattern.Unqualified(), op) || d.args[0].Kind == types.NoArg {
+		panic(c.errorf(op.pos, "'%v' cannot be deduced from '%s'", pattern, op.describe()))
+	}
+	return replaceAuto(pattern, d.args[0].Type)
+}
+
+var autoHead = templateHead{params: []*syntax.TemplateParam{{}}}
+
+func replaceAuto(pattern, t *types.Type) *types.Type {
+	switch {
+	case pattern.Kind == types.Param:
+		return t.Qualified(pattern.Quals)
+	case pattern.IsReference():
+		return types.ReferenceTo(replaceAuto(pattern.Elem, t), pattern.Kind)
+	case pattern.Kind == types.Function:
+		sig := *pattern.Func
+		sig.Result = replaceAuto(sig.Result, t)
+		return types.FunctionOf(&sig)
+	}
+	replaced := *pattern
+	replaced.Elem = replaceAuto(pattern.Elem, t)
+	return &replaced
+}

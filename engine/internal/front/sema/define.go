@@ -1,0 +1,392 @@
+package sema
+
+import (
+	"fmt"
+
+	"warpbook/engine/internal/front/mangle"
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// body is the state of the function being defined.
+type body struct {
+	fn *function
+	// this is the object pointer: in a lambda, the closure's.
+	this *tree.Var
+	// closure is set in a lambda's body.
+	closure *closure
+	// block receives statements.
+	block *tree.Block
+	flow
+	labels  map[string]*label
+	gotos   []jump
+	returns []returned
+	// ordinals counts the local entities of each name, and ended holds variables whose scope is over.
+	ordinals map[string]int
+	ended    map[string]*variable
+}
+
+// detachedBody lets an initialiser run on behalf of the current function, for another object.
+func (c *checker) detachedBody(this *tree.Var) *body {
+	b := &body{this: this}
+	if c.body != nil {
+		b.fn = c.body.fn
+	}
+	return b
+}
+
+func (b *body) nextOrdinal(ident string) int {
+	if b.ordinals == nil {
+		b.ordinals = map[string]int{}
+	}
+	b.ordinals[ident]++
+	return b.ordinals[ident] - 1
+}
+
+// space returns where the code being checked runs. Outside functions that is not known.
+func (c *checker) space() tree.Space {
+	switch {
+	case c.body == nil || c.body.fn == nil:
+		return tree.HostDevice
+	case c.body.fn.Space == tree.Kernel:
+		return tree.Device
+	}
+	return c.body.fn.Space
+}
+
+func (c *checker) requireHost(pos source.Pos, what string) {
+	if c.space() == tree.Device && !c.unevaluated {
+		panic(c.errorf(pos, "device code cannot use %s", what))
+	}
+}
+
+// use notes that a function must exist when the program runs.
+func (c *checker) use(fn *function, pos source.Pos) {
+	if fn.deducesResult {
+		c.deduceResult(fn, pos)
+	}
+	if c.unevaluated || fn.isUsed {
+		return
+	}
+	fn.isUsed = true
+	if fn.origin == nil {
+		fn.origin = c.because(pos, fn.Name)
+	}
+	c.used, c.pending = append(c.used, fn), append(c.pending, fn)
+}
+
+func (c *checker) deduceResult(fn *function, pos source.Pos) {
+	c.defineNow(fn, pos)
+	switch {
+	case fn.failed:
+		panic(errReported)
+	case fn.deducesResult:
+		panic(c.errorf(pos, "'%v' is used before its return type has been deduced", fn.Name))
+	}
+}
+
+// useCalled is use for a call, which must also be allowed from here.
+func (c *checker) useCalled(fn *function, pos source.Pos) {
+	c.checkUsable(fn, pos)
+	if !c.unevaluated {
+		c.checkSpace(fn, pos)
+	}
+	c.use(fn, pos)
+}
+
+func (c *checker) checkUsable(fn *function, pos source.Pos) {
+	c.heed(fn.marks, fn.Name.Ident, pos)
+	if c.settle(fn); fn.deleted {
+		if fn.class != nil && fn.class.broken {
+			panic(errReported)
+		}
+		d := c.errorf(pos, "'%s' is deleted", fn.describe())
+		if fn.Synthetic {
+			d.Helpf("a member or base of '%v' does not allow this, or the class declares a move operation", fn.class.Name)
+		}
+		panic(d)
+	}
+	c.checkAccess(fn.membership, fn.Name.Ident, pos)
+}
+
+func (c *checker) canCall(fn *function) bool {
+	return fn.Space == tree.Kernel || fn.Space&c.space() != 0
+}
+
+func (c *checker) checkSpace(fn *function, pos source.Pos) {
+	if fn.Space == tree.Kernel && !c.openCL {
+		panic(c.errorf(pos, "the kernel '%v' must be launched, not called", fn.Name).
+			Helpf("write '%s<<<blocks, threads>>>(...)'", fn.Name.Ident))
+	}
+	if c.canCall(fn) {
+		return
+	}
+	name := fn.Name.String()
+	if fn.class != nil && fn.class.closure != nil {
+		name = fn.class.Name.String()
+	}
+	if fn.Space == tree.Device {
+		panic(c.errorf(pos, "host code cannot call the __device__ function '%s'", name).
+			Helpf("call it from a kernel, or mark it __host__ __device__"))
+	}
+	d := c.errorf(pos, "device code cannot call the host function '%s'", name)
+	if !fn.Pos.InSystemHeader() {
+		d.Notef(fn.Pos, "it is declared here").Helpf("mark it __device__, or __host__ __device__")
+	}
+	panic(d)
+}
+
+// defineSoon checks a function of the user's that is not a template. In a notebook that
+// waits for the end, since a later cell may replace what the body uses.
+func (c *checker) defineSoon(fn *function) {
+	if fn.Instance || fn.Pos.InSystemHeader() {
+		return
+	}
+	if !fn.isUsed {
+		fn.isUsed = true
+		c.used = append(c.used, fn)
+	}
+	if c.opts.Redefine {
+		c.pending = append([]*function{fn}, c.pending...)
+		return
+	}
+	c.define(fn)
+}
+
+// defineNow checks a body that the code at pos cannot do without.
+func (c *checker) defineNow(fn *function, pos source.Pos) {
+	if fn.state == declared {
+		fn.origin = c.because(pos, fn.Name)
+		c.define(fn)
+	}
+}
+
+// define checks a function's body, if it has one and that has not been done.
+func (c *checker) define(fn *function) {
+	if fn.state != declared {
+		return
+	}
+	defer c.restore(c.env)
+	c.env = env{scope: fn.home, origin: fn.origin}
+	c.findDefinition(fn)
+	if fn.def == nil && fn.synthesize == nil && !fn.defaulted {
+		c.createParams(fn)
+		return
+	}
+	fn.state = defining
+	errors := c.errors
+	ok := c.recovering(func() { c.defineBody(fn) })
+	fn.state, fn.failed = defined, fn.failed || !ok || c.errors > errors
+}
+
+func (c *checker) findDefinition(fn *function) {
+	if fn.def == nil && fn.class != nil && fn.class.instance {
+		c.applyOutOfLine(fn.class, fn.Name.Ident)
+	}
+	if fn.def == nil && fn.from != nil && fn.from.def != nil && !fn.specialized {
+		def := *fn.from.def
+		def.scope = c.bindParams(fn.from.template.definition, fn.Name.Args)
+		fn.def, fn.Pos = &def, fn.from.Pos
+		fn.absorb(fn.from)
+		c.scope = def.scope
+		c.launchAttributes(fn, append(def.spec.Attrs[:len(def.spec.Attrs):len(def.spec.Attrs)], def.declarator.Attrs...))
+	}
+}
+
+// passingType returns the type of the variable that receives an argument of type t.
+func (c *checker) passingType(t *types.Type, kernel bool, pos source.Pos) *types.Type {
+	if !kernel && c.passedInMemory(t, pos) {
+		return types.ReferenceTo(t, types.LValueRef)
+	}
+	return t
+}
+
+func (c *checker) createParams(fn *function) {
+	fn.Params = nil
+	add := func(name string, t *types.Type) {
+		fn.Params = append(fn.Params, &tree.Var{Name: name, Pos: fn.Pos, Type: t, Param: true, MaybeUnused: true})
+	}
+	if fn.hasThis() {
+		add("this", fn.thisType())
+	}
+	for i, t := range fn.Sig.Params {
+		name := ""
+		if i < len(fn.params) {
+			name = fn.params[i].decl.Name
+		}
+		add(name, c.passingType(t, fn.Space == tree.Kernel, fn.Pos))
+	}
+	if fn.Sig.Variadic {
+		add("", charPtr)
+	}
+}
+
+func (c *checker) defineBody(fn *function) {
+	if fn.def != nil {
+		c.scope = fn.def.scope
+	}
+	c.scope = c.scope.nested(blockScope)
+	c.scope.name = fn.Name
+	c.createParams(fn)
+	fn.Body = blockOf(fn.Pos)
+	c.body = &body{fn: fn, block: fn.Body}
+	if fn.hasThis() {
+		c.body.this = fn.Params[0]
+		if fn.def != nil && fn.def.lambda != nil {
+			c.body.closure = fn.class.closure
+		}
+	}
+	switch {
+	case fn.synthesize != nil:
+		fn.synthesize()
+	case fn.def == nil:
+		c.defineDefaulted(fn)
+	default:
+		c.defineWritten(fn)
+	}
+}
+
+func (c *checker) defineWritten(fn *function) {
+	parsed := &syntax.Definition{Block: fn.def.lambda}
+	if parsed.Block == nil {
+		if parsed = fn.def.declarator.Body.Parse(c.diags); parsed == nil {
+			panic(errReported)
+		}
+	}
+	fn.Body.Pos, fn.Body.End = parsed.Block.Pos, parsed.Block.End
+	c.bindParameters(fn)
+	if !fn.deducesResult && fn.Sig.Result.Kind != types.Void {
+		c.complete(fn.Sig.Result, fn.Pos)
+	}
+	switch fn.kind {
+	case constructorFunc:
+		c.constructorPrologue(fn.class, c.thisObject(fn.Pos), parsed.Inits)
+	case destructorFunc:
+		c.destructorPrologue(fn.class, c.thisObject(fn.Pos))
+	}
+	c.statements(parsed.Block.Stmts)
+	if fn == c.main {
+		c.emit(&tree.Return{At: tree.At{Pos: fn.Body.End}, X: constOf(fn.Body.End, intType, 0)})
+	}
+	if fn.deducesResult && !fn.failed {
+		fn.setResult(voidType)
+	}
+	c.resolveJumps()
+	c.elideNamedResult(fn)
+}
+
+func (fn *function) setResult(t *types.Type) {
+	sig := *fn.Sig
+	sig.Result = t
+	fn.Sig, fn.deducesResult = &sig, false
+}
+
+func (c *checker) bindParameters(fn *function) {
+	next := 0
+	if fn.hasThis() {
+		next++
+	}
+	c.parameters(fn.def.declarator.Function(), func(p parameter) *variable {
+		v := fn.Params[next]
+		next++
+		v.Name, v.Pos = p.decl.Name, p.decl.Pos
+		v.Type = c.passingType(c.complete(p.t, v.Pos), fn.Space == tree.Kernel, v.Pos)
+		v.GridConstant = p.decl.Type.Flags&syntax.GridConstant != 0
+		v.MaybeUnused = maybeUnused(p.decl.Type.Attrs)
+		return &variable{Var: v, declared: p.t, owner: c.body}
+	})
+}
+
+// returned is a return statement, with the local variable that it names, if it is no more than that.
+type returned struct {
+	stmt  *tree.Return
+	local *variable
+}
+
+// elideNamedResult constructs a local in the result when GCC does: when every
+// return names that one variable, and it belongs to the outermost block.
+func (c *checker) elideNamedResult(fn *function) {
+	returns := c.body.returns
+	if len(returns) == 0 || !c.passedInMemory(fn.Sig.Result, fn.Pos) {
+		return
+	}
+	local := returns[0].local
+	if local == nil || local.Param || c.scope.names[local.Name] != local || !types.Similar(local.Type, fn.Sig.Result) {
+		return
+	}
+	for _, r := range returns {
+		if r.local != local {
+			return
+		}
+	}
+	fn.NamedResult = local.Var
+	for _, r := range returns {
+		r.stmt.X = nil
+	}
+	if local.cleanup != nil {
+		local.cleanup.OnlyUnwinding = true
+	}
+}
+
+// addEntryPoints writes the functions through which a program starts.
+func (c *checker) addEntryPoints() {
+	if c.main != nil && !c.main.failed {
+		entry := c.helperFunction("start", c.main.Pos, &types.Signature{
+			Result: intType, Params: []*types.Type{intType, types.PointerTo(charPtr)},
+		}, tree.Host)
+		entry.synthesize = func() { c.callMain(entry) }
+		c.use(entry, entry.Pos)
+		c.definePending()
+		c.unit.Main = entry.Func
+	}
+	if stmts := append(c.libraryInit, c.userInit...); len(stmts) > 0 {
+		init := c.helperFunction("init", stmts[0].Position(), &types.Signature{Result: voidType}, tree.Host)
+		init.synthesize = func() { c.body.block.Stmts = stmts }
+		c.use(init, init.Pos)
+		c.unit.Init = init.Func
+	}
+}
+
+func (c *checker) callMain(entry *function) {
+	pos := entry.Pos
+	call := &tree.Call{Typed: valueAt(pos, intType), Func: c.main.Func}
+	for i, t := range c.main.Sig.Params {
+		if !t.IsScalar() {
+			panic(c.errorf(pos, "'main' takes no parameters, or an int and a char**"))
+		}
+		arg := zeroOf(pos, t)
+		if i < len(entry.Params) {
+			arg = convertScalar(read(pos, entry.Params[i]), t)
+		}
+		call.Args = append(call.Args, arg)
+	}
+	run := exprStmt(c.callLibrary(pos, []string{"exit"}, call))
+	if c.throws {
+		run = &tree.Try{At: tree.At{Pos: pos}, Body: blockOf(pos, run), Handler: blockOf(pos, exprStmt(c.callRuntime(pos, "terminate")))}
+	}
+	c.emit(run)
+	c.emit(&tree.Return{At: tree.At{Pos: pos}, X: constOf(pos, intType, 0)})
+}
+
+// assignSymbols names the functions in use, and lists those with bodies.
+func (c *checker) assignSymbols() {
+	for _, v := range c.statics {
+		v.Symbol, v.Display = mangle.Symbol(v.name), v.name.String()
+	}
+	taken := map[string]bool{}
+	for _, fn := range c.used {
+		fn.Symbol = mangle.Symbol(fn.Name)
+		fn.Display = mangle.Display(fn.Symbol)
+		if fn.Body == nil {
+			continue
+		}
+		// Templates that differ only in expressions, which are not mangled, get numbers.
+		for n, base := 1, fn.Symbol; taken[fn.Symbol]; n++ {
+			fn.Symbol = fmt.Sprintf("%s_%d", base, n)
+		}
+		taken[fn.Symbol] = true
+		c.unit.Funcs = append(c.unit.Funcs, fn.Func)
+	}
+}

@@ -1,0 +1,459 @@
+package sema
+
+import (
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// This file checks operators. An overloaded one that is viable is always preferred to
+// the built-in one, which differs from [over.built] only for programs that are ambiguous.
+
+var binaryOps = map[token.Kind]tree.Op{
+	token.Plus: tree.Add, token.Minus: tree.Sub, token.Star: tree.Mul, token.Slash: tree.Div, token.Percent: tree.Rem,
+	token.Amp: tree.And, token.Pipe: tree.Or, token.Caret: tree.Xor, token.Shl: tree.Shl, token.Shr: tree.Shr,
+	token.Eq: tree.Eq, token.NotEq: tree.Ne, token.Less: tree.Lt, token.Greater: tree.Gt, token.LessEq: tree.Le,
+	token.GreaterEq: tree.Ge, token.AndAnd: tree.LogicalAnd, token.OrOr: tree.LogicalOr,
+}
+
+// promoted applies the integral promotions [conv.prom].
+func promoted(t *types.Type) *types.Type {
+	switch {
+	case t.Kind == types.Enumeration && !t.Enum.Scoped:
+		return t.Enum.Promoted
+	case t.Kind == types.Char32:
+		return types.Basic(types.UInt)
+	case t.IsInteger() && t.Kind < types.Int:
+		return intType
+	}
+	return t.Unqualified()
+}
+
+// commonArithmetic applies the usual arithmetic conversions [expr.arith.conv].
+func commonArithmetic(a, b *types.Type) *types.Type {
+	high, low := promoted(a).Kind, promoted(b).Kind
+	if high < low {
+		high, low = low, high
+	}
+	if high == types.LongLong && low == types.ULong {
+		high = types.ULongLong
+	}
+	return types.Basic(high)
+}
+
+func isNumber(t *types.Type) bool {
+	return t.IsArithmetic() || t.Kind == types.Enumeration && !t.Enum.Scoped
+}
+
+func isIntegral(t *types.Type) bool { return isNumber(t) && !t.IsFloat() }
+
+// promotedValue is value, except that a narrow bit-field gives an int.
+func (c *checker) promotedValue(op operand) tree.Expr {
+	x := c.value(op)
+	if f := bitField(op.x); f != nil && f.Bits < 32 && x.Type().IsInteger() {
+		return convertScalar(x, intType)
+	}
+	return x
+}
+
+func (c *checker) unaryExpr(e *syntax.Unary) operand {
+	if name, ok := e.X.(*syntax.Name); ok && e.Op == token.Amp && name.Qualified() {
+		if found, _ := c.find(name, anyName); found != nil {
+			if f, ok := found.(*field); ok {
+				return c.fieldPointer(f, e.Pos)
+			}
+		}
+	}
+	op := c.expr(e.X)
+	if op.set != nil && e.Op == token.Amp {
+		op.set.addressed = true
+		return op
+	}
+	return c.unaryOperator(e, c.typed(op))
+}
+
+// unaryOperator applies the operator of e to op.
+func (c *checker) unaryOperator(e *syntax.Unary, op operand) operand {
+	if isUserType(op) {
+		args := []operand{op}
+		if e.Postfix {
+			args = append(args, operandOf(constOf(e.Pos, intType, 0)))
+		}
+		if result, ok := c.overloadedOperator("operator"+e.Op.String(), args, e.Pos); ok {
+			return result
+		}
+	}
+	switch {
+	case e.Op == token.Amp:
+		return c.address(op, e.Pos)
+	case op.is(types.Vector):
+		return c.vectorUnary(e, op)
+	case e.Op == token.Star:
+		return c.dereference(op, e.Pos)
+	case e.Op == token.Not:
+		return operandOf(unary(e.Pos, tree.Not, c.condition(op)))
+	case e.Op == token.Inc || e.Op == token.Dec:
+		return c.step(e, c.unwrapped(op, nil))
+	}
+	return c.arithmeticUnary(e, op)
+}
+
+func (c *checker) arithmeticUnary(e *syntax.Unary, op operand) operand {
+	x := c.promotedValue(c.unwrapped(op, nil))
+	t := x.Type()
+	switch {
+	case e.Op == token.Plus && (isNumber(t) || t.Kind == types.Pointer):
+		return operandOf(convertScalar(x, promoted(t)))
+	case e.Op == token.Minus && isNumber(t):
+		return operandOf(unary(e.Pos, tree.Neg, convertScalar(x, promoted(t))))
+	case e.Op == token.Tilde && isIntegral(t):
+		return operandOf(unary(e.Pos, tree.Complement, convertScalar(x, promoted(t))))
+	}
+	panic(c.errorf(e.Pos, "'%v' cannot be applied to '%s'", e.Op, op.describe()))
+}
+
+func (c *checker) address(op operand, pos source.Pos) operand {
+	switch {
+	case bitField(op.x) != nil:
+		panic(c.errorf(pos, "a bit-field has no address"))
+	case !op.isLValue():
+		panic(c.errorf(pos, "this is a value, not a variable, so it has no address"))
+	}
+	return operandOf(addressOf(op.x))
+}
+
+func (c *checker) dereference(op operand, pos source.Pos) operand {
+	op = c.unwrapped(c.typed(op), nil)
+	if decay(op.x.Type()).Kind != types.Pointer {
+		panic(c.errorf(pos, "'%v' is not a pointer, so '*' cannot be applied to it", op.x.Type()))
+	}
+	return operandOf(deref(pos, c.value(op)))
+}
+
+// step checks ++ and --.
+func (c *checker) step(e *syntax.Unary, op operand) operand {
+	t := op.x.Type()
+	update := &tree.Update{Typed: placeAt(e.Pos, t), Op: tree.Add, Target: op.x, Postfix: e.Postfix}
+	switch {
+	case t.Kind == types.Pointer:
+		delta := int64(1)
+		if e.Op == token.Dec {
+			delta = -1
+		}
+		update.Via, update.Value = c.steppable(t, e.Pos), longConst(e.Pos, delta)
+	case t.IsArithmetic() || t.Kind == types.Enumeration && c.openCL:
+		if e.Op == token.Dec {
+			update.Op = tree.Sub
+		}
+		update.Via = promoted(t)
+		update.Value = convertScalar(constOf(e.Pos, intType, 1), update.Via)
+	default:
+		panic(c.errorf(e.Pos, "'%v' cannot be applied to '%v'", e.Op, t))
+	}
+	if c.checkAssignable(op); e.Postfix {
+		update.Typed = valueAt(e.Pos, t)
+	}
+	return operandOf(update)
+}
+
+// steppable returns a pointer type after making sure that its step is known. As in GNU C, void's is 1.
+func (c *checker) steppable(t *types.Type, pos source.Pos) *types.Type {
+	if t.Elem.Kind != types.Void {
+		c.complete(t.Elem, pos)
+	}
+	return t.Unqualified()
+}
+
+// binaryExpr walks down the left side in a loop, since a chain may be thousands of operators long.
+func (c *checker) binaryExpr(e *syntax.Binary) operand {
+	chain := []*syntax.Binary{e}
+	for {
+		inner, ok := chain[len(chain)-1].X.(*syntax.Binary)
+		if !ok {
+			break
+		}
+		chain = append(chain, inner)
+	}
+	x := c.expr(chain[len(chain)-1].X)
+	for i := len(chain) - 1; i >= 0; i-- {
+		x = c.binaryOperator(chain[i].Op, x, c.expr(chain[i].Y), chain[i].Pos)
+		x.pos = chain[i].Pos
+	}
+	return x
+}
+
+func isUserType(op operand) bool { return op.is(types.Record) || op.is(types.Enumeration) }
+
+func (c *checker) binaryOperator(op token.Kind, x, y operand, pos source.Pos) operand {
+	if op != token.DotStar && (isUserType(x) || isUserType(y) && op != token.Assign) {
+		if result, ok := c.overloadedOperator("operator"+op.String(), []operand{x, y}, pos); ok {
+			return result
+		}
+	}
+	x = c.typed(x)
+	switch {
+	case op == token.Comma:
+		y = c.typed(y)
+		return y.part(sequence(c.discard(x.x), y.x))
+	case op == token.DotStar || op == token.ArrowStar:
+		object, pointer := c.memberPointerOperands(x, y, op == token.ArrowStar, pos)
+		return c.pointedMember(object, pointer, pos)
+	case x.is(types.Vector) || y.is(types.Vector):
+		return c.vectorBinary(op, x, y, pos)
+	case op.IsAssignment() && x.is(types.Record):
+		panic(c.noOperator(op, x, y, pos))
+	}
+	return c.scalarBinary(op, x, y, pos)
+}
+
+// scalarBinary checks a built-in binary operator.
+func (c *checker) scalarBinary(op token.Kind, x, y operand, pos source.Pos) operand {
+	switch {
+	case op == token.Assign:
+		c.checkAssignable(x)
+		return operandOf(assign(pos, x.x, c.copyInit(y, x.x.Type())))
+	case op == token.AndAnd || op == token.OrOr:
+		return operandOf(binaryOp(pos, binaryOps[op], c.condition(x), c.condition(y)))
+	}
+	y = c.typed(y)
+	left, right := c.unwrapped(x, y.x.Type()), c.unwrapped(y, x.x.Type())
+	var result tree.Expr
+	switch {
+	case left.is(types.Record) || right.is(types.Record):
+	case op.IsAssignment():
+		result = c.compoundAssignment(binaryOps[op.WithoutAssign()], left, c.promotedValue(right), pos)
+	case binaryOps[op].IsComparison():
+		result = c.comparison(binaryOps[op], left, right, pos)
+	default:
+		result = c.arithmetic(binaryOps[op], c.promotedValue(left), c.promotedValue(right), pos)
+	}
+	if result == nil {
+		panic(c.noOperator(op, x, y, pos))
+	}
+	return operandOf(result)
+}
+
+func (c *checker) noOperator(op token.Kind, x, y operand, pos source.Pos) *diag.Diagnostic {
+	if c.isBroken(x) || c.isBroken(y) {
+		return errReported
+	}
+	d := c.errorf(pos, "'%v' cannot be applied to '%s' and '%s'", op, x.describe(), y.describe())
+	switch {
+	case (op == token.Percent || op == token.PercentAssign) && (x.x.Type().IsFloat() || y.x != nil && y.x.Type().IsFloat()):
+		d.Helpf("use fmod or fmodf for the remainder of floating-point numbers")
+	case op == token.Caret && x.x.Type().IsFloat():
+		d.Helpf("'^' is exclusive or: for a power, multiply or call powf")
+	case x.is(types.Record) && x.x.Type().Quals.Has(types.Const) && op.IsAssignment():
+		d.Helpf("the left side is const")
+	case isCUDAVector(x) || isCUDAVector(y):
+		d.Helpf("CUDA's vector types have no operators: work on .x, .y and so on, or include <helper_math.h>")
+	}
+	return d
+}
+
+func isCUDAVector(op operand) bool {
+	if !op.is(types.Record) {
+		return false
+	}
+	fields := op.x.Type().Class.Fields
+	return len(fields) > 0 && fields[0].Name == "x" && fields[0].Pos.InSystemHeader()
+}
+
+func (c *checker) isBroken(op operand) bool {
+	return op.is(types.Record) && c.classes[op.x.Type().Class].broken
+}
+
+// operationType returns the type in which an operator works on two numbers, or nil.
+func operationType(op tree.Op, a, b *types.Type) *types.Type {
+	switch {
+	case !isNumber(a) || !isNumber(b) || op >= tree.Rem && op <= tree.Shr && (a.IsFloat() || b.IsFloat()):
+		return nil
+	case op == tree.Shl || op == tree.Shr:
+		return promoted(a)
+	}
+	return commonArithmetic(a, b)
+}
+
+func rightOperand(op tree.Op, y tree.Expr, t *types.Type) tree.Expr {
+	if op == tree.Shl || op == tree.Shr {
+		t = promoted(y.Type())
+	}
+	return convertScalar(y, t)
+}
+
+// arithmetic returns nil if the operator does not take these types.
+func (c *checker) arithmetic(op tree.Op, x, y tree.Expr, pos source.Pos) tree.Expr {
+	a, b := x.Type(), y.Type()
+	if t := operationType(op, a, b); t != nil {
+		return binaryOp(pos, op, convertScalar(x, t), rightOperand(op, y, t))
+	}
+	switch {
+	case op == tree.Add && isIntegral(a) && b.Kind == types.Pointer:
+		return c.arithmetic(op, y, x, pos)
+	case a.Kind != types.Pointer || op != tree.Add && op != tree.Sub:
+	case isIntegral(b):
+		c.steppable(a, pos)
+		return pointerAdd(pos, x, elementCount(op, y))
+	case op == tree.Sub && b.Kind == types.Pointer && sameButForQuals(a, b):
+		c.steppable(a, pos)
+		return &tree.PointerDiff{Typed: valueAt(pos, longType), X: x, Y: y}
+	}
+	return nil
+}
+
+func elementCount(op tree.Op, n tree.Expr) tree.Expr {
+	if n = convertScalar(n, longType); op == tree.Sub {
+		return unary(n.Position(), tree.Neg, n)
+	}
+	return n
+}
+
+func (c *checker) compoundAssignment(op tree.Op, target operand, y tree.Expr, pos source.Pos) tree.Expr {
+	t := target.x.Type()
+	update := &tree.Update{Typed: placeAt(pos, t), Op: op, Target: target.x, Via: operationType(op, t, y.Type())}
+	switch {
+	case update.Via != nil && (t.Kind != types.Enumeration || c.openCL):
+		update.Value = rightOperand(op, y, update.Via)
+	case t.Kind == types.Pointer && isIntegral(y.Type()) && op <= tree.Sub:
+		update.Op, update.Via, update.Value = tree.Add, c.steppable(t, pos), elementCount(op, y)
+	default:
+		return nil
+	}
+	c.checkAssignable(target)
+	return update
+}
+
+func (c *checker) comparison(op tree.Op, x, y operand, pos source.Pos) tree.Expr {
+	left, right := c.promotedValue(x), c.promotedValue(y)
+	a, b := left.Type(), right.Type()
+	switch {
+	case isNumber(a) && isNumber(b):
+		t := commonArithmetic(a, b)
+		return binaryOp(pos, op, convertScalar(left, t), convertScalar(right, t))
+	case a.Kind == types.Enumeration && types.Similar(a, b):
+		return binaryOp(pos, op, left, right)
+	}
+	t := c.compositePointer(x, y)
+	if t == nil {
+		return nil
+	}
+	return binaryOp(pos, op, c.convertPointer(left, t), c.convertPointer(right, t))
+}
+
+// compositePointer returns the type to which two pointers, or null constants, both convert, or nil.
+func (c *checker) compositePointer(x, y operand) *types.Type {
+	a, b := decay(x.x.Type()), decay(y.x.Type())
+	isPointer := func(t *types.Type) bool { return types.Nullptr <= t.Kind && t.Kind <= types.MemberPointer }
+	switch {
+	case isPointer(a) && y.isNull():
+		return a
+	case isPointer(b) && x.isNull():
+		return b
+	case !isPointer(a) || a.Kind != b.Kind:
+		return nil
+	}
+	for _, t := range []*types.Type{a, b} {
+		both := *t
+		both.Elem = t.Elem.Qualified((a.Elem.Quals | b.Elem.Quals) & types.CV)
+		if c.standard(x, &both).viable() && c.standard(y, &both).viable() {
+			return &both
+		}
+	}
+	return nil
+}
+
+func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
+	if x = c.typed(x); x.is(types.Record) {
+		if result, ok := c.overloadedOperator("operator[]", []operand{x, i}, pos); ok {
+			return result
+		}
+	}
+	base, i := c.unwrapped(x, nil), c.unwrapped(c.typed(i), longType)
+	if isIntegral(base.x.Type()) && decay(i.x.Type()).Kind == types.Pointer {
+		base, i = i, base
+	}
+	t := base.x.Type()
+	switch {
+	case c.isBroken(x):
+		panic(errReported)
+	case t.Kind != types.Array && t.Kind != types.Vector && t.Kind != types.Pointer:
+		panic(c.errorf(pos, "'%v' is not an array or a pointer, so it cannot be indexed", x.x.Type()))
+	case !isIntegral(i.x.Type()):
+		panic(c.errorf(i.pos, "an index must be an integer, not '%v'", i.x.Type()))
+	case t.Elem.Kind == types.Void:
+		panic(c.errorf(pos, "a pointer to void cannot be indexed").Helpf("cast it to the right pointer type first"))
+	case t.Kind == types.Pointer:
+		c.complete(t.Elem, pos)
+		return operandOf(index(pos, c.value(base), c.value(i)))
+	}
+	base = c.place(base)
+	return base.part(index(pos, base.x, c.value(i)))
+}
+
+func (c *checker) conditionalExpr(e *syntax.Conditional) operand {
+	test := c.expr(e.Cond)
+	then, otherwise := c.typed(c.expr(e.Then)), c.typed(c.expr(e.Else))
+	if test.is(types.Vector) {
+		return c.vectorSelect(test, then, otherwise, e.Pos)
+	}
+	cond := c.condition(test)
+	switch a, b := then.x.Type(), otherwise.x.Type(); {
+	case a.Kind == types.Void && b.Kind == types.Void:
+		return operandOf(conditional(e.Pos, cond, then.x, otherwise.x))
+	case isThrow(e.Then):
+		return otherwise.part(conditional(e.Pos, cond, then.x, otherwise.x))
+	case isThrow(e.Else):
+		return then.part(conditional(e.Pos, cond, then.x, otherwise.x))
+	}
+	if t := c.commonPlace(then, otherwise); t != nil {
+		return then.part(conditional(e.Pos, cond, c.viewAs(then.x, t), c.viewAs(otherwise.x, t)))
+	}
+	t := c.commonValue(then, otherwise)
+	if t == nil {
+		panic(c.errorf(e.Pos, "the two sides of '?:' have the unrelated types '%s' and '%s'", then.describe(), otherwise.describe()))
+	}
+	return operandOf(conditional(e.Pos, cond, c.copyInit(then, t), c.copyInit(otherwise, t)))
+}
+
+func isThrow(e syntax.Expr) bool {
+	_, ok := withoutParens(e).(*syntax.Throw)
+	return ok
+}
+
+// commonPlace returns the type under which both sides of ?: stay places, or nil [expr.cond].
+func (c *checker) commonPlace(x, y operand) *types.Type {
+	if !x.x.IsPlace() || !y.x.IsPlace() || x.xvalue != y.xvalue || bitField(x.x) != nil || bitField(y.x) != nil {
+		return nil
+	}
+	a, b := x.x.Type(), y.x.Type()
+	switch {
+	case c.isRelated(a, b, x.pos) && b.Quals.Has(a.Quals&types.CV):
+		return b
+	case c.isRelated(b, a, x.pos) && a.Quals.Has(b.Quals&types.CV):
+		return a
+	}
+	return nil
+}
+
+func (c *checker) commonValue(x, y operand) *types.Type {
+	a, b := decay(x.x.Type()), decay(y.x.Type())
+	switch {
+	case types.Identical(a, b):
+		return a
+	case a.IsComposite() || b.IsComposite():
+		toB, toA := c.implicit(x, b), c.implicit(y, a)
+		switch {
+		case toB.viable() && (!toA.viable() || toB.rank < toA.rank):
+			return b
+		case toA.viable() && (!toB.viable() || toA.rank < toB.rank):
+			return a
+		}
+		return nil
+	case isNumber(a) && isNumber(b):
+		return commonArithmetic(a, b)
+	}
+	return c.compositePointer(x, y)
+}

@@ -1,0 +1,429 @@
+package sema
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// This file declares and defines the special member functions [special], and
+// writes what constructors and destructors do besides their bodies.
+
+const assignIdent = "operator="
+
+// specialSet is a set of kinds of special member.
+type specialSet uint8
+
+const (
+	defaultConstructor specialSet = 1 << iota
+	copyConstructor
+	moveConstructor
+	otherConstructor
+	copyAssignment
+	moveAssignment
+	destructorMember
+
+	anyConstructor = defaultConstructor | copyConstructor | moveConstructor | otherConstructor
+	anyAssignment  = copyAssignment | moveAssignment
+	anyMove        = moveConstructor | moveAssignment
+)
+
+func (fn *function) classifySpecial() specialSet {
+	isConstructor := fn.kind == constructorFunc
+	copying, moving, other := copyAssignment, moveAssignment, specialSet(0)
+	if isConstructor {
+		copying, moving, other = copyConstructor, moveConstructor, otherConstructor
+	}
+	switch {
+	case fn.kind == destructorFunc:
+		return destructorMember
+	case fn.template != nil || !isConstructor && fn.Name.Ident != assignIdent:
+		return other
+	case isConstructor && fn.requiredArgs() == 0:
+		return defaultConstructor
+	case fn.requiredArgs() != 1 || fn.Sig.Params[0].NonReference().Kind != types.Record:
+		return other
+	case fn.Sig.Params[0].NonReference().Class != fn.class.Class:
+		return other
+	case fn.Sig.Params[0].Kind == types.RValueRef:
+		return moving
+	}
+	return copying
+}
+
+// declareSpecialMembers adds the implicit members of a complete class, when they are first needed.
+func (c *checker) declareSpecialMembers(cl *class) {
+	if cl.hasSpecialMembers || cl.state != defined {
+		return
+	}
+	cl.hasSpecialMembers = true
+	self, user := cl.Type(), cl.userDeclared
+	copied := types.ReferenceTo(self.Qualified(types.Const), types.LValueRef)
+	moved, assigned := types.ReferenceTo(self, types.RValueRef), types.ReferenceTo(self, types.LValueRef)
+	if user&anyConstructor == 0 {
+		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType).deleted = cl.closure != nil
+	}
+	if user&copyConstructor == 0 {
+		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, copied).deleted = user&anyMove != 0
+	}
+	if user&copyAssignment == 0 {
+		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, copied).deleted = user&anyMove != 0
+	}
+	if user&^(defaultConstructor|otherConstructor) == 0 {
+		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, moved)
+		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, moved)
+	}
+	if user&destructorMember == 0 {
+		c.implicitMember(cl, destructorFunc, "~"+cl.Name.Ident, voidType)
+	}
+	cl.userDeclared = user
+	for _, base := range cl.inheritsFrom {
+		for _, inherited := range c.constructorsOf(base) {
+			hides := func(own *function) bool {
+				return own.template == nil && inherited.template == nil && own.Sig.SameParams(inherited.Sig)
+			}
+			if inherited.special&(copyConstructor|moveConstructor) == 0 && !slices.ContainsFunc(cl.constructors, hides) {
+				cl.constructors = append(cl.constructors, inherited)
+			}
+		}
+	}
+}
+
+func (c *checker) implicitMember(cl *class, kind functionKind, ident string, result *types.Type, params ...*types.Type) *function {
+	fn := c.newFunction(cl.Name, ident, cl.pos)
+	fn.setSignature(&types.Signature{Result: result, Params: params, Noexcept: true})
+	fn.kind, fn.membership, fn.home = kind, membership{cl, token.Public}, cl.scope
+	fn.defaulted, fn.constexpr, fn.Inline, fn.Synthetic, fn.Space = true, true, true, true, tree.HostDevice
+	c.addMember(fn)
+	return fn
+}
+
+func (c *checker) constructorsOf(cl *class) []*function {
+	c.declareSpecialMembers(cl)
+	return cl.constructors
+}
+
+// memberNamed looks a name up in a class, whose implicit members it may be.
+func (c *checker) memberNamed(cl *class, ident string) entity {
+	if ident == assignIdent {
+		c.declareSpecialMembers(cl)
+	}
+	return c.lookupIn(cl.scope, ident, anyName)
+}
+
+// settle works out whether a defaulted member is deleted or trivial, from what it would do to each subobject.
+func (c *checker) settle(fn *function) {
+	if !fn.defaulted || fn.settled || fn.deleted || fn.class.state != defined {
+		return
+	}
+	fn.settled = true
+	cl := fn.class
+	fn.trivial = !fn.virtual && (!cl.Polymorphic || fn.special == destructorMember)
+	if cl.plain {
+		return
+	}
+	defer c.restore(c.env)
+	c.env = env{scope: cl.scope, origin: c.origin}
+	object := deref(cl.pos, constOf(cl.pos, types.PointerTo(cl.Type()), 0))
+	fn.deleted = nil != c.try(func() {
+		for _, sub := range cl.subobjects() {
+			if fn.special == defaultConstructor && sub.field != nil && sub.field.init != nil {
+				fn.trivial = false
+			} else if !isTrivial(c.memberwise(fn, sub, object, object)) {
+				fn.trivial = false
+			}
+		}
+	})
+	if cl.Union && !fn.trivial && fn.special != defaultConstructor {
+		fn.deleted = true
+	}
+}
+
+// isTrivial reports whether x, which does a special member's work, does no more than copy bytes.
+func isTrivial(x tree.Expr) bool {
+	switch x.(type) {
+	case nil, *tree.Load, *tree.Assign:
+		return true
+	}
+	return false
+}
+
+// memberwise returns what a defaulted member does for one subobject: a constructor's
+// value for it, or an assignment, or its destruction. It is nil if that is nothing.
+func (c *checker) memberwise(fn *function, sub subobject, object, other tree.Expr) tree.Expr {
+	pos := object.Position()
+	switch fn.special {
+	case destructorMember:
+		return c.destroy(sub.in(object))
+	case defaultConstructor:
+		if sub.t.IsReference() {
+			panic(c.errorf(pos, "the reference '%s' must be initialised", sub.field.Name))
+		}
+		return c.defaultInit(sub.t, pos)
+	}
+	from := operand{x: sub.in(view(other, fn.Sig.Params[0].NonReference(), 0)), xvalue: fn.special&anyMove != 0, pos: pos}
+	if fn.special&anyAssignment != 0 {
+		return c.assignSubobject(sub.in(object), from)
+	}
+	return c.copyOf(from)
+}
+
+// copyOf initialises an object from a place of the same type, even an array or a reference.
+func (c *checker) copyOf(from operand) tree.Expr {
+	t := from.x.Type()
+	if t.IsScalar() {
+		return rawLoad(from.x)
+	}
+	if t.Kind != types.Array {
+		return c.directInit([]operand{from}, t, from.pos)
+	}
+	whole := &tree.Aggregate{Typed: valueAt(from.pos, t)}
+	for i := range t.Len {
+		value := c.copyOf(from.part(index(from.pos, from.x, longConst(from.pos, i))))
+		if isTrivial(value) {
+			return rawLoad(from.x)
+		}
+		whole.Parts = append(whole.Parts, tree.Part{Offset: i * t.Elem.Size(), Value: value})
+	}
+	return whole
+}
+
+func (c *checker) assignSubobject(target tree.Expr, from operand) tree.Expr {
+	t, pos := target.Type(), from.pos
+	if t.IsReference() {
+		panic(c.errorf(pos, "a reference cannot be assigned"))
+	}
+	if t.Kind != types.Array {
+		return c.binaryOperator(token.Assign, operandOf(target), from, pos).x
+	}
+	trivial := false
+	loop := repeat(pos, longConst(pos, t.Len), false, func(i tree.Expr) tree.Expr {
+		x := c.assignSubobject(index(pos, target, i), from.part(index(pos, from.x, i)))
+		trivial = isTrivial(x)
+		return c.discard(x)
+	})
+	if trivial {
+		return assign(pos, target, rawLoad(from.x))
+	}
+	return loop
+}
+
+// defineDefaulted writes the body of a defaulted member that is not trivial.
+func (c *checker) defineDefaulted(fn *function) {
+	pos, object := fn.Pos, c.thisObject(fn.Pos)
+	switch {
+	case fn.special == destructorMember:
+		c.destructorPrologue(fn.class, object)
+	case fn.special == defaultConstructor:
+		c.constructorPrologue(fn.class, object, nil)
+	case fn.special&anyAssignment != 0:
+		for _, sub := range fn.class.subobjects() {
+			c.emitExpr(c.memberwise(fn, sub, object, deref(pos, read(pos, fn.Params[1]))))
+		}
+		c.emit(&tree.Return{At: tree.At{Pos: pos}, X: addressAs(object, fn.Sig.Result)})
+	default:
+		c.initSubobjects(fn.class, object, func(sub subobject) tree.Expr {
+			return c.memberwise(fn, sub, object, deref(pos, read(pos, fn.Params[1])))
+		})
+	}
+}
+
+// memberInits are a constructor's initialisers, each checked when its turn comes.
+type memberInits struct {
+	bases  map[*types.Class]func() tree.Expr
+	fields map[*types.Field]func() tree.Expr
+}
+
+func (c *checker) constructorPrologue(cl *class, object tree.Expr, list []syntax.MemberInit) {
+	inits := memberInits{map[*types.Class]func() tree.Expr{}, map[*types.Field]func() tree.Expr{}}
+	for _, m := range list {
+		c.recovering(func() { c.expandIf(m.Pack, m.Name, func(bool) { c.addMemberInit(cl, m, inits) }) })
+	}
+	if delegate := inits.bases[cl.Class]; delegate != nil {
+		c.emitExpr(initAt(object, delegate()))
+		return
+	}
+	c.initSubobjects(cl, object, func(sub subobject) tree.Expr { return c.initialValue(cl, sub, object, inits) })
+}
+
+func (c *checker) addMemberInit(cl *class, m syntax.MemberInit, inits memberInits) {
+	var e entity
+	if !m.Name.Qualified() {
+		e = c.lookupIn(cl.scope, m.Name.Ident, anyName)
+	}
+	if e == nil {
+		if e, _ = c.find(m.Name, scopeName); e == nil {
+			panic(c.undeclared(m.Name.Ident, m.Name.Pos, cl.scope))
+		}
+	}
+	scope := c.scope
+	valueFor := func(t *types.Type) func() tree.Expr {
+		return func() tree.Expr {
+			defer c.restore(c.env)
+			c.scope = scope
+			return c.initialize(t, c.initializerOf(m.Init, m.Name.Pos))
+		}
+	}
+	if f, ok := e.(*field); ok && f.class == cl {
+		inits.fields[f.Field] = valueFor(f.Type)
+		return
+	}
+	if namesType(e) {
+		t := c.namedType(e, &m.Name.Segment)
+		if path := cl.pathTo(t.Class); path.count > 0 && path.steps <= 1 {
+			inits.bases[t.Class] = valueFor(t)
+			return
+		}
+	}
+	panic(c.errorf(m.Name.Pos, "'%s' is not a field or a direct base of '%v'", m.Name.Ident, cl.Name))
+}
+
+// initialValue returns what a constructor initialises a subobject with, or nil [class.base.init].
+func (c *checker) initialValue(cl *class, sub subobject, object tree.Expr, inits memberInits) tree.Expr {
+	pos := object.Position()
+	switch {
+	case sub.field == nil && inits.bases[sub.t.Class] != nil:
+		return inits.bases[sub.t.Class]()
+	case sub.field == nil:
+		return c.defaultInit(sub.t, pos)
+	case inits.fields[sub.field.Field] != nil:
+		return inits.fields[sub.field.Field]()
+	case sub.field.Name == "":
+		return c.anonymousValue(c.classes[sub.t.Class], object, inits)
+	case cl.Union && slices.ContainsFunc(cl.fields, func(f *field) bool { return inits.fields[f.Field] != nil }):
+		return nil
+	case sub.field.init != nil:
+		return c.defaultMemberInit(sub.field, c.body.this)
+	case cl.Union:
+		return nil
+	case sub.t.IsReference():
+		panic(c.errorf(pos, "the constructor must initialise the reference '%s'", sub.field.Name))
+	}
+	return c.defaultInit(sub.t, pos)
+}
+
+func (c *checker) anonymousValue(cl *class, object tree.Expr, inits memberInits) tree.Expr {
+	whole := &tree.Aggregate{Typed: valueAt(object.Position(), cl.Type())}
+	for _, sub := range cl.subobjects() {
+		if value := c.initialValue(cl, sub, object, inits); value != nil {
+			whole.Parts = append(whole.Parts, sub.part(value))
+		}
+	}
+	if len(whole.Parts) == 0 {
+		return nil
+	}
+	return whole
+}
+
+func (s subobject) part(value tree.Expr) tree.Part {
+	part := tree.Part{Offset: s.offset, Value: value}
+	if s.field != nil {
+		part.Field = s.field.Field
+	}
+	return part
+}
+
+// defaultMemberInit checks a field's default initialiser for the object that this points at.
+func (c *checker) defaultMemberInit(f *field, this *tree.Var) tree.Expr {
+	defer c.restore(c.env)
+	c.scope, c.body = f.class.scope, c.detachedBody(this)
+	return c.initialize(f.Type, c.initializerOf(f.init, f.Pos))
+}
+
+// initSubobjects constructs the bases, installs the virtual tables, and constructs the fields.
+func (c *checker) initSubobjects(cl *class, object tree.Expr, valueOf func(subobject) tree.Expr) {
+	each := func(subs []subobject) {
+		for _, sub := range subs {
+			c.recovering(func() {
+				place := sub.in(object)
+				c.emitExpr(initAt(place, sub.withoutOverlap(valueOf(sub))))
+				if !cl.Union {
+					c.emitCleanup(c.destroy(place), true)
+				}
+			})
+		}
+	}
+	subs := cl.subobjects()
+	each(subs[:len(cl.bases)])
+	c.installTables(cl, object)
+	each(subs[len(cl.bases):])
+}
+
+// withoutOverlap keeps an empty base from writing the byte that it shares with its neighbour.
+func (s subobject) withoutOverlap(value tree.Expr) tree.Expr {
+	if s.field != nil || s.t.Class.DataSize > 0 {
+		return value
+	}
+	switch value := value.(type) {
+	case *tree.Construct:
+		value.ZeroFirst = false
+	case *tree.Aggregate:
+		value.ZeroFirst = false
+	case *tree.Zero:
+		return nil
+	case *tree.Load:
+		return sequence(value.X, &tree.Aggregate{Typed: value.Typed})
+	}
+	return value
+}
+
+func (c *checker) destructorPrologue(cl *class, object tree.Expr) {
+	c.installTables(cl, object)
+	if cl.Union {
+		return
+	}
+	for _, sub := range cl.subobjects() {
+		if sub.field == nil || sub.field.Name != "" {
+			c.emitCleanup(c.destroy(sub.in(object)), false)
+		}
+	}
+}
+
+// destructorOf returns the destructor of t or of its elements, or nil if there is nothing to do.
+func (c *checker) destructorOf(t *types.Type, pos source.Pos) *function {
+	elem, _ := t.Innermost()
+	cl := c.classOf(elem, pos)
+	if cl == nil || cl.plain {
+		return nil
+	}
+	c.declareSpecialMembers(cl)
+	if c.settle(cl.destructor); cl.destructor.trivial && !cl.destructor.deleted {
+		return nil
+	}
+	return cl.destructor
+}
+
+// destroy returns the destruction of an object whose exact type is known, or nil if that is trivial.
+func (c *checker) destroy(object tree.Expr) tree.Expr {
+	t, pos := object.Type(), object.Position()
+	destructor := c.destructorOf(t, pos)
+	if destructor == nil {
+		return nil
+	}
+	if t.Kind == types.Array {
+		return repeat(pos, longConst(pos, t.Len), true, func(i tree.Expr) tree.Expr { return c.destroy(index(pos, object, i)) })
+	}
+	c.useCalled(destructor, pos)
+	return &tree.Call{Typed: valueAt(pos, voidType), Func: destructor.Func, Args: []tree.Expr{addressAs(object, destructor.thisType())}}
+}
+
+// passedInMemory reports whether a parameter of type t cannot be copied as bytes (Itanium ABI 3.1.2.3).
+func (c *checker) passedInMemory(t *types.Type, pos source.Pos) bool {
+	cl := c.classOf(t, pos)
+	if cl == nil || cl.plain {
+		return false
+	}
+	usable := false
+	for _, fn := range c.constructorsOf(cl) {
+		if c.settle(fn); fn.special&(copyConstructor|moveConstructor) != 0 && !fn.deleted {
+			if usable = true; !fn.trivial {
+				return true
+			}
+		}
+	}
+	return !usable || c.destructorOf(t, pos) != nil
+}

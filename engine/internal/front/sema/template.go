@@ -1,0 +1,375 @@
+package sema
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// This file declares templates of every kind, and their specialisations.
+
+type templateKind uint8
+
+const (
+	classTemplate templateKind = iota
+	aliasTemplate
+	variableTemplate
+	functionTemplate
+)
+
+// template is a template, or a partial specialisation of one.
+type template struct {
+	templateHead
+	kind  templateKind
+	name  *types.Name
+	pos   source.Pos
+	marks marks
+	// defaults holds, for each parameter that has a default argument, the head that gave it.
+	defaults []templateHead
+	// decl is the defining declaration if there is one, and definition is its head.
+	decl       syntax.Decl
+	definition templateHead
+	context    declContext
+
+	partials []*template
+	// written is how a partial specialisation is named, and pattern its arguments, once they have been needed.
+	written *syntax.Name
+	pattern []types.Arg
+
+	classes   instances[class]
+	variables instances[variable]
+	functions instances[function]
+	// members are the definitions that stand outside a class template.
+	members []*outOfLine
+	guides  []func() *function
+
+	// These describe a function template. valueTypes has the pattern of each non-type parameter's type.
+	spec       *syntax.Specifiers
+	declarator *syntax.Declarator
+	sig        *types.Signature
+	valueTypes []types.Arg
+}
+
+func (c *checker) newTemplate(kind templateKind, name *types.Name, pos source.Pos, head templateHead) *template {
+	t := &template{templateHead: head, kind: kind, name: name, pos: pos, definition: head, defaults: make([]templateHead, len(head.params))}
+	t.addDefaults(head)
+	return t
+}
+
+func (t *template) addDefaults(head templateHead) {
+	for i, p := range head.params {
+		if p.Default != nil {
+			t.defaults[i] = head
+		}
+	}
+}
+
+// declaredName returns the name that a template's declaration declares, or nil.
+func declaredName(d syntax.Decl) *syntax.Name {
+	switch d := d.(type) {
+	case *syntax.TemplateDecl:
+		return declaredName(d.Decl)
+	case *syntax.SimpleDecl:
+		if len(d.Declarators) > 0 {
+			return d.Declarators[0].Name
+		}
+		if spec, ok := d.Type.(*syntax.ClassSpec); ok {
+			return spec.Name
+		}
+	}
+	return nil
+}
+
+func (c *checker) templateDecl(d *syntax.TemplateDecl, dc declContext) {
+	head := templateHead{d.Params, c.scope}
+	switch inner := d.Decl.(type) {
+	case *syntax.Alias:
+		t := c.declareTemplate(aliasTemplate, inner.Name, inner.Pos, head)
+		t.decl, t.marks = inner, marksOf(inner.Type.Attrs)
+		return
+	case *syntax.DeductionGuide:
+		c.deductionGuide(inner, d.Params)
+		return
+	}
+	name := declaredName(d.Decl)
+	simple, isSimple := d.Decl.(*syntax.SimpleDecl)
+	switch {
+	case name == nil || isSimple && len(simple.Declarators) > 1:
+		panic(c.errorf(d.Pos, "a template must declare one class, function, variable or alias"))
+	case len(d.Params) == 0:
+		c.explicitSpecialization(d.Decl, name, dc)
+	case isSimple && simple.Flags&syntax.Friend != 0 && len(simple.Declarators) == 0:
+		c.befriendType(simple)
+	case (!isSimple || simple.Flags&syntax.Friend == 0) && c.recordOutOfLine(head, d.Decl, name):
+	case !isSimple:
+		panic(c.errorf(d.Pos, "there are too many lists of template parameters here"))
+	case len(simple.Declarators) > 0 && simple.Declarators[0].Function() != nil:
+		c.functionTemplateDecl(head, simple, dc)
+	default:
+		c.classOrVariableTemplate(head, simple, name, dc)
+	}
+}
+
+func (c *checker) declareTemplate(kind templateKind, ident string, pos source.Pos, head templateHead) *template {
+	home := c.scope.home()
+	c.checkFresh(home, ident, pos)
+	t := c.newTemplate(kind, &types.Name{Parent: home.name, Ident: ident}, pos, head)
+	c.named[t.name] = t
+	home.bind(ident, t)
+	return t
+}
+
+func (c *checker) classOrVariableTemplate(head templateHead, d *syntax.SimpleDecl, name *syntax.Name, dc declContext) {
+	kind, defines, attrs := variableTemplate, d.Flags&syntax.Extern == 0, d.Attrs
+	if spec, ok := d.Type.(*syntax.ClassSpec); ok && len(d.Declarators) == 0 {
+		kind, defines, attrs = classTemplate, spec.Defined, spec.Attrs
+	}
+	home := c.scope.home()
+	if name.Qualified() {
+		home = c.qualifier(name)
+		head.scope = c.scope.reenter(home)
+	}
+	t, _ := c.own(home, name.Ident, anyName).(*template)
+	switch {
+	case name.HasArgs:
+		t = c.partialSpecialization(c.primaryTemplate(name), name, head)
+	case t == nil || t.kind != kind:
+		t = c.declareTemplate(kind, name.Ident, name.Pos, head)
+		t.marks = marksOf(attrs)
+	case len(t.params) != len(head.params):
+		panic(c.errorf(name.Pos, "'%s' was declared with other template parameters", name.Ident).Notef(t.pos, "the earlier declaration is here"))
+	default:
+		t.addDefaults(head)
+	}
+	if !defines {
+		return
+	}
+	if t.decl != nil {
+		panic(c.redefinition(name.Ident, name.Pos, t.decl.Position()))
+	}
+	t.decl, t.definition, t.context = d, head, dc
+}
+
+func (c *checker) primaryTemplate(name *syntax.Name) *template {
+	t, ok := c.asTemplate(c.mustFind(name, anyName)).(*template)
+	if !ok || t.kind == aliasTemplate {
+		panic(c.errorf(name.Pos, "'%s' is not a template of classes or variables", name.Ident))
+	}
+	return t
+}
+
+func (c *checker) partialSpecialization(primary *template, name *syntax.Name, head templateHead) *template {
+	t := c.newTemplate(primary.kind, primary.name, name.Pos, head)
+	t.written = name
+	for _, old := range primary.partials {
+		if old.decl == nil && types.SameArgs(c.patternOf(primary, old), c.patternOf(primary, t)) {
+			return old
+		}
+	}
+	primary.partials = append(primary.partials, t)
+	return t
+}
+
+// patternOf returns the flat arguments of a partial specialisation.
+func (c *checker) patternOf(primary, partial *template) []types.Arg {
+	if partial.pattern == nil {
+		c.withPatterns(partial.templateHead, func() { partial.pattern = c.patternArgs(primary, c.templateArgs(partial.written.Args), partial.pos) })
+	}
+	return partial.pattern
+}
+
+// patternArgs completes a flat list as far as it can be before its packs are known, and keeps it flat.
+func (c *checker) patternArgs(t *template, flat []types.Arg, pos source.Pos) []types.Arg {
+	if t.expandsIntoFixed(flat) {
+		return flat
+	}
+	return flattened(c.completeArgs(t, c.spread(t, flat, pos), pos))
+}
+
+func (t *template) expandsIntoFixed(flat []types.Arg) bool {
+	i := slices.IndexFunc(flat, isExpansion)
+	return i >= 0 && i < len(t.params) && !t.params[i].Pack
+}
+
+func (c *checker) explicitSpecialization(d syntax.Decl, name *syntax.Name, dc declContext) {
+	dc.specialization = true
+	simple, ok := d.(*syntax.SimpleDecl)
+	if !ok || !name.HasArgs || len(simple.Declarators) > 0 && simple.Declarators[0].Function() != nil {
+		c.declare(d, dc)
+		return
+	}
+	t := c.primaryTemplate(name)
+	args := c.completeArgs(t, c.spread(t, c.templateArgs(name.Args), name.Pos), name.Pos)
+	if t.kind == variableTemplate {
+		c.makeVariableInstance(t, args, simple, c.scope, dc)
+		return
+	}
+	cl := c.classInstance(t, args)
+	spec, isClass := simple.Type.(*syntax.ClassSpec)
+	switch {
+	case !isClass:
+		panic(c.errorf(name.Pos, "'%s' is a class template", name.Ident))
+	case cl.spec != nil:
+		panic(c.errorf(name.Pos, "'%v' is specialised after it has been used or defined", cl.Name))
+	}
+	cl.template, cl.instance, cl.pos = nil, c.scope.inInstance(), name.Pos
+	if spec.Defined {
+		if cl.spec = spec; !spec.Pos.InSystemHeader() {
+			c.defineClass(cl, c.origin)
+		}
+	}
+}
+
+func (c *checker) explicitInstantiation(d *syntax.Instantiation) {
+	name := declaredName(d.Decl)
+	if name == nil {
+		panic(c.errorf(d.Pos, "this names no template to instantiate"))
+	}
+	if d.Extern {
+		return
+	}
+	if len(d.Decl.Declarators) == 0 {
+		t := c.complete(c.namedType(c.mustFind(name, scopeName), &name.Segment), name.Pos)
+		c.instantiateMembers(c.scopeOf(t, name.Pos), name.Pos)
+		return
+	}
+	declarator := d.Decl.Declarators[0]
+	if declarator.Function() == nil {
+		c.expr(name)
+		return
+	}
+	defer c.restore(c.env)
+	home, _ := c.functionHome(&d.Decl.Specifiers, declarator)
+	fn := c.findSpecialization(home, &d.Decl.Specifiers, declarator, nil)
+	if fn == nil && home.class != nil {
+		fn = c.functionShell(home, &d.Decl.Specifiers, declarator, declContext{})
+		c.completeFunction(fn, &d.Decl.Specifiers, declarator, nil)
+		fn = c.earlierDeclaration(fn)
+	}
+	if fn == nil {
+		panic(c.errorf(name.Pos, "no template named '%s' matches this declaration", name.Ident))
+	}
+	c.use(fn, name.Pos)
+}
+
+// instantiateMembers makes a class's functions exist, for other units to call.
+func (c *checker) instantiateMembers(s *scope, pos source.Pos) {
+	if s.class == nil || s.class.pos.InSystemHeader() {
+		return
+	}
+	members := slices.Concat(s.class.constructors, s.class.conversions)
+	if s.class.destructor != nil {
+		members = append(members, s.class.destructor)
+	}
+	for _, ident := range s.allNames() {
+		members = union(members, functionsOf(c.own(s, ident, anyName)))
+	}
+	for _, fn := range members {
+		if fn.template == nil && !fn.defaulted && !fn.deleted {
+			c.use(fn, pos)
+		}
+	}
+}
+
+func (c *checker) functionTemplateDecl(head templateHead, decl *syntax.SimpleDecl, dc declContext) {
+	defer c.restore(c.env)
+	spec, d := &decl.Specifiers, decl.Declarators[0]
+	home, ok := c.functionHome(spec, d)
+	if !ok {
+		return
+	}
+	if d.Name.HasArgs {
+		panic(c.errorf(d.Pos, "a function template cannot be partly specialised").Helpf("overload it, or use 'if constexpr'"))
+	}
+	head.scope = c.scope
+	fn := c.functionShell(home, spec, d, dc)
+	c.makeTemplate(fn, head, spec, d)
+	t := fn.template
+	i := slices.IndexFunc(c.siblings(fn), func(old *function) bool { return old.home == home && old.template.sameAs(t) })
+	if i < 0 {
+		c.addFunction(fn, d)
+		return
+	}
+	old := c.siblings(fn)[i]
+	old.template.addDefaults(head)
+	if old.absorb(fn); fn.def == nil {
+		return
+	}
+	if old.def != nil {
+		panic(c.redefinition(d.Name.Ident, d.Pos, old.Pos))
+	}
+	old.def, old.Pos, old.template.definition = fn.def, fn.Pos, head
+}
+
+// makeTemplate turns the shell of a function into a function template.
+func (c *checker) makeTemplate(fn *function, head templateHead, spec *syntax.Specifiers, d *syntax.Declarator) {
+	t := c.newTemplate(functionTemplate, fn.Name, d.Pos, head)
+	t.spec, t.declarator, fn.template = spec, d, t
+	c.withPatterns(head, func() {
+		t.sig, fn.params = c.declaredSignature(fn.class, spec, d, nil)
+		for _, p := range head.params {
+			if p.Value != nil {
+				t.valueTypes = append(t.valueTypes, typeArg(c.typePattern(p.Value)))
+			}
+		}
+	})
+	fn.addDefaults(fn.params, nil)
+	if fn.Space == tree.Kernel && !t.sig.Result.Dependent() {
+		c.checkKernel(fn, t.sig)
+	}
+}
+
+// sameAs reports whether two declarations declare one function template. t may be nil.
+func (t *template) sameAs(other *template) bool {
+	return t != nil && t.sig.SameParams(other.sig) && types.Identical(t.sig.Result, other.sig.Result) &&
+		types.SameArgs(t.valueTypes, other.valueTypes) &&
+		slices.EqualFunc(t.params, other.params, func(a, b *syntax.TemplateParam) bool {
+			return a.Pack == b.Pack && a.IsTemplate == b.IsTemplate && (a.Value == nil) == (b.Value == nil)
+		})
+}
+
+// findSpecialization returns the specialisation that a declaration names, or nil [temp.deduct.decl].
+func (c *checker) findSpecialization(home *scope, spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type) *function {
+	sig, _ := c.declaredSignature(home.class, spec, d, base)
+	set := &overloadSet{hasArgs: true, args: c.templateArgs(d.Name.Args), list: functionsOf(c.lookupIn(home, d.Name.Ident, anyName))}
+	if home.class != nil && spec.Type == nil {
+		set.list = slices.Concat(home.class.constructors, home.class.conversions)
+	}
+	r := c.newResolution(d.Pos)
+	for _, fn := range set.list {
+		if fn.template == nil {
+			continue
+		}
+		if fn = c.deduceAddress(fn, set, types.FunctionOf(sig), d.Pos); fn != nil && fn.Sig.SameParams(sig) {
+			r.candidates = append(r.candidates, candidate{fn: fn, conversions: make([]conversion, len(sig.Params))})
+		}
+	}
+	return r.conversion().fn
+}
+
+// specializeFunction declares an explicit specialisation of a function template.
+// It returns false for that of an ordinary member of a class template.
+func (c *checker) specializeFunction(home *scope, spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type, dc declContext) bool {
+	old := c.findSpecialization(home, spec, d, base)
+	if old == nil {
+		if home.class != nil && !d.Name.HasArgs {
+			return false
+		}
+		panic(c.errorf(d.Pos, "no template named '%s' matches this specialisation", d.Name.Ident))
+	}
+	fn := c.functionShell(home, spec, d, dc)
+	c.completeFunction(fn, spec, d, base)
+	if !old.specialized {
+		old.def, old.deleted = nil, fn.deleted
+	}
+	dc.specialization = true
+	c.redeclare(old, fn, dc)
+	if old.specialized = true; fn.def != nil && !d.Pos.InSystemHeader() {
+		old.Instance = c.scope.inInstance()
+		c.defineSoon(old)
+	}
+	return true
+}

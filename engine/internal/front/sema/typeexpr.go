@@ -1,0 +1,427 @@
+package sema
+
+import (
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+// This file turns the syntax of types into types, or into patterns.
+
+// maxObjectBytes is far above any memory, and keeps sizes from overflowing.
+const maxObjectBytes = 1 << 48
+
+// autoType is the pattern for "auto": the one parameter of an imaginary template.
+var autoType = &types.Type{Kind: types.Param}
+
+// typeID returns a type that an expression needs.
+func (c *checker) typeID(id *syntax.TypeID) *types.Type {
+	return c.concrete(c.typePattern(id), id.Pos)
+}
+
+func (c *checker) concrete(t *types.Type, pos source.Pos) *types.Type {
+	switch {
+	case !t.Dependent():
+		return t
+	case c.pattern:
+		panic(errDependent)
+	}
+	panic(c.errorf(pos, "'auto' is not allowed here"))
+}
+
+// typePattern returns a type that may depend on placeholders.
+func (c *checker) typePattern(id *syntax.TypeID) *types.Type {
+	return c.derive(c.specifierType(&id.Specifiers, nil), id.Derived)
+}
+
+// specifierType applies the attributes of a declarator too, as they may make a vector.
+func (c *checker) specifierType(spec *syntax.Specifiers, attrs syntax.Attributes) *types.Type {
+	var t *types.Type
+	switch s := spec.Type.(type) {
+	case nil:
+		panic(c.errorf(spec.Pos, "this declaration has no type"))
+	case *syntax.Builtin:
+		t = c.builtinType(s)
+	case *syntax.ClassSpec:
+		t = c.orOpaque(s, func() *types.Type { return c.classSpecifier(s, false) })
+	case *syntax.EnumSpec:
+		t = c.enumSpecifier(s)
+	case *syntax.Auto:
+		if t = autoType; c.pattern {
+			t = c.opaque(s)
+		}
+	case *syntax.Decltype:
+		t = c.orOpaque(s, func() *types.Type { return c.decltype(s) })
+	case *syntax.Name:
+		t = c.orOpaque(s, func() *types.Type { return c.namedType(c.mustFind(s, anyName), &s.Segment) })
+	}
+	return c.vectorized(c.vectorized(t, spec.Attrs), attrs).Qualified(types.Quals(spec.Quals))
+}
+
+// orOpaque returns what work gives or, if that has to wait for template arguments, a pattern that matches anything.
+func (c *checker) orOpaque(node syntax.Node, work func() *types.Type) *types.Type {
+	if !c.pattern {
+		return work()
+	}
+	var t *types.Type
+	if failure := c.attempt(func() { t = work() }); failure != nil && failure != errDependent {
+		panic(failure)
+	}
+	if t == nil || t.Kind == types.Opaque {
+		return c.opaque(node)
+	}
+	return t
+}
+
+// opaque patterns are identical if they are written alike, which tells a redeclaration from an overload.
+func (c *checker) opaque(node syntax.Node) *types.Type {
+	return &types.Type{Kind: types.Opaque, Len: int64(c.fingerprint(node))}
+}
+
+func (c *checker) builtinType(b *syntax.Builtin) *types.Type {
+	kind := map[token.Kind]types.Kind{
+		token.Void: types.Void, token.Bool: types.Bool, token.Char: types.Char, token.WChar: types.WChar,
+		token.Char16: types.Char16, token.Char32: types.Char32, token.Short: types.Short, token.Int: types.Int,
+		token.Long: types.Long, token.Float: types.Float, token.Double: types.Double,
+	}[b.Kind]
+	switch {
+	case b.Kind == token.Int128:
+		panic(c.unsupported(b.Pos, "128-bit integers"))
+	case kind == types.Double && b.Longs > 0:
+		kind = types.LongDouble
+	case b.Longs > 1:
+		kind = types.LongLong
+	case kind == types.Char && (b.Signed || b.Unsigned):
+		kind = types.SChar
+	}
+	if b.Unsigned {
+		kind++ // each unsigned kind follows its signed one
+	}
+	return types.Basic(kind)
+}
+
+func (c *checker) vectorized(t *types.Type, attrs syntax.Attributes) *types.Type {
+	attr := attrs.Find("ext_vector_type")
+	if attr == nil || len(attr.Args) != 1 {
+		return t
+	}
+	length := c.templateArg(syntax.TemplateArg{Expr: attr.Args[0]})
+	vector := types.VectorOf(t.Unqualified(), int64(length.Bits))
+	if length.Dependent() {
+		vector.Pattern = &types.Pattern{Args: []types.Arg{length}}
+	}
+	return vector.Qualified(t.Quals)
+}
+
+// namedType returns the type that an entity, with the segment's template arguments, stands for.
+func (c *checker) namedType(e entity, seg *syntax.Segment) *types.Type {
+	if seg.HasArgs {
+		e = c.asTemplate(e)
+	}
+	switch e := e.(type) {
+	case *typeName:
+		if seg.HasArgs {
+			panic(c.errorf(seg.Pos, "'%s' is not a template", seg.Ident))
+		}
+		c.heed(e.marks, seg.Ident, seg.Pos)
+		return e.t
+	case *placeholder:
+		if seg.HasArgs && e.t.Kind == types.Param {
+			return &types.Type{Kind: types.Applied, Len: e.t.Len, Pattern: &types.Pattern{Args: c.templateArgs(seg.Args)}}
+		}
+		panic(errDependent)
+	case *template:
+		if e.kind == variableTemplate {
+			break
+		}
+		c.heed(e.marks, seg.Ident, seg.Pos)
+		if !seg.HasArgs {
+			panic(c.errorf(seg.Pos, "the template '%s' needs arguments here", seg.Ident))
+		}
+		return c.applyTemplate(e, c.templateArgs(seg.Args), seg.Pos)
+	}
+	panic(c.errorf(seg.Pos, "'%s' is not a type", seg.Ident))
+}
+
+// asTemplate turns the injected name of a specialisation into its template.
+func (c *checker) asTemplate(e entity) entity {
+	if name, ok := e.(*typeName); ok && name.injected && name.t.Class.Name.Template != nil {
+		return c.named[name.t.Class.Name.Template]
+	}
+	return e
+}
+
+// namesType reports whether a name parsed as an expression is really a type or a template of types.
+func namesType(e entity) bool {
+	switch e := e.(type) {
+	case *typeName:
+		return true
+	case *template:
+		return e.kind != variableTemplate
+	}
+	return false
+}
+
+func (c *checker) decltype(d *syntax.Decltype) *types.Type {
+	defer c.restore(c.env)
+	c.unevaluated = true
+	if name, ok := d.X.(*syntax.Name); ok && d.Typeof {
+		if e, _ := c.find(name, anyName); namesType(e) {
+			return c.namedType(e, &name.Segment)
+		}
+	}
+	op := c.typed(c.expr(d.X))
+	if d.Typeof {
+		return op.x.Type()
+	}
+	return op.decltype()
+}
+
+func (c *checker) derive(t *types.Type, derived []syntax.Derivation) *types.Type {
+	for _, d := range derived {
+		switch d := d.(type) {
+		case *syntax.Pointer:
+			t = c.pointerType(t, d)
+		case *syntax.Reference:
+			if t.Kind == types.Void {
+				panic(c.errorf(d.Pos, "there is no reference to void"))
+			}
+			kind := types.LValueRef
+			if d.RValue {
+				kind = types.RValueRef
+			}
+			t = types.ReferenceTo(t, kind).Qualified(types.Quals(d.Quals))
+		case *syntax.Array:
+			t = c.arrayType(t, d)
+		case *syntax.Function:
+			sig, _ := c.signature(t, d, nil)
+			t = types.FunctionOf(sig)
+		}
+	}
+	return t
+}
+
+func (c *checker) pointerType(elem *types.Type, d *syntax.Pointer) *types.Type {
+	if elem.IsReference() {
+		panic(c.errorf(d.Pos, "there is no pointer to a reference"))
+	}
+	t := types.PointerTo(elem)
+	t.Quals = types.Quals(d.Quals)
+	if d.Class == nil {
+		return t
+	}
+	t.Kind = types.MemberPointer
+	owner := c.specifierType(&syntax.Specifiers{Type: d.Class}, nil)
+	switch {
+	case owner.Dependent():
+		t.Pattern = &types.Pattern{Args: []types.Arg{typeArg(owner)}}
+	case owner.Kind != types.Record:
+		panic(c.errorf(d.Pos, "'%v' is not a class", owner))
+	}
+	t.Class = owner.Class
+	return t
+}
+
+func (c *checker) arrayType(elem *types.Type, d *syntax.Array) *types.Type {
+	if elem.Kind == types.Void || elem.Kind == types.Function || elem.IsReference() {
+		panic(c.errorf(d.Pos, "there is no array of '%v'", elem))
+	}
+	t := types.ArrayOf(elem, types.Unbounded)
+	if d.Len == nil {
+		return t
+	}
+	if c.pattern {
+		if length := c.templateArg(syntax.TemplateArg{Expr: d.Len}); length.Dependent() {
+			t.Len, t.Pattern = 0, &types.Pattern{Args: []types.Arg{length}}
+			return t
+		}
+	}
+	t.Len = c.integerConstant(d.Len, "the size of an array")
+	c.checkArrayLength(t, d.Len.Position())
+	return t
+}
+
+func (c *checker) checkArrayLength(t *types.Type, pos source.Pos) {
+	if t.Len < 0 || t.Len == 0 && c.trial {
+		panic(c.errorf(pos, "the size of an array cannot be %d", t.Len))
+	}
+	if !t.Dependent() && t.Len > maxObjectBytes/max(t.Elem.Size(), 1) {
+		d := c.errorf(pos, "the array is larger than 256 TiB")
+		d.Kind = diag.Limit
+		panic(d)
+	}
+}
+
+// parameter is one parameter of a function, after packs have been expanded.
+type parameter struct {
+	decl *syntax.Param
+	// t keeps the qualifiers that the function's type drops.
+	t *types.Type
+}
+
+// signature checks a parameter list. A member function passes its class, which its trailing result may use.
+func (c *checker) signature(result *types.Type, f *syntax.Function, of *class) (*types.Signature, []parameter) {
+	defer c.restore(c.env)
+	c.scope = c.scope.nested(blockScope)
+	sig := &types.Signature{Result: result, Variadic: f.Variadic, Quals: types.Quals(f.Quals) & types.CV}
+	switch f.RefQual {
+	case token.Amp:
+		sig.Ref = types.LValueRef
+	case token.AndAnd:
+		sig.Ref = types.RValueRef
+	}
+	params := c.parameters(f, func(p parameter) *variable {
+		return &variable{Var: &tree.Var{Name: p.decl.Name, Pos: p.decl.Pos, Type: p.t}, declared: p.t}
+	})
+	for _, p := range params {
+		sig.Params = append(sig.Params, p.t.Unqualified())
+	}
+	if always, ok := f.Noexcept.(*syntax.BoolLit); f.Noexcept != nil {
+		sig.Noexcept = !ok || always.Value
+	}
+	if f.Result != nil {
+		if of != nil {
+			c.self, c.body = of.Type().Qualified(sig.Quals), nil
+		}
+		sig.Result = c.typePattern(f.Result)
+	}
+	if sig.Result.Kind == types.Array || sig.Result.Kind == types.Function {
+		panic(c.errorf(f.Pos, "a function cannot return '%v'", sig.Result))
+	}
+	return sig, params
+}
+
+// parameters expands a parameter list, and declares in the current scope the variables that create makes.
+func (c *checker) parameters(f *syntax.Function, create func(parameter) *variable) []parameter {
+	var params []parameter
+	home := c.scope
+	for _, p := range f.Params {
+		add := func(open bool) *variable {
+			t := c.parameterType(p)
+			if open {
+				t = expansionOf(t)
+			}
+			params = append(params, parameter{p, t})
+			return create(params[len(params)-1])
+		}
+		var bound entity
+		if p.Pack {
+			elements := &pack{}
+			c.expand(&p.Type, func(open bool) { elements.elements = append(elements.elements, element{add(open), open}) })
+			bound = elements
+		} else {
+			bound = add(false)
+		}
+		if p.Name == "" {
+			continue
+		}
+		if home.names[p.Name] != nil {
+			panic(c.errorf(p.Pos, "two parameters are named '%s'", p.Name))
+		}
+		home.bind(p.Name, bound)
+	}
+	return params
+}
+
+func (c *checker) parameterType(p *syntax.Param) *types.Type {
+	id := p.Type
+	if n := len(id.Derived); n > 0 {
+		// The outermost bound means nothing, so C lets it be a variable.
+		if array, ok := id.Derived[n-1].(*syntax.Array); ok && array.Len != nil {
+			id.Derived = append(id.Derived[:n-1:n-1], &syntax.Array{At: array.At})
+		}
+	}
+	t := c.typePattern(&id)
+	if t.Kind == types.Void {
+		panic(c.errorf(p.Pos, "a parameter cannot have the type void"))
+	}
+	if t.Kind == types.Array || t.Kind == types.Function {
+		return decay(t)
+	}
+	if !c.pattern {
+		c.concrete(t, p.Pos)
+	}
+	return t
+}
+
+// decay returns the type of the value that reading a t gives [conv.array, conv.func, conv.lval].
+func decay(t *types.Type) *types.Type {
+	switch t.Kind {
+	case types.Array:
+		return types.PointerTo(t.Elem)
+	case types.Function:
+		return types.PointerTo(t)
+	}
+	return t.Unqualified()
+}
+
+// alignmentOf returns the greatest alignment that the attributes ask for, or 0.
+func (c *checker) alignmentOf(lists ...syntax.Attributes) int64 {
+	var align int64
+	for _, attrs := range lists {
+		for _, a := range attrs {
+			if a.Name == "aligned" {
+				align = max(align, c.alignment(a))
+			}
+		}
+	}
+	return align
+}
+
+func (c *checker) alignment(a *syntax.Attribute) int64 {
+	if len(a.Args) == 0 {
+		return 16
+	}
+	if name, ok := a.Args[0].(*syntax.Name); ok {
+		if e := c.mustFind(name, anyName); namesType(e) {
+			return c.complete(c.namedType(e, &name.Segment), name.Pos).Align()
+		}
+	}
+	n := c.integerConstant(a.Args[0], "an alignment")
+	if n < 0 || n&(n-1) != 0 || n > 1<<28 {
+		panic(c.errorf(a.Pos, "an alignment must be a power of two, at most 2^28, and not %d", n))
+	}
+	return n
+}
+
+// complete returns t, after making sure that its size is known.
+func (c *checker) complete(t *types.Type, pos source.Pos) *types.Type {
+	if !c.isComplete(t, pos) {
+		panic(c.incomplete(t, pos))
+	}
+	return t
+}
+
+func (c *checker) isComplete(t *types.Type, pos source.Pos) bool {
+	switch t.Kind {
+	case types.Void:
+		return false
+	case types.Array:
+		return t.Len != types.Unbounded && c.isComplete(t.Elem, pos)
+	case types.Record:
+		return c.tryComplete(c.classes[t.Class], pos)
+	}
+	return true
+}
+
+func (c *checker) incomplete(t *types.Type, pos source.Pos) *diag.Diagnostic {
+	d := c.errorf(pos, "the type '%v' is incomplete here", t)
+	if elem, _ := t.Innermost(); elem.Kind == types.Record {
+		if c.classes[elem.Class].broken {
+			return errReported
+		}
+		d.Notef(c.classes[elem.Class].pos, "it is declared here")
+	}
+	return d
+}
+
+// classOf returns the complete class of a type, or nil.
+func (c *checker) classOf(t *types.Type, pos source.Pos) *class {
+	if t.Kind == types.Record && c.isComplete(t, pos) {
+		return c.classes[t.Class]
+	}
+	return nil
+}

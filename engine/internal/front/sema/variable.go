@@ -1,0 +1,565 @@
+package sema
+
+import (
+	"cmp"
+	"slices"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/mangle"
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
+	"warpbook/engine/source"
+)
+
+type variable struct {
+	*tree.Var
+	membership
+	// declared is the type that the program sees. Var.Type is instead a reference for a
+	// parameter passed in memory, a structured binding or an array of variable length.
+	declared *types.Type
+	name     *types.Name
+	marks    marks
+	// owner is the function that an automatic variable belongs to.
+	owner     *body
+	constexpr bool
+	// isAlias marks a name for part of another variable.
+	isAlias bool
+	// unfinished stays set if the initialiser had an error.
+	unfinished bool
+	// cleanup is the statement that destroys an automatic variable.
+	cleanup *tree.Defer
+	// bytes holds the size of an array of variable length.
+	bytes *tree.Var
+	// copy is a constant's value in static storage, which lambdas use in place of capturing it.
+	copy *tree.Var
+}
+
+func maybeUnused(attrs syntax.Attributes) bool {
+	return attrs.Find("maybe_unused") != nil || attrs.Find("unused") != nil
+}
+
+// variableDecl declares any variable that has a name. base is nil if a class template's arguments are to be deduced.
+func (c *checker) variableDecl(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type, dc declContext) {
+	if d.Name == nil {
+		panic(c.errorf(d.Pos, "the variable has no name"))
+	}
+	defer c.restore(c.env)
+	if d.Name.Qualified() {
+		c.scope = c.scope.reenter(c.qualifier(d.Name))
+	}
+	if c.variableLengthArray(spec, d, base) {
+		return
+	}
+	t, init := c.variableType(spec, d, base)
+	v := c.newVariable(spec, d, t, dc)
+	v = c.bindVariable(v, d)
+	if v.Extern && d.Init == nil {
+		if v.Storage == tree.Shared {
+			c.emitStaticDecl(v)
+		}
+		return
+	}
+	c.defineVariable(v, d, init)
+}
+
+// variableType returns the type, and also the initialiser if that had to be checked to find it.
+func (c *checker) variableType(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type) (*types.Type, *initializer) {
+	var t *types.Type
+	if base != nil {
+		if t = c.sharedAwareDerive(spec, base, d.Derived); !t.Dependent() {
+			return t, nil
+		}
+	}
+	init := c.initializerOf(d.Init, d.Pos)
+	if base == nil {
+		return c.deduceClass(spec.Type, init).Qualified(types.Quals(spec.Quals)), &init
+	}
+	return c.deduceAuto(t, spec, init), &init
+}
+
+// sharedAwareDerive is derive with advice for an array whose size is not a constant.
+func (c *checker) sharedAwareDerive(spec *syntax.Specifiers, base *types.Type, derived []syntax.Derivation) (t *types.Type) {
+	if len(derived) == 0 {
+		return base
+	}
+	failure := c.attempt(func() { t = c.derive(base, derived) })
+	switch {
+	case failure == nil:
+		return t
+	case !isNotConstant(failure):
+	case spec.Flags&syntax.Shared != 0:
+		failure.Helpf("use a constant, or declare 'extern __shared__ %v name[]' and give its size in bytes at the launch", base)
+	default:
+		failure.Helpf("use a constant or a template parameter that is large enough for every case")
+	}
+	panic(failure)
+}
+
+func (c *checker) newVariable(spec *syntax.Specifiers, d *syntax.Declarator, t *types.Type, dc declContext) *variable {
+	home, flags := c.scope.home(), spec.Flags
+	if flags&syntax.Constexpr != 0 {
+		t = t.Qualified(types.Const)
+	}
+	attrs := slices.Concat(spec.Attrs, d.Attrs)
+	v := &variable{
+		Var: &tree.Var{
+			Name: d.Name.Ident, Pos: d.Pos, Type: t, MinAlign: c.alignmentOf(attrs), MaybeUnused: maybeUnused(attrs),
+			Builtin: attributeText(attrs, "warpbook::builtin"),
+		},
+		membership: membership{home.class, dc.access}, declared: t, marks: marksOf(attrs), constexpr: flags&syntax.Constexpr != 0,
+	}
+	if v.Storage = c.storageOf(v, flags); v.Storage == tree.Automatic {
+		v.owner = c.body
+		return v
+	}
+	isExtern := flags&syntax.Extern != 0 || dc.extern
+	inClass := home.class != nil && !d.Name.Qualified() && flags&(syntax.Inline|syntax.Constexpr) == 0
+	v.Extern = (isExtern || inClass) && d.Init == nil
+	v.Inline = flags&syntax.Inline != 0 || home.class != nil && d.Init != nil && !d.Name.Qualified() ||
+		c.scope.inInstance() || d.Pos.InSystemHeader()
+	if home.kind == blockScope && isExtern {
+		home = home.namespace()
+	}
+	switch home.kind {
+	case namespaceScope:
+		v.Internal = flags&syntax.Static != 0 || t.Quals.Has(types.Const) && !isExtern && !v.Inline || isUnitLocal(home.name)
+	case blockScope:
+		v.Inline = c.body.fn.Inline
+		v.Internal = !v.Inline
+	}
+	v.name = c.newName(home, v.Name)
+	v.name.CLinkage = dc.cLinkage && home.kind == namespaceScope
+	return v
+}
+
+func (c *checker) storageOf(v *variable, flags syntax.Flags) tree.Storage {
+	local := c.scope.home().kind == blockScope
+	static := flags&(syntax.Static|syntax.Extern|syntax.ThreadLocal) != 0
+	switch {
+	case v.Builtin != "":
+		return tree.Special
+	case flags&syntax.Shared != 0 || v.Type.Quals.Has(types.LocalSpace):
+		if local && c.space() == tree.Host {
+			panic(c.errorf(v.Pos, "a __shared__ variable belongs in device code"))
+		}
+		return tree.Shared
+	case v.Type.Quals.Has(types.ConstantSpace):
+		return tree.Constant
+	case local && flags&(syntax.Constant|syntax.Managed|syntax.Device) != 0 && (!static || c.space() == tree.Host):
+		panic(c.errorf(v.Pos, "a __device__, __constant__ or __managed__ variable cannot be local to this function").
+			Helpf("declare '%s' outside any function", v.Name))
+	case flags&syntax.Constant != 0:
+		return tree.Constant
+	case flags&syntax.Managed != 0:
+		return tree.Managed
+	case local && !static:
+		return tree.Automatic
+	case flags&syntax.Device != 0 || c.openCL || local && c.space() == tree.Device:
+		return tree.DeviceGlobal
+	case local && c.space() == tree.HostDevice:
+		return tree.EachSide
+	}
+	return tree.HostStatic
+}
+
+// bindVariable declares v, and returns the variable to define: an earlier declaration of it, if there is one.
+func (c *checker) bindVariable(v *variable, d *syntax.Declarator) *variable {
+	home := c.scope.home()
+	target := home
+	if home.kind == blockScope && v.Extern && v.Storage != tree.Shared {
+		target = home.namespace()
+	}
+	old, _ := c.own(target, v.Name, anyName).(*variable)
+	switch {
+	case old != nil && old.Storage != tree.Automatic && (old.Extern || v.Extern || d.Name.Qualified()):
+		c.mergeVariable(old, v)
+		v = old
+	case d.Name.Qualified():
+		panic(c.undeclared(v.Name, d.Pos, home))
+	default:
+		c.checkFreshValue(target, v.Name, v.Pos)
+		target.bind(v.Name, v)
+		c.noteNewVariable(v, home)
+	}
+	home.bind(v.Name, v)
+	return v
+}
+
+func (c *checker) noteNewVariable(v *variable, home *scope) {
+	if v.name != nil {
+		c.named[v.name], c.statics[v.Var] = v, v
+	}
+	if v.Pos.InSystemHeader() {
+		return
+	}
+	if home.kind != blockScope {
+		c.unit.Globals = append(c.unit.Globals, v.Var)
+		return
+	}
+	for s := home.parent; s != nil; s = s.parent {
+		if e := s.names[v.Name]; e != nil {
+			if hidden, ok := e.(*variable); ok {
+				v.Hides = hidden.Var
+			}
+			return
+		}
+	}
+}
+
+func (c *checker) mergeVariable(old, v *variable) {
+	a, b := old.Type, v.Type
+	if a.Kind == types.Array && b.Kind == types.Array && (a.Len == types.Unbounded || b.Len == types.Unbounded) {
+		if a.Len == types.Unbounded {
+			old.Type, old.declared = b, b
+		}
+		a, b = a.Elem, b.Elem
+	}
+	if !types.Identical(a, b) {
+		panic(c.errorf(v.Pos, "'%s' was declared with the type '%v'", v.Name, a).Notef(old.Pos, "the earlier declaration is here"))
+	}
+	if !v.Extern && old.Extern {
+		old.Extern, old.Pos, old.constexpr, old.Inline = false, v.Pos, v.constexpr, v.Inline
+		old.Storage = max(old.Storage, v.Storage)
+	}
+}
+
+// defineVariable initialises v. init is nil if the declarator's initialiser has not been checked yet.
+func (c *checker) defineVariable(v *variable, d *syntax.Declarator, init *initializer) {
+	if d.Init == nil && c.constants[v.Var] != nil {
+		return // the definition of a member that its class has initialised
+	}
+	v.unfinished = true
+	if init == nil {
+		checked := c.initializerOf(d.Init, d.Pos)
+		init = &checked
+	}
+	c.initVariable(v, *init)
+	v.unfinished = false
+}
+
+func (c *checker) initVariable(v *variable, init initializer) {
+	t := v.Type
+	if t.Kind != types.Array || t.Len != types.Unbounded || len(init.args) == 0 {
+		c.checkObjectType(t, v.Pos)
+	}
+	if init.style == defaultInit && (t.IsReference() || t.IsScalar() && t.Quals.Has(types.Const) && v.Storage <= tree.HostStatic && !c.openCL) {
+		panic(c.errorf(v.Pos, "'%s' has the type '%v', so it needs an initialiser", v.Name, t))
+	}
+	if v.Storage == tree.Shared {
+		if init.style != defaultInit {
+			panic(c.errorf(v.Pos, "a __shared__ variable cannot have an initialiser").
+				Helpf("let one thread assign it, and then call __syncthreads()"))
+		}
+		c.emitStaticDecl(v)
+		return
+	}
+	value := c.initialize(t, init)
+	if t.Kind == types.Array && t.Len == types.Unbounded {
+		v.Type = value.Type().Qualified(t.Quals)
+		v.declared = v.Type
+	}
+	if v.Storage == tree.Automatic {
+		c.initAutomatic(v, value)
+	} else {
+		c.initStatic(v, value)
+	}
+}
+
+func (v *variable) isReadOnly() bool {
+	return v.Type.Quals&types.CV == types.Const || v.Type.IsReference() && v.constexpr
+}
+
+func (c *checker) initAutomatic(v *variable, value tree.Expr) {
+	if value != nil && (v.constexpr || v.isReadOnly() && v.Type.IsScalar()) {
+		data, failure := c.evaluator.Object(v.Var, value)
+		switch {
+		case failure == nil:
+			c.constants[v.Var], value = data, cmp.Or(c.valueOfData(data, v.Var), value)
+		case v.constexpr:
+			panic(c.notConstant(v.Pos, "the initialiser of a constexpr variable", failure))
+		}
+	}
+	if value != nil {
+		value = c.extendTemporaries(value, tree.Automatic)
+	}
+	c.emit(&tree.Decl{At: tree.At{Pos: v.Pos}, Var: v.Var, Init: value})
+	if v.cleanup = c.emitCleanup(c.destroy(varRef(v.Pos, v.Var)), false); v.cleanup != nil {
+		v.MaybeUnused = true
+	}
+}
+
+func (c *checker) emitStaticDecl(v *variable) {
+	if c.scope.home().kind == blockScope {
+		c.emit(&tree.Decl{At: tree.At{Pos: v.Pos}, Var: v.Var})
+	}
+}
+
+// initStatic prefers constant initialisation [basic.start.static].
+func (c *checker) initStatic(v *variable, value tree.Expr) {
+	c.emitStaticDecl(v)
+	var dynamic []tree.Stmt
+	if value != nil {
+		value = c.extendTemporaries(value, v.Storage)
+		data, failure := c.evaluator.Object(v.Var, value)
+		switch {
+		case failure == nil:
+			v.Data = data
+		case v.constexpr:
+			panic(c.notConstant(v.Pos, "the initialiser of a constexpr variable", failure))
+		case v.Storage > tree.EachSide:
+			panic(c.notConstant(v.Pos, "the initialiser of a variable in device memory", failure).
+				Helpf("set it from the host with cudaMemcpyToSymbol"))
+		default:
+			dynamic = append(dynamic, exprStmt(initAt(varRef(v.Pos, v.Var), value)))
+		}
+	}
+	if dynamic == nil && v.isReadOnly() && !c.hasMutableState(v.Type) && (value != nil || v.Storage <= tree.EachSide) {
+		if c.constants[v.Var] = v.Data; v.Data == nil {
+			c.constants[v.Var] = &tree.Data{}
+		}
+		if v.Storage == tree.HostStatic {
+			v.Storage = tree.EachSide
+		}
+	}
+	if v.Storage == tree.HostStatic && c.destructorOf(v.Type, v.Pos) != nil {
+		dynamic = append(dynamic, exprStmt(c.destroyAtExit(v.Var)))
+	}
+	switch {
+	case dynamic == nil:
+	case c.scope.home().kind == blockScope:
+		c.emit(c.once(v, dynamic))
+	case v.Inline:
+		c.libraryInit = append(c.libraryInit, c.once(v, dynamic))
+	default:
+		c.userInit = append(c.userInit, dynamic...)
+	}
+}
+
+func (c *checker) hasMutableState(t *types.Type) bool {
+	elem, _ := t.Innermost()
+	if elem.Kind != types.Record {
+		return false
+	}
+	return slices.ContainsFunc(c.classes[elem.Class].subobjects(), func(sub subobject) bool {
+		return sub.field != nil && sub.field.mutable || c.hasMutableState(sub.t)
+	})
+}
+
+// once guards the initialisation of a variable that may be reached again, here or in another unit.
+func (c *checker) once(v *variable, stmts []tree.Stmt) tree.Stmt {
+	pos := v.Pos
+	guard := &tree.Var{Symbol: "__guard" + mangle.Symbol(v.name), Pos: pos, Type: boolType, Storage: v.Storage, Internal: v.Internal, Inline: v.Inline}
+	stmts = append(stmts, exprStmt(assign(pos, varRef(pos, guard), boolConst(pos, true))))
+	return &tree.If{At: tree.At{Pos: pos}, Cond: unary(pos, tree.Not, read(pos, guard)), Then: blockOf(pos, stmts...)}
+}
+
+func (c *checker) destroyAtExit(v *tree.Var) tree.Expr {
+	fn := c.helperFunction("destroy", v.Pos, &types.Signature{Result: voidType}, tree.Host)
+	fn.synthesize = func() { c.emitExpr(c.destroy(varRef(v.Pos, v))) }
+	c.use(fn, v.Pos)
+	return c.callLibrary(v.Pos, []string{"atexit"}, funcAddr(v.Pos, fn))
+}
+
+// extendTemporaries makes the temporaries that a variable's references are bound to live as long as it does [class.temporary].
+func (c *checker) extendTemporaries(x tree.Expr, storage tree.Storage) tree.Expr {
+	switch x := x.(type) {
+	case *tree.Addr:
+		if x.T.IsReference() {
+			x.X = c.extendPlace(x.X, storage)
+		}
+	case *tree.Comma:
+		x.Y = c.extendTemporaries(x.Y, storage)
+	case *tree.Aggregate:
+		for i := range x.Parts {
+			part := &x.Parts[i]
+			if backing, ok := part.Value.(*tree.Addr); ok && initializerListElem(x.T) != nil {
+				backing.X = c.extendPlace(backing.X, storage)
+			} else {
+				part.Value = c.extendTemporaries(part.Value, storage)
+			}
+		}
+	}
+	return x
+}
+
+func (c *checker) extendPlace(x tree.Expr, storage tree.Storage) tree.Expr {
+	switch x := x.(type) {
+	case *tree.View:
+		x.X = c.extendPlace(x.X, storage)
+	case *tree.Member:
+		x.X = c.extendPlace(x.X, storage)
+	case *tree.Index:
+		if x.X.IsPlace() {
+			x.X = c.extendPlace(x.X, storage)
+		}
+	case *tree.Comma:
+		x.Y = c.extendPlace(x.Y, storage)
+	case *tree.Temp:
+		x.Extended = true
+		if x.Init != nil {
+			x.Init = c.extendTemporaries(x.Init, storage)
+		}
+		if storage != tree.Automatic {
+			return c.staticTemporary(x, storage)
+		}
+	}
+	return x
+}
+
+func (c *checker) staticTemporary(temp *tree.Temp, storage tree.Storage) tree.Expr {
+	*temp.Var = *c.unnamedObject(temp.Pos, temp.Var.Type, storage)
+	place := varRef(temp.Pos, temp.Var)
+	if temp.Init == nil {
+		return place
+	}
+	if data, failure := c.evaluator.Object(temp.Var, temp.Init); failure == nil {
+		if temp.Var.Data = data; storage == tree.HostStatic && temp.Cleanup == nil {
+			temp.Var.Storage, c.constants[temp.Var] = tree.EachSide, data
+		}
+		return place
+	}
+	return sequence(initAt(place, temp.Init), place)
+}
+
+// hiddenVariable declares an automatic variable that the program cannot name.
+func (c *checker) hiddenVariable(t *types.Type, init initializer) *variable {
+	v := &variable{Var: &tree.Var{Pos: init.pos, Type: t}, declared: t, owner: c.body}
+	c.initVariable(v, init)
+	return v
+}
+
+// bindReference declares ident as another name for a place.
+func (c *checker) bindReference(ident string, pos source.Pos, declared *types.Type, place operand) *variable {
+	v := c.hiddenVariable(place.referenceType(), copyFrom(place))
+	v.Name, v.Pos, v.declared, v.MaybeUnused, v.isAlias = ident, pos, declared, true, true
+	c.checkFreshValue(c.scope, ident, pos)
+	c.scope.bind(ident, v)
+	return v
+}
+
+func (c *checker) anonymousUnionVariable(cl *class, pos source.Pos) {
+	if c.scope.kind != blockScope {
+		panic(c.unsupported(pos, "anonymous unions outside classes and functions"))
+	}
+	object := varRef(pos, c.hiddenVariable(cl.Type(), initializer{pos: pos}).Var)
+	for _, ident := range cl.scope.allNames() {
+		if f, ok := cl.scope.names[ident].(*field); ok {
+			c.bindReference(ident, f.Pos, f.Type, operandOf(f.in(object, pos)))
+		}
+	}
+}
+
+// variableLengthArray declares, as g++ allows in host code, an array whose outermost size is
+// not a constant. It lives on the heap. The result says whether the declarator was such an array.
+func (c *checker) variableLengthArray(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type) bool {
+	last := len(d.Derived) - 1
+	if last < 0 || base == nil || c.scope.kind != blockScope || c.space() == tree.Device || spec.Flags != 0 {
+		return false
+	}
+	array, ok := d.Derived[last].(*syntax.Array)
+	if !ok || array.Len == nil || !isNotConstant(c.attempt(func() { c.integerConstant(array.Len, "") })) {
+		return false
+	}
+	pos := d.Pos
+	var elem *types.Type
+	if failure := c.attempt(func() { elem = c.complete(c.derive(base, d.Derived[:last]), pos) }); isNotConstant(failure) {
+		panic(c.unsupported(pos, "arrays with more than one variable dimension").Helpf("use one dimension, and index it as [row * columns + column]"))
+	} else if failure != nil {
+		panic(failure)
+	}
+	count := read(pos, c.hiddenVariable(longType, copyFrom(c.expr(array.Len))).Var)
+	bytes := c.hiddenVariable(sizeType, copyFrom(operandOf(binaryOp(pos, tree.Mul, count, longConst(pos, elem.Size()))))).Var
+	t := types.ArrayOf(elem, types.Unbounded)
+	storage := convertScalar(c.callLibrary(pos, []string{"malloc"}, read(pos, bytes)), types.PointerTo(t))
+	v := c.bindReference(d.Name.Ident, pos, t, operandOf(deref(pos, storage)))
+	v.bytes = bytes
+	first := convertScalar(read(pos, v.Var), types.PointerTo(elem))
+	c.emitCleanup(c.callLibrary(pos, []string{"free"}, convertScalar(first, voidPtr)), false)
+	c.emitExpr(c.initElements(first, count, c.initializerOf(d.Init, pos)))
+	c.emitCleanup(c.destroyElements(first, count), false)
+	return true
+}
+
+// bindingDecl declares structured bindings, as references into a hidden variable [dcl.struct.bind].
+func (c *checker) bindingDecl(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type, init initializer) {
+	if c.scope.kind != blockScope {
+		panic(c.unsupported(d.Pos, "structured bindings outside functions"))
+	}
+	if base == nil || !base.Dependent() || len(init.args) == 0 {
+		panic(c.errorf(d.Pos, "structured bindings need 'auto' and an initialiser"))
+	}
+	var whole *variable
+	if from := init.args[0]; len(d.Derived) == 0 && from.x != nil && from.x.Type().Kind == types.Array {
+		t := from.x.Type().WithQuals(base.Quals)
+		whole = &variable{Var: &tree.Var{Pos: d.Pos, Type: t}, declared: t, owner: c.body}
+		c.initAutomatic(whole, c.copyOf(c.place(from)))
+	} else {
+		whole = c.hiddenVariable(c.deduceAuto(c.derive(base, d.Derived), spec, init), init)
+	}
+	object := c.variableOperand(whole, d.Pos)
+	object.xvalue = whole.Type.Kind != types.LValueRef
+	parts := c.decompose(object, len(d.Bindings))
+	for i, name := range d.Bindings {
+		part := parts[i]
+		if bitField(part.x) != nil {
+			part = operandOf(c.value(part))
+		}
+		c.bindReference(name.Ident, name.Pos, part.x.Type(), part)
+	}
+}
+
+func (c *checker) decompose(object operand, names int) []operand {
+	t, pos := object.x.Type(), object.pos
+	var parts []operand
+	count := t.Len
+	size, tupleLike := c.tupleSize(t, pos)
+	cl := c.classOf(t, pos)
+	for cl != nil && len(cl.fields) == 0 && len(cl.bases) == 1 {
+		cl = cl.bases[0]
+	}
+	switch {
+	case tupleLike:
+		count = size
+	case cl != nil:
+		count = int64(len(cl.fields))
+	case t.Kind != types.Array:
+		panic(c.errorf(pos, "'%v' has no parts to bind", t))
+	}
+	if count != int64(names) {
+		panic(c.errorf(pos, "'%v' has %s, not %d", t, plural(int(count), "part"), names))
+	}
+	for i := range count {
+		switch {
+		case tupleLike:
+			parts = append(parts, c.tupleElement(object, i))
+		case cl != nil:
+			parts = append(parts, c.fieldOperand(object, cl.fields[i], pos))
+		default:
+			parts = append(parts, operandOf(index(pos, object.x, longConst(pos, i))))
+		}
+	}
+	return parts
+}
+
+func (c *checker) tupleSize(t *types.Type, pos source.Pos) (size int64, ok bool) {
+	var failure *diag.Diagnostic
+	if t.Kind == types.Record {
+		failure = c.try(func() {
+			trait := c.namedTemplateType(c.library(pos, "std", "tuple_size"), typeArg(t.Unqualified()), pos)
+			value := c.entityOperand(c.lookupIn(c.scopeOf(trait, pos), "value", anyName), &syntax.Name{})
+			size = int64(c.constantOf(c.value(value), "std::tuple_size").Bits)
+		})
+	}
+	return size, t.Kind == types.Record && failure == nil
+}
+
+func (c *checker) tupleElement(object operand, i int64) operand {
+	set := &overloadSet{ident: "get", hasArgs: true, args: []types.Arg{{Kind: types.ValueArg, Type: sizeType, Bits: uint64(i)}}}
+	if set.list = functionsOf(c.memberNamed(c.classes[object.x.Type().Class], "get")); set.list != nil {
+		set.object = &object
+		return c.callSet(set, nil, object.pos)
+	}
+	set.dependsOnArgs = true
+	return c.callSet(set, []operand{object}, object.pos)
+}
