@@ -47,6 +47,9 @@ type function struct {
 	// wanted is how many registers it would take to spill nothing.
 	wanted int
 	frame  profile.Frame
+	// calleeBytes is the deepest chain of the callees' frames that are merged into its own.
+	calleeBytes int
+	recursive   bool
 	// pressure is the general registers taken at each instruction.
 	pressure []int
 }
@@ -116,7 +119,9 @@ func (b *builder) build(ctx context.Context, f *ir.Func) error {
 		return err
 	}
 	allocation.Executable(allocation.SlotWords)
-	b.done[f] = &function{allocation, lim, wanted, frameOf(allocation.Func), allocation.Pressure()}
+	built := &function{Allocation: allocation, limit: lim, wanted: wanted, frame: frameOf(allocation.Func), pressure: allocation.Pressure()}
+	b.stack(built)
+	b.done[f] = built
 	if b.Verify {
 		if err := f.Verify(); err != nil {
 			return fmt.Errorf("after allocation: %w", err)
@@ -137,26 +142,3 @@ func (b *builder) callRegisters(call *ir.Value) int {
 }
 
 const returnAddressWords = 2
-
-func frameOf(f *mir.Func) (frame profile.Frame) {
-	var bytes int64
-	for _, local := range f.IR.Locals {
-		bytes = alignUp(bytes, local.Align) + local.Size
-	}
-	frame.StackFrameBytes = int(alignUp(bytes, frameAlign))
-	for in := range f.Instrs {
-		if in.Kind == mir.Spill {
-			frame.SpillStoreBytes += in.Defs[0].Reg.Words * mir.WordBytes
-		} else if in.Kind == mir.Reload {
-			frame.SpillLoadBytes += in.Defs[0].Reg.Words * mir.WordBytes
-		}
-	}
-	return frame
-}
-
-const frameAlign = 8
-
-func alignUp(n, align int64) int64 {
-	align = max(align, 1)
-	return (n + align - 1) / align * align
-}

@@ -16,7 +16,7 @@ func (b *builder) describe(kernel *ir.Func) *profile.Kernel {
 	k := &profile.Kernel{
 		Name: kernel.Name, Symbol: kernel.Symbol, Pos: kernel.Pos, Device: b.Device,
 		RegisterLimit: own.limit.registers, LimitReason: own.limit.reason,
-		Frame: own.frame, MaxThreads: kernel.Bounds.MaxThreads,
+		Frame: b.reportedFrame(own), MaxThreads: kernel.Bounds.MaxThreads,
 	}
 	for _, param := range kernel.Params {
 		k.Params = append(k.Params, profile.Param{Name: param.Name, Type: param.CType, Shared: param.Space == ir.Shared})
@@ -26,7 +26,7 @@ func (b *builder) describe(kernel *ir.Func) *profile.Kernel {
 		built := b.done[f]
 		k.Registers = max(k.Registers, max(built.Registers, b.file(0).StackPointer+1)+b.reserved())
 		if f != kernel {
-			k.Callees = append(k.Callees, profile.Callee{Name: f.Name, Symbol: f.Symbol, Frame: built.frame})
+			k.Callees = append(k.Callees, profile.Callee{Name: f.Name, Symbol: f.Symbol, Frame: b.reportedFrame(built)})
 		}
 		built.survey(k, pressure)
 		if report := b.reports[f]; report != nil {
