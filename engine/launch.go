@@ -25,7 +25,7 @@ type Settings struct {
 }
 
 func (s Settings) driver() driver.Options {
-	return driver.Options{BoundsOnly: s.BoundsOnly, MaxThreads: s.MaxThreads, Progress: s.Progress}
+	return driver.Options{BoundsOnly: s.BoundsOnly, Tier: s.Tier, MaxThreads: s.MaxThreads, Progress: s.Progress}
 }
 
 // A launcher runs and profiles the launches of one GPU, whether Go or host code asks.
@@ -64,7 +64,7 @@ func (g *launcher) launch(ctx context.Context, settings Settings, p *Program, mo
 	}
 	launched = &profile.Launch{
 		Kernel: k, Grid: l.Grid, Block: l.Block, DynamicSharedBytes: l.DynamicSharedBytes,
-		Occupancy: k.Device.Occupancy(module.Fit(l).Usage()), Findings: result.Findings,
+		Occupancy: k.Device.Occupancy(module.Fit(l).Usage()), Findings: result.Findings, Tier: result.Tier,
 	}
 	if err == nil && result.Trace != nil {
 		launched.Sampled = result.Trace.Ran < int64(l.Grid[0])*int64(l.Grid[1])*int64(l.Grid[2])

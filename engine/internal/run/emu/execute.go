@@ -1,0 +1,178 @@
+package emu
+
+import (
+	"sync/atomic"
+
+	"warpbook/engine/internal/base/arith"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/cformat"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/trace"
+)
+
+// execute runs an instruction that is neither arithmetic nor a transfer of control.
+func (w *Worker) execute(in *instr) {
+	s, f := w.strand, w.strand.top
+	switch in.Op {
+	case ir.OpLoad:
+		w.load(in)
+	case ir.OpStore:
+		w.store(in)
+	case ir.OpCopy, ir.OpFill:
+		w.copyOrFill(in)
+	case ir.OpCheckRead, ir.OpCheckWrite:
+		w.checkAccess(in)
+	case ir.OpCheckBounds:
+		w.checkBounds(in)
+	case ir.OpDeclare:
+		w.declare(in.Var)
+	case ir.OpMaybeUnset:
+		w.maybeUnset(in)
+	case ir.OpThreadIdx:
+		indices := &w.Threads[s.number][in.Imm]
+		for lane := range trace.Each(f.mask) {
+			f.regs[in.result.of(lane)] = uint64(indices[lane])
+		}
+	case ir.OpBarrier, ir.OpBarrierCount:
+		w.endStep(s)
+		s.state = atBarrier
+	case ir.OpSyncWarp, ir.OpShuffle, ir.OpBallot, ir.OpMatch, ir.OpReduce:
+		w.arrive(s, in)
+	case ir.OpFence:
+		new(atomic.Uint32).Add(1) // orders this core's own accesses
+		w.logMeeting(trace.Event{Kind: trace.Fence, Site: in.site, Mask: f.mask, Warp: uint16(s.number)})
+	case ir.OpSleep:
+		s.poll(0)
+		s.cycles += int64(min(f.regs[in.a.of(trace.First(f.mask))], longestSleep)) * int64(w.Device.ClockMHz) / 1000
+	case ir.OpTrap, ir.OpUnreachable:
+		w.fail(trapped(in.Op), f.mask)
+	default:
+		if in.Op.Is(ir.Atomic) {
+			w.atomic(in)
+			return
+		}
+		for lane := range trace.Each(in.result.workers(f.mask)) {
+			if result := w.ask(in, lane); s.state == ready && in.Type != ir.Void {
+				f.regs[in.result.of(lane)] = result
+			} else if s.state != ready {
+				return
+			}
+		}
+		if in.Op == ir.OpAssertFail {
+			w.failAssertion(in)
+		}
+	}
+}
+
+// longestSleep is the nanoseconds at which __nanosleep stops counting.
+const longestSleep = 1e6
+
+// ask runs one lane's part of an operation that asks something of the machine.
+func (w *Worker) ask(in *instr, lane int) uint64 {
+	s, f := w.strand, w.strand.top
+	arg := f.regs[in.a.of(lane)]
+	switch in.Op {
+	case ir.OpLaneID:
+		return uint64(lane)
+	case ir.OpBlockDim:
+		return uint64(w.Block[in.Imm])
+	case ir.OpGridDim:
+		return uint64(w.Grid[in.Imm])
+	case ir.OpBlockIdx:
+		index := w.Index
+		for _, n := range w.Grid[:in.Imm] {
+			index /= int64(n)
+		}
+		return uint64(index % int64(w.Grid[in.Imm]))
+	case ir.OpSMID:
+		return uint64(w.Index % int64(w.Device.SMs))
+	case ir.OpDynamicShared:
+		return uint64(w.DynamicSharedBytes)
+	case ir.OpActiveMask:
+		return uint64(f.mask)
+	case ir.OpClock:
+		return uint64(w.Clock + s.cycles + w.stepCycles(s))
+	case ir.OpInSpace:
+		return arith.Bit(w.spaceOf(arg) == in.Space)
+	case ir.OpPrintf:
+		return w.printf(lane, arg, f.regs[in.b.of(lane)])
+	case ir.OpMalloc:
+		w.wrote = true
+		return w.Space.Malloc(int64(arg), s.pos())
+	case ir.OpFree:
+		if w.wrote = true; arg != 0 && !w.Space.Release(arg, s.pos()) {
+			w.fail(badFree(w.Space.Find(arg), arg), 1<<lane)
+		}
+	}
+	return 0
+}
+
+func (w *Worker) spaceOf(address uint64) ir.Space {
+	if id, _ := memory.Split(address); id < memory.FirstParam && w.Space.Find(address) == nil {
+		return ir.Generic
+	}
+	return trace.SpaceOf(w.Space, address)
+}
+
+func (w *Worker) failAssertion(in *instr) {
+	f := w.strand.top
+	lane := trace.First(f.mask)
+	text := laneReader{w: w, lane: lane}
+	w.fail(failedAssertion(text.String(f.regs[in.a.of(lane)], -1), text.String(f.regs[in.b.of(lane)], -1)), f.mask)
+}
+
+// printf returns, as CUDA's does, how many arguments the format took.
+func (w *Worker) printf(lane int, format, slots uint64) uint64 {
+	if format == 0 {
+		return ir.I32.Mask()
+	}
+	args := &laneReader{w: w, lane: lane, next: slots}
+	w.text = cformat.Append(w.text[:0], args.String(format, -1), args)
+	if w.strand.state == ready {
+		w.print(w.text)
+	}
+	w.wrote = true
+	w.burn(len(w.text))
+	return (args.next - slots) / slotBytes
+}
+
+const slotBytes = 8
+
+// laneReader reads one lane's memory for the machine's own use, which is not counted.
+type laneReader struct {
+	w    *Worker
+	lane int
+	next uint64
+}
+
+func (r *laneReader) read(address uint64, size int64) uint64 {
+	w := r.w
+	t, ok := w.resolve(memory.Access{Side: memory.DeviceSide, Address: address, Bytes: size}, r.lane)
+	if !ok {
+		return 0
+	}
+	offset := int64(address - t.base)
+	value := t.get(r.lane, offset, size)
+	// An int fills only the low half of its slot.
+	if mark := w.markOf(&t, r.lane, offset, min(size, wordBytes), value); mark.bits != 0 {
+		w.reportUnset(&mark, r.lane)
+	}
+	return value
+}
+
+func (r *laneReader) Next() uint64 {
+	r.next += slotBytes
+	return r.read(r.next-slotBytes, slotBytes)
+}
+
+func (r *laneReader) String(address uint64, limit int) string {
+	var text []byte
+	for ; len(text) != limit; address++ {
+		c := byte(r.read(address, 1))
+		if c == 0 {
+			break
+		}
+		text = append(text, c)
+	}
+	return string(text)
+}

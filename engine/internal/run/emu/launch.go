@@ -1,0 +1,312 @@
+package emu
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"warpbook/devices"
+	"warpbook/engine/ctype"
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/sanitize"
+	"warpbook/engine/internal/run/trace"
+	"warpbook/engine/source"
+)
+
+// Config describes a launch that fits its device.
+type Config struct {
+	sanitize.Shape
+	Space  *memory.Space
+	Device *devices.Device
+	// Usage is what a block takes of an SM.
+	Usage devices.Usage
+	// Args holds the bytes of each parameter.
+	Args               [][]byte
+	DynamicSharedBytes int
+	// StackBytes is what a thread has for recursion.
+	StackBytes int64
+	// BoundsOnly leaves out the checks for races and unset values.
+	BoundsOnly bool
+	// Trace is nil if nothing is to be counted. Sample runs only its Blocks.
+	Trace  *trace.Request
+	Sample bool
+	// Clock is what clock() reads as the kernel starts.
+	Clock    int64
+	Progress func(kernel string, doneBlocks, totalBlocks int64)
+}
+
+// Launch is one run of a kernel, shared by its workers.
+type Launch struct {
+	*Kernel
+	Config
+	// Threads is the layout of a block.
+	Threads []trace.Threads
+	// Params holds the value of each parameter.
+	Params []uint64
+	// SharedWindows and ParamWindows are by ID, from memory.FirstShared and
+	// memory.FirstParam. The latter lie in ParamBytes.
+	SharedWindows, ParamWindows []Window
+	ParamBytes                  memory.Contents
+	// SharedBytes is for a block, and LocalBytes for a thread.
+	SharedBytes, LocalBytes int64
+	// Logged says, by site, whether its events are wanted, and Watched whether races are sought among them.
+	Logged, Watched []bool
+	// Total is how many blocks are to run.
+	Total int64
+
+	ctx      context.Context
+	watch    *sanitize.Launch
+	resident func() int64
+	// timed says that the kernel reads the clock.
+	timed        bool
+	nextProgress time.Time
+
+	claimed, done, outputBytes atomic.Int64
+	// lastBlock is the index of the first block to fail. Those before it still run,
+	// so that the fault reported is the same on any number of cores.
+	lastBlock atomic.Int64
+
+	mutex sync.Mutex
+	// workers counts those still open, and stuck those among them that have found
+	// their blocks unable to move in this epoch, which any progress ends.
+	workers, stuck int
+	epoch          int64
+	fault          sighting
+	interrupt      string
+	record         *trace.Launch
+	harvest
+}
+
+// Start readies a launch. It is run by its workers, and then finished.
+func (k *Kernel) Start(ctx context.Context, c Config) *Launch {
+	l := &Launch{
+		Kernel: k, Config: c, ctx: ctx, Threads: trace.Layout(c.Block), timed: k.Uses(ir.OpClock),
+		Total: int64(c.Grid[0]) * int64(c.Grid[1]) * int64(c.Grid[2]), LocalBytes: k.stackBytes(),
+		Logged: make([]bool, len(k.Sites.All)), Watched: make([]bool, len(k.Sites.All)),
+	}
+	l.resident = sync.OnceValue(func() int64 { return int64(max(c.Device.Occupancy(c.Usage).Blocks, 1) * c.Device.SMs) })
+	l.lastBlock.Store(math.MaxInt64)
+	if k.Uses(ir.OpCall, ir.OpCallIndirect) {
+		l.LocalBytes += c.StackBytes
+	}
+	l.bindArguments()
+	if c.Trace != nil {
+		l.beginRecord()
+	}
+	if !c.BoundsOnly {
+		l.watch = k.races().Start(sanitize.Config{
+			Shape: c.Shape, Space: c.Space, Threads: l.Threads, Args: c.Args, Shared: l.sharedObject,
+			Variable: func(v *ir.Var) *memory.Region { return k.Variables[v.Symbol] },
+		})
+	}
+	for i, site := range k.Sites.All {
+		l.Watched[i] = l.watch != nil && l.watch.Watches(uint32(i))
+		l.Logged[i] = l.Watched[i] || c.Trace != nil && !site.Value.Op.Is(ir.Check)
+	}
+	return l
+}
+
+// argument returns the value of a scalar argument.
+func argument(arg []byte) uint64 {
+	var word [8]byte
+	copy(word[:], arg)
+	return binary.LittleEndian.Uint64(word[:])
+}
+
+// SharedBytes returns the shared memory that a block needs, given a launch's
+// dynamic bytes and its arguments. Absurd sizes stay absurd, without overflowing.
+func (k *Kernel) SharedBytes(dynamic int, args [][]byte) int {
+	const absurd = 1 << 40
+	bytes := k.StaticSharedBytes + int64(min(uint64(dynamic), absurd))
+	for i, arg := range args {
+		if i < len(k.Func.Params) && k.Func.Params[i].Space == ir.Shared {
+			bytes = alignUp(bytes, widestAccess) + int64(min(argument(arg), absurd))
+		}
+	}
+	return int(bytes)
+}
+
+func (l *Launch) bindArguments() {
+	l.SharedWindows = slices.Clone(l.shared)
+	if n := len(l.shared); n > 0 && l.shared[n-1].Var.Dynamic {
+		l.SharedWindows[n-1].Size = int64(l.DynamicSharedBytes)
+	}
+	l.SharedBytes = l.StaticSharedBytes + int64(l.DynamicSharedBytes)
+	for i, p := range l.Kernel.Func.Params {
+		arg := l.Args[i]
+		value := argument(arg)
+		switch {
+		case p.Aggregate():
+			value = (memory.FirstParam + memory.ID(len(l.ParamWindows))).Base()
+			v := &ir.Var{Name: p.Name, Space: ir.ParamSpace, CType: p.CType, Pos: p.Value.Pos}
+			l.ParamWindows = append(l.ParamWindows, Window{v, int64(len(l.ParamBytes.Data)), int64(len(arg))})
+			l.ParamBytes.Data = append(append(l.ParamBytes.Data, arg...), make([]byte, -len(arg)&(widestAccess-1))...)
+		case p.Space == ir.Shared:
+			window := Window{&ir.Var{Name: p.Name, Space: ir.Shared, Pos: p.Value.Pos}, alignUp(l.SharedBytes, widestAccess), int64(value)}
+			value = (memory.FirstShared + memory.ID(len(l.SharedWindows))).Base()
+			l.SharedWindows, l.SharedBytes = append(l.SharedWindows, window), window.Offset+window.Size
+		case len(arg) > 0 && len(arg) < wordBytes && p.CType != nil && p.CType.Kind == ctype.Int:
+			value = signExtend(value, int64(len(arg)))
+		}
+		l.Params = append(l.Params, value&p.Value.Type.Mask())
+	}
+	l.ParamBytes.Written(0, int64(len(l.ParamBytes.Data)))
+}
+
+// Serial reports whether the launch must have only one worker.
+func (l *Launch) Serial() bool { return l.watch != nil && l.watch.Serial() }
+
+// indexAt returns the index in the grid of the block that is to run in a given place.
+func (l *Launch) indexAt(place int64) int64 {
+	if l.Sample {
+		return l.Trace.Blocks[place]
+	}
+	return place
+}
+
+// claimRun hands out the next blocks: many at first, to keep workers apart in
+// memory, and fewer towards the end, so that they finish together.
+func (l *Launch) claimRun() (first, end int64) {
+	const share, longest = 32, 1024
+	n := min(max((l.Total-l.claimed.Load())/share, 1), longest)
+	end = l.claimed.Add(n)
+	return min(end-n, l.Total), min(end, l.Total)
+}
+
+func (l *Launch) tellProgress() {
+	const interval = 200 * time.Millisecond
+	if now := time.Now(); now.After(l.nextProgress) {
+		if !l.nextProgress.IsZero() {
+			l.Progress(l.Kernel.Func.Name, l.done.Load(), l.Total)
+		}
+		l.nextProgress = now.Add(interval)
+	}
+}
+
+func (l *Launch) failed() bool { return l.lastBlock.Load() < math.MaxInt64 }
+
+// Abort makes all workers stop soon.
+func (l *Launch) Abort() { l.lastBlock.Store(-1) }
+
+func (l *Launch) noteFault(s sighting) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if s.by.Block < l.lastBlock.Load() {
+		l.fault = s
+		l.lastBlock.Store(s.by.Block)
+	}
+}
+
+func (l *Launch) noteInterrupt(pos source.Pos, by sanitize.Thread) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.interrupt == "" {
+		l.interrupt = " in " + l.Name(by)
+		if pos.Valid() {
+			l.interrupt = fmt.Sprintf(" at %v,%s", pos, l.interrupt)
+		}
+	}
+}
+
+func (l *Launch) currentEpoch() int64 {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.epoch
+}
+
+// compareNotes takes the result of a worker's round of its parked blocks, which
+// began in the given epoch, and reports whether all workers are stuck for good.
+func (l *Launch) compareNotes(w *Worker, epoch int64) bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	switch {
+	case w.progressed:
+		w.progressed, l.stuck = false, 0
+		l.epoch++
+	case epoch == l.epoch && w.stuckSince != epoch:
+		w.stuckSince = epoch
+		l.stuck++
+	}
+	return l.stuck == l.workers && len(w.parked) > 0
+}
+
+func (l *Launch) gather(w *Worker) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.workers, l.stuck, l.epoch = l.workers-1, 0, l.epoch+1
+	l.sightings, l.output = append(l.sightings, w.sightings...), append(l.output, w.output...)
+	if l.record == nil {
+		return
+	}
+	w.counter.AddTo(l.record.Traffic)
+	for number, runs := range w.Runs {
+		if b := l.Blocks[number]; runs.Warps > 0 {
+			l.record.Runs[b] = trace.Runs{Warps: l.record.Runs[b].Warps + runs.Warps, Threads: l.record.Runs[b].Threads + runs.Threads}
+		}
+	}
+	for region, wrote := range w.touched {
+		l.touched[region] = l.touched[region] || wrote
+	}
+}
+
+// Outcome is what a launch did.
+type Outcome struct {
+	// Findings is in source order, with Fault last.
+	Findings []*diag.Finding
+	// Fault is the finding that aborted the launch, if any.
+	Fault *diag.Finding
+	// Trace is set if it was asked for and the launch finished.
+	Trace *trace.Launch
+}
+
+// Finish writes what the kernel printed, once all workers are closed. An error
+// wraps that of the launch's context.
+func (l *Launch) Finish(stdout io.Writer) (Outcome, error) {
+	if stdout != nil {
+		l.writeOutput(stdout)
+	}
+	var findings sanitize.Findings
+	for _, s := range l.sightings {
+		if s.by.Block <= l.lastBlock.Load() {
+			findings.Add(s.finding, s.by)
+		}
+	}
+	if l.watch != nil {
+		l.watch.Finish(&findings)
+	}
+	outcome := Outcome{Findings: findings.Sorted(), Fault: l.fault.finding}
+	switch {
+	case outcome.Fault != nil:
+		outcome.Findings = append(outcome.Findings, outcome.Fault)
+	case l.ctx.Err() != nil:
+		return outcome, fmt.Errorf("interrupted in the kernel %s%s: %w", l.Kernel.Func.Name, l.interrupt, l.ctx.Err())
+	case l.record != nil:
+		outcome.Trace = l.endRecord()
+	}
+	return outcome, nil
+}
+
+func (l *Launch) writeOutput(stdout io.Writer) {
+	slices.SortStableFunc(l.output, func(a, b printed) int { return cmp.Compare(a.block, b.block) })
+	var text []byte
+	for _, p := range l.output {
+		if p.block <= l.lastBlock.Load() {
+			text = append(text, p.text...)
+		}
+	}
+	if l.outputBytes.Load() > maxOutputBytes {
+		text = fmt.Appendf(text, "\n[the kernel printed more than %d MiB, and the rest was dropped]\n", maxOutputBytes>>20)
+	}
+	if len(text) > 0 {
+		_, _ = stdout.Write(text) // A kernel cannot tell that its output was lost.
+	}
+}

@@ -1,0 +1,169 @@
+package emu
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/trace"
+)
+
+// Drain has the log read, and empties it.
+func (w *Worker) Drain() {
+	if len(w.Log.Events) == 0 {
+		return
+	}
+	if w.counter != nil {
+		w.counter.Read(w.Log)
+	}
+	if w.races != nil {
+		w.block.races.Read(w.Log)
+	}
+	w.Log.Reset()
+}
+
+// logMeeting logs an event that orders accesses, which matters only to races.
+func (w *Worker) logMeeting(e trace.Event) {
+	if w.races == nil {
+		return
+	}
+	if w.Log.Full() {
+		w.Drain()
+	}
+	w.Log.Events = append(w.Log.Events, e)
+}
+
+// logAccess logs the part of the current request that lies in one target.
+func (w *Worker) logAccess(lanes uint32, stored trace.Stored) {
+	r, number := &w.request, w.strand.number
+	if !w.Logged[r.site] {
+		return
+	}
+	if w.Log.Full() {
+		w.Drain()
+	}
+	w.Log.Stored[len(w.Log.Events)] = stored
+	w.Log.Append(trace.Event{Site: r.site, Mask: lanes, Warp: uint16(number), Bytes: uint8(r.bytes())}, &r.addresses, &w.Threads[number])
+}
+
+func (l *Launch) beginRecord() {
+	if l.Sample {
+		l.Total = int64(len(l.Trace.Blocks))
+	}
+	l.record = &trace.Launch{Ran: l.Total, Runs: map[*ir.Block]trace.Runs{}, Traffic: map[*ir.Value]*trace.Traffic{}}
+	for _, index := range l.Trace.Blocks {
+		l.record.Blocks = append(l.record.Blocks, &trace.Block{Index: index, Warps: make([]trace.Warp, len(l.Threads))})
+	}
+	l.touched = map[*memory.Region]bool{}
+}
+
+func (l *Launch) endRecord() *trace.Launch {
+	partial := l.Total < int64(l.Grid[0])*int64(l.Grid[1])*int64(l.Grid[2])
+	for region, wrote := range l.touched {
+		if partial && wrote {
+			region.Contents().Clear()
+			region.Sampled = true
+		}
+	}
+
+	// Other blocks may use other regions, but hardly any that the launch does not name.
+	for _, region := range l.globals {
+		l.touched[region] = false
+	}
+	for _, arg := range l.Args {
+		for word := range slices.Chunk(arg, slotBytes) {
+			if region := l.Space.Find(argument(word)); region != nil && !region.Freed {
+				l.touched[region] = false
+			}
+		}
+	}
+	for region := range l.touched {
+		l.record.Footprint += region.Size
+	}
+	return l.record
+}
+
+// beginPaths tells the warps of the current block where to record their paths, if anywhere.
+func (w *Worker) beginPaths() {
+	place, wanted := 0, false
+	if w.Trace != nil {
+		place, wanted = slices.BinarySearch(w.Trace.Blocks, w.Index)
+	}
+	if !wanted && !w.recorded {
+		return
+	}
+	w.recorded = wanted
+	for i, wp := range w.warps {
+		if wp.path = nil; wanted {
+			wp.path = &w.record.Blocks[place].Warps[i]
+		}
+	}
+}
+
+// recording reports whether the step that a strand is in will be part of its path.
+func (w *Worker) recording(s *strand) bool {
+	return s.path != nil && (w.Trace.MaxSteps == 0 || len(s.path.Steps) < w.Trace.MaxSteps)
+}
+
+// endStep accounts for what a strand has run since it last took or gave up control.
+func (w *Worker) endStep(s *strand) {
+	if w.timed {
+		s.cycles += w.stepCycles(s)
+	}
+	if s.path == nil {
+		return
+	}
+	if f, last := s.top, s.current(); w.recording(s) {
+		s.path.Steps = append(s.path.Steps, trace.Step{Block: last.Block, From: f.code[s.from].index, To: last.index + 1, Mask: f.mask})
+	} else {
+		s.path.Omitted++
+	}
+}
+
+// stepCycles returns the cost of a strand's step so far.
+func (w *Worker) stepCycles(s *strand) int64 {
+	r := s.top.Routine
+	sums := w.costs[r]
+	if sums == nil {
+		sums = make([]int64, len(r.code)+1)
+		for pc := range r.code {
+			switch in := &r.code[pc]; {
+			case in.kind == kindEnter || in.Op.Is(ir.Check):
+			case w.Trace != nil && w.Trace.Cycles != nil:
+				sums[pc+1] = w.Trace.Cycles(in.Value)
+			default:
+				sums[pc+1] = 1
+			}
+			sums[pc+1] += sums[pc]
+		}
+		if w.costs == nil {
+			w.costs = map[*Routine][]int64{}
+		}
+		w.costs[r] = sums
+	}
+	return sums[s.top.pc] - sums[s.from]
+}
+
+// locate notes where hardware would see the lanes of the current request that lie in a target.
+func (w *Worker) locate(t *target, lanes uint32) {
+	r := &w.request
+	if lanes&r.mask&-r.mask != 0 {
+		r.space = t.space
+	}
+	var physical uint64
+	if t.region != nil {
+		if w.touched == nil {
+			w.touched = map[*memory.Region]bool{}
+		}
+		physical, w.touched[t.region] = t.region.Physical, w.touched[t.region] || r.write
+	}
+	for lane := range trace.Each(lanes) {
+		r.physical[lane] = physical + uint64(t.place(lane, int64(r.addresses[lane]-t.base)))
+	}
+}
+
+func (w *Worker) recordAccess() {
+	if r, s := &w.request, w.strand; w.recording(s) && !r.value.Op.Is(ir.Check) {
+		s.path.Record(trace.Access{Value: r.value, Mask: r.mask, Space: r.space, Write: r.write, Bytes: uint8(r.bytes())}, &r.physical)
+	}
+}

@@ -1,0 +1,179 @@
+package emu
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/base/analysis"
+	"warpbook/engine/internal/base/arith"
+	"warpbook/engine/internal/base/ir"
+)
+
+// Routine is a function decoded for execution.
+type Routine struct {
+	Func *ir.Func
+	// Order lists the blocks as they are run. The first has the number FirstBlock.
+	Order      []*ir.Block
+	FirstBlock int
+	// Locals follows Func.Locals. A frame takes FrameBytes of each thread's local
+	// memory, right after its caller's, and its IDs follow its caller's too.
+	Locals     []Window
+	FrameBytes int64
+
+	number int
+	code   []instr
+	starts []int32 // by block ID
+	places []int32 // by value ID
+	params []slot
+	// localAddresses holds the slot for each local's address, or the spare one.
+	localAddresses []slot
+	lives          []life
+	// template is a fresh frame's registers.
+	template []uint64
+}
+
+// kind selects an instruction's case in the executors' loops.
+type kind uint8
+
+const (
+	kindOther  kind = iota
+	kindEnter       // begins a block of device code
+	kindScalar      // arithmetic, once for the warp
+	kindVector      // arithmetic, for each lane
+	kindMove        // an extract
+	kindLoad
+	kindStore
+	kindJump
+	kindBranch
+	kindCall
+	kindReturn
+)
+
+// instr is one value of the IR, with the places of its operands.
+type instr struct {
+	kind kind
+	loop laneLoop
+	// masked says that lanes which are not running may still need the result's slot.
+	masked bool
+	// judged marks a host read whose value is sure to matter.
+	judged  bool
+	result  slot
+	a, b, c slot
+	compute arith.Func
+	*ir.Value
+	args   []slot
+	edges  []edge
+	callee *Routine
+	site   uint32
+	// block is the place of the value's block in Order, and index its own in that block.
+	block, index int32
+}
+
+// edge is a transfer of control, with the assignments of its target's phis.
+type edge struct {
+	to    int32
+	moves []move
+	// tangled says that a move reads what an earlier one writes.
+	tangled bool
+}
+
+type move struct{ to, from slot }
+
+func decode(f *ir.Func, host bool, leaf func(*ir.Value) uint64) *Routine {
+	loops := analysis.Loops(f)
+	r := &Routine{Func: f, Order: loops.Order, starts: make([]int32, f.NumBlocks()), places: make([]int32, f.NumValues())}
+	for _, v := range f.Locals {
+		offset := alignUp(r.FrameBytes, max(v.Align, wordBytes))
+		r.Locals, r.FrameBytes = append(r.Locals, Window{v, offset, v.Size}), offset+v.Size
+	}
+	r.FrameBytes = alignUp(r.FrameBytes, 2*wordBytes)
+
+	r.code = make([]instr, 0, f.NumValues()/2)
+	for place, b := range r.Order {
+		r.starts[b.ID] = int32(len(r.code))
+		phis := len(b.Phis())
+		if !host {
+			r.code = append(r.code, instr{kind: kindEnter, Value: b.Values[phis], block: int32(place), index: int32(phis)})
+		}
+		for i, v := range b.Values[phis:] {
+			r.places[v.ID] = int32(len(r.code))
+			r.code = append(r.code, instr{Value: v, block: int32(place), index: int32(phis + i)})
+		}
+	}
+
+	uniform := func(*ir.Value) bool { return true }
+	if !host {
+		uniform = analysis.Uniform(f, nil).Value
+	}
+	slots := assignSlots(r, loops, uniform, leaf)
+	for pc := range r.code {
+		if in := &r.code[pc]; in.kind != kindEnter {
+			r.complete(in, slots, host)
+		}
+	}
+	return r
+}
+
+func (r *Routine) complete(in *instr, slots *slotTable, host bool) {
+	args := make([]slot, len(in.Args))
+	for i, arg := range in.Args {
+		args[i] = slots.of(arg)
+	}
+	in.masked = slots.masked[in.ID]
+	in.bind(slots.of(in.Value), args)
+	switch op := in.Op; {
+	case op.Is(ir.Arithmetic):
+		in.kind, in.compute, in.loop = kindVector, arith.Of(in.Value), loopFor(in.Value)
+		if host && dividesIntegers(op) {
+			in.kind = kindOther
+		} else if in.result.uniform() {
+			in.kind = kindScalar
+		}
+	case op == ir.OpExtract:
+		in.kind, in.a = kindMove, in.a.element(int(in.Imm))
+	case op == ir.OpLoad:
+		in.kind = kindLoad
+	case op == ir.OpStore:
+		in.kind = kindStore
+	case op == ir.OpJump:
+		in.kind = kindJump
+	case op == ir.OpBranch:
+		in.kind = kindBranch
+	case op == ir.OpCall, op == ir.OpCallIndirect:
+		in.kind = kindCall
+	case op == ir.OpReturn:
+		in.kind = kindReturn
+	case op.Is(ir.Atomic):
+		in.compute = atomicUpdate(in.Value)
+	}
+	if in.Op.Is(ir.Ends) {
+		for _, to := range in.Block.Succs {
+			in.edges = append(in.edges, r.edge(in.Block, to, slots))
+		}
+	}
+}
+
+func (in *instr) bind(result slot, args []slot) {
+	var first [3]slot
+	copy(first[:], args)
+	in.result, in.args, in.a, in.b, in.c = result, args, first[0], first[1], first[2]
+}
+
+func dividesIntegers(op ir.Op) bool { return op >= ir.OpDivS && op <= ir.OpRemU }
+
+func (r *Routine) edge(from, to *ir.Block, slots *slotTable) edge {
+	e, phis := edge{to: r.starts[to.ID]}, to.Phis()
+	if len(phis) == 0 {
+		return e
+	}
+	position, written := slices.Index(to.Preds, from), map[slot]bool{}
+	for _, phi := range phis {
+		if m := (move{slots.of(phi), slots.of(phi.Args[position])}); m.to != m.from {
+			e.moves, e.tangled = append(e.moves, m), e.tangled || written[m.from]
+			written[m.to] = true
+		}
+	}
+	return e
+}
+
+// find returns the instruction of a value that is not a phi.
+func (r *Routine) find(v *ir.Value) *instr { return &r.code[r.places[v.ID]] }

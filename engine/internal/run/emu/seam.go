@@ -1,0 +1,168 @@
+package emu
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/trace"
+)
+
+// This file is what generated code needs in order to run a block that Next has
+// begun: Step for one rare operation, and Adopt for the rest of a block that has
+// become hard. Either may be followed by Next. Adopt and Next may change where
+// the worker's Shared and Local memory lie.
+
+// stepper is a strand that exists to run one instruction.
+type stepper struct {
+	strand
+	stack []frame
+	regs  []uint64
+	// routine is a twin of the real one, whose code is just that instruction.
+	routine Routine
+	slots   []slot
+}
+
+// Step runs one operation for some lanes of a warp, in the innermost of Calls.
+// It must not transfer control or wait. There is a result for each element of a
+// load, and otherwise one or none. Step returns false if the block has failed,
+// which Stopped then says, or if the result has unset bits: nothing has happened
+// then, and the block is to be adopted at v.
+func (w *Worker) Step(warp int, v *ir.Value, mask uint32, args, results []trace.Lanes) bool {
+	s, in := w.stage(warp, v, mask)
+	f := s.top
+	for i := range v.Args {
+		*in.args[i].in(f.regs) = args[i]
+	}
+	if cap(w.Log.Events)-len(w.Log.Events) < warpSize || cap(w.Log.Offsets)-len(w.Log.Offsets) < warpSize*warpSize {
+		w.Drain()
+	}
+	before := *w.Log
+	if v.Op.Is(ir.Arithmetic) {
+		in.vector(f.regs, mask)
+	} else {
+		w.execute(in)
+	}
+	if len(f.unset) > 0 {
+		*w.Log = before
+		return false
+	}
+	for e := range min(len(results), elements(v)) {
+		results[e] = *in.result.element(e).in(f.regs)
+	}
+	return s.state == ready
+}
+
+// stage makes the stepper the running strand, at v.
+func (w *Worker) stage(warp int, v *ir.Value, mask uint32) (*strand, *instr) {
+	st := &w.stepper
+	wp := w.warps[warp]
+	wp.live, wp.unsetLocals = trace.AllLanes, nil
+	st.strand = strand{warp: wp, frames: st.frames[:0]}
+	st.stack = slices.Grow(st.stack[:0], len(w.Calls)+1)[:len(w.Calls)+1]
+	for i := range st.stack {
+		f := &st.stack[i]
+		if *f = (frame{Routine: w.Routines[0], group: group{0, mask}}); i > 0 {
+			f.Routine = w.Calls[i-1]
+		}
+		f.stackOn(st.top)
+		st.frames, st.top = append(st.frames, f), f
+	}
+
+	f, code := st.top, st.routine.code[:0]
+	st.routine = Routine{Func: f.Func, Locals: f.Locals, code: append(code, *f.find(v))}
+	st.slots = st.slots[:0]
+	for i := range v.Args {
+		st.slots = append(st.slots, slot{uint32(i * warpSize), warpSize - 1})
+	}
+	in, size := &st.routine.code[0], (len(v.Args)+elements(v))*warpSize
+	in.bind(slot{uint32(len(v.Args) * warpSize), warpSize - 1}, st.slots)
+	st.regs = slices.Grow(st.regs[:0], size)[:size]
+	f.Routine, f.regs, f.pc, w.strand = &st.routine, st.regs, 1, &st.strand
+	return w.strand, in
+}
+
+// Group is lanes that are about to run Block.Values[Index], with the block's
+// phis assigned. In a caller's frame, the first group is at the call.
+type Group struct {
+	Mask  uint32
+	Block *ir.Block
+	Index int
+	// Entered says that this run of the block has been counted in Runs.
+	Entered bool
+}
+
+// Frame is one call in a warp that is to be adopted.
+type Frame struct {
+	Func *ir.Func
+	// Groups may be in any order, but for a caller's first.
+	Groups []Group
+	// Read gives the lanes of a value, or of an element of a vector load. Asked for
+	// one that is dead, it may leave them as they are. The kernel's parameters are
+	// never asked for.
+	Read func(v *ir.Value, element int, into *trace.Lanes)
+}
+
+// Warp is the state of a warp that is to be adopted. One that waits at a barrier
+// has a group that is about to run it.
+type Warp struct {
+	// Frames starts with the kernel's. It is empty if the warp has not started or is Done.
+	Frames []Frame
+	Done   bool
+}
+
+// Adopt runs the rest of the current block, given the state of each warp. The
+// warp with the number first goes on first.
+func (w *Worker) Adopt(warps []Warp, first int) {
+	for i, wp := range w.warps {
+		if w.reset(wp); warps[i].Done || len(warps[i].Frames) > 0 {
+			wp.live = 0
+		}
+		for depth, from := range warps[i].Frames {
+			w.adoptFrame(&wp.first, from, depth < len(warps[i].Frames)-1)
+		}
+		if wp.first.top != nil {
+			wp.strands = append(wp.strands, &wp.first)
+			w.unwind(&wp.first)
+		}
+	}
+	if w.runWarp(w.warps[first]); !w.halted {
+		w.proceed()
+	}
+}
+
+func (w *Worker) adoptFrame(s *strand, from Frame, calling bool) {
+	f := w.push(s, w.Routine(from.Func), 0)
+	var groups []group
+	for i, g := range from.Groups {
+		at := group{f.places[g.Block.Values[max(g.Index, len(g.Block.Phis()))].ID], g.Mask}
+		s.live |= g.Mask
+		groups = append(groups, at)
+		if calling && i == 0 {
+			f.group = group{at.pc + 1, at.mask}
+			continue
+		}
+		if !g.Entered && f.code[at.pc-1].kind == kindEnter {
+			at.pc--
+		}
+		if at.mask != 0 {
+			f.wait(at)
+		}
+	}
+
+	// Where lives share a uniform slot, the one at the earliest group has it now.
+	slices.SortFunc(groups, func(a, b group) int { return int(b.pc - a.pc) })
+	var lanes trace.Lanes
+	for _, g := range groups {
+		for i := range f.lives {
+			l := &f.lives[i]
+			if l.value.Op == ir.OpParam && len(s.frames) == 1 {
+				f.regs[l.slot.at] = w.Params[l.value.Imm]
+			} else if l.covers(g.pc) && g.mask != 0 {
+				for e := range elements(l.value) {
+					from.Read(l.value, e, &lanes)
+					assign(f.regs, l.slot.element(e), lanes[:], slot{spread: warpSize - 1}, g.mask)
+				}
+			}
+		}
+	}
+}

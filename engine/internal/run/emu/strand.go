@@ -1,0 +1,339 @@
+package emu
+
+import (
+	"math/bits"
+	"slices"
+
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/trace"
+	"warpbook/engine/source"
+)
+
+// group is lanes that are at one instruction.
+type group struct {
+	pc   int32
+	mask uint32
+}
+
+// frame is one call of a routine.
+type frame struct {
+	*Routine
+	regs []uint64
+	// group holds the running lanes. In a caller it holds those that made the
+	// call, at the next instruction.
+	group
+	// waiting holds the other lanes, the earliest last.
+	waiting []group
+	// firstID is that of the first local, and base its offset in local memory.
+	firstID memory.ID
+	base    int64
+	// unset holds, by slot, the values that have unset bits.
+	unset map[uint32]*shadow
+}
+
+// state says why a strand is not running.
+type state uint8
+
+const (
+	ready     state = iota
+	spinning        // it polls memory, and sees no change
+	tired           // it has run for long
+	atBarrier       // at a barrier of the block
+	atMeeting       // at an operation of the warp, for lanes of other strands
+	finished
+	halted // by a fault or an interrupt
+)
+
+// strand is lanes of one warp that share a call stack. Most warps are one strand.
+type strand struct {
+	*warp
+	frames []*frame
+	top    *frame
+	state  state
+	// from is where the current step of the path began.
+	from int32
+	// polled sums up what atomics and volatile loads have seen in this turn of a
+	// loop, and repeats counts the turns in which that has stayed the same.
+	polled, lastPolled uint64
+	repeats            int
+	polledAt           source.Pos
+}
+
+// current returns the instruction that the strand is running or waiting at.
+func (s *strand) current() *instr { return &s.top.code[max(s.top.pc-1, 0)] }
+
+// pos returns the innermost place of the strand in the user's own source.
+func (s *strand) pos() source.Pos { return userPos(s.frames, s.current().Pos) }
+
+func userPos(frames []*frame, pos source.Pos) source.Pos {
+	for i := len(frames) - 2; i >= 0 && (!pos.Valid() || pos.InSystemHeader()); i-- {
+		pos = frames[i].code[max(frames[i].pc-1, 0)].Pos
+	}
+	return pos
+}
+
+// run executes a ready strand until it is in another state.
+func (w *Worker) run(s *strand) {
+	w.strand = s
+	for s.state == ready {
+		w.runStraight(s, s.top)
+	}
+}
+
+// runStraight executes up to and including the next transfer of control.
+func (w *Worker) runStraight(s *strand, f *frame) {
+	code, regs, mask := f.code, f.regs, f.mask
+	s.from = f.pc
+	for pc := f.pc; ; {
+		in := &code[pc]
+		pc++
+		if len(f.unset) > 0 {
+			f.pc = pc
+			w.propagate(in)
+		}
+		switch in.kind {
+		case kindEnter:
+			runs := &w.Runs[f.FirstBlock+int(in.block)]
+			runs.Warps++
+			runs.Threads += int64(bits.OnesCount32(mask))
+		case kindScalar:
+			regs[in.result.at] = in.compute(regs[in.a.at], regs[in.b.at], regs[in.c.at])
+		case kindVector:
+			in.vector(regs, mask)
+		case kindMove:
+			assign(regs, in.result, regs, in.a, mask)
+		case kindJump, kindBranch, kindCall, kindReturn:
+			f.pc = pc
+			w.endStep(s)
+			w.transfer(s, f, in)
+			return
+		default:
+			f.pc = pc
+			if w.execute(in); s.state != ready {
+				return
+			}
+		}
+	}
+}
+
+func (w *Worker) transfer(s *strand, f *frame, in *instr) {
+	from := f.pc
+	switch in.kind {
+	case kindCall:
+		w.call(s, f, in)
+		return
+	case kindReturn:
+		w.leave(s, f, in)
+		return
+	case kindJump:
+		w.follow(f, &in.edges[0], f.mask)
+	default:
+		taken := holding(f.regs, in.a, f.mask)
+		if rest := f.mask &^ taken; rest != 0 {
+			w.follow(f, &in.edges[1], rest)
+		}
+		if taken != 0 {
+			w.follow(f, &in.edges[0], taken)
+		}
+	}
+	if f.resume(); f.pc < from {
+		w.loopBack(s, int(from-f.pc))
+	}
+}
+
+// follow sends lanes along an edge, to wait at its end.
+func (w *Worker) follow(f *frame, e *edge, mask uint32) {
+	if len(f.unset) > 0 {
+		f.moveShadows(e.moves, mask)
+	}
+	if e.tangled {
+		w.staged = slices.Grow(w.staged[:0], len(e.moves)*warpSize)[:len(e.moves)*warpSize]
+		for i, m := range e.moves {
+			assign(w.staged, slot{uint32(i * warpSize), m.to.spread}, f.regs, m.from, mask)
+		}
+		for i, m := range e.moves {
+			assign(f.regs, m.to, w.staged, slot{uint32(i * warpSize), m.to.spread}, mask)
+		}
+	} else {
+		for _, m := range e.moves {
+			assign(f.regs, m.to, f.regs, m.from, mask)
+		}
+	}
+	f.wait(group{e.to, mask})
+}
+
+func (f *frame) wait(g group) {
+	i := len(f.waiting)
+	for i > 0 && f.waiting[i-1].pc < g.pc {
+		i--
+	}
+	if i > 0 && f.waiting[i-1].pc == g.pc {
+		f.waiting[i-1].mask |= g.mask
+		return
+	}
+	f.waiting = append(f.waiting, g)
+	for j := len(f.waiting) - 1; j > i; j-- {
+		f.waiting[j], f.waiting[j-1] = f.waiting[j-1], g
+	}
+}
+
+// resume makes the earliest waiting lanes the running ones.
+func (f *frame) resume() {
+	last := len(f.waiting) - 1
+	f.group, f.waiting = f.waiting[last], f.waiting[:last]
+}
+
+const (
+	// tank is about how many instructions run between looks at the world outside.
+	tank = 1 << 14
+	// A strand gives way after this many tanks if it has polled memory, and after
+	// restlessTanks even if not, since unoptimised code may spin on a plain load.
+	pollingTanks, restlessTanks = 16, 1024
+	// spinRepeats is how many turns of a loop must see the same for it to be a spin.
+	spinRepeats = 2
+)
+
+// loopBack decides, as lanes go round a loop, whether others should run instead.
+func (w *Worker) loopBack(s *strand, length int) {
+	if s.polled != 0 {
+		if s.repeats++; s.polled != s.lastPolled {
+			s.repeats = 0
+		}
+		if s.lastPolled, s.polled = s.polled, 0; s.repeats >= spinRepeats {
+			s.state = spinning
+		}
+	}
+	if !w.burn(length) || s.state != ready {
+		return
+	}
+	switch w.tanks++; {
+	case s.lastPolled != 0 && w.tanks%pollingTanks == 0 && w.tanks%restlessTanks != 0:
+		s.state = tired
+	case w.tanks%restlessTanks == 0 && s.lastPolled != 0:
+		s.state = spinning
+	case w.tanks%restlessTanks == 0:
+		s.state = tired
+	}
+}
+
+// burn uses fuel, and reports whether a tank is empty. The strand may then have been halted.
+func (w *Worker) burn(fuel int) bool {
+	if w.fuel -= fuel; w.fuel > 0 {
+		return false
+	}
+	w.fuel = tank
+	if w.Stopped() {
+		w.halt()
+	}
+	return true
+}
+
+// poll notes something that a spinning loop may be waiting on.
+func (s *strand) poll(seen uint64) { s.polled, s.polledAt = mix(s.polled, seen)|1, s.pos() }
+
+func mix(sum, word uint64) uint64 {
+	high, low := bits.Mul64(sum^word^0xa0761d6478bd642f, 0xe7037ed1a0b428db)
+	return high ^ low
+}
+
+// framePool keeps frames that are not in use, by routine, with their constants in place.
+type framePool [][]*frame
+
+func (p framePool) take(r *Routine) *frame {
+	spare := p[r.number]
+	if len(spare) == 0 {
+		return &frame{Routine: r, regs: slices.Clone(r.template)}
+	}
+	p[r.number] = spare[:len(spare)-1]
+	return spare[len(spare)-1]
+}
+
+func (p framePool) put(f *frame) {
+	f.waiting, f.unset = f.waiting[:0], nil
+	p[f.number] = append(p[f.number], f)
+}
+
+// push gives a strand a frame for a routine, with its locals' addresses.
+func (w *Worker) push(s *strand, r *Routine, mask uint32) *frame {
+	f := w.spareFrames.take(r)
+	f.group = group{0, mask}
+	f.stackOn(s.top)
+	for i, address := range r.localAddresses {
+		f.regs[address.at] = (f.firstID + memory.ID(i)).Base()
+	}
+	s.frames, s.top = append(s.frames, f), f
+	return f
+}
+
+// stackOn places f's locals after those of its caller, which may be nil.
+func (f *frame) stackOn(caller *frame) {
+	f.firstID, f.base = memory.FirstLocal, 0
+	if caller != nil {
+		f.firstID, f.base = caller.firstID+memory.ID(len(caller.Locals)), caller.base+caller.FrameBytes
+	}
+}
+
+func (w *Worker) call(s *strand, f *frame, in *instr) {
+	callee, args := in.callee, in.args
+	if in.Op == ir.OpCallIndirect {
+		address := f.regs[in.a.of(trace.First(f.mask))]
+		callee, args = w.Routine(w.Image.Func(address)), args[1:]
+		var others uint32
+		for lane := range trace.Each(f.mask) {
+			if f.regs[in.a.of(lane)] != address {
+				others |= 1 << lane
+			}
+		}
+		if others != 0 {
+			f.wait(group{f.pc - 1, others})
+			f.mask &^= others
+		}
+	}
+	if callee == nil || len(args) < len(callee.params) {
+		w.fail(badCall(in.Value, f.regs[in.a.of(trace.First(f.mask))]), f.mask)
+		return
+	}
+	depth := int64(len(s.frames) + 1)
+	if f.base+f.FrameBytes+callee.FrameBytes+depth*callBytes > w.LocalBytes || f.firstID+memory.ID(len(f.Locals)+len(callee.Locals)) > memory.LastWindow {
+		w.fail(stackOverflow(callee.Func, len(s.frames), w.StackBytes), f.mask)
+		return
+	}
+	next := w.push(s, callee, f.mask)
+	w.clearLocals(next)
+	for i, param := range callee.params {
+		assign(next.regs, param, f.regs, args[i], f.mask)
+		if len(f.unset) > 0 {
+			next.setShadow(param, f.unset[args[i].at], f.mask)
+		}
+	}
+	w.burn(len(callee.code))
+}
+
+func (w *Worker) leave(s *strand, f *frame, in *instr) {
+	if n := len(s.frames); n == 1 {
+		s.live &^= f.mask
+	} else if caller := s.frames[n-2]; len(in.args) > 0 {
+		result := caller.code[caller.pc-1].result
+		assign(caller.regs, result, f.regs, in.a, f.mask)
+		if len(f.unset)+len(caller.unset) > 0 {
+			caller.setShadow(result, f.unset[in.a.at], f.mask)
+		}
+	}
+	w.unwind(s)
+}
+
+// unwind finds the lanes to run next, once those of the top frame have left it.
+func (w *Worker) unwind(s *strand) {
+	for len(s.top.waiting) == 0 {
+		w.spareFrames.put(s.top)
+		if s.frames = s.frames[:len(s.frames)-1]; len(s.frames) == 0 {
+			s.top, s.state = nil, finished
+			return
+		}
+		if s.top = s.frames[len(s.frames)-1]; s.top.mask != 0 {
+			s.top.wait(s.top.group)
+		}
+	}
+	s.top.resume()
+}

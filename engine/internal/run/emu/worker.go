@@ -1,0 +1,331 @@
+package emu
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/sanitize"
+	"warpbook/engine/internal/run/trace"
+)
+
+// Worker runs blocks of a launch on one goroutine:
+//
+//	for w.Next() {
+//		w.Run()
+//	}
+//	w.Close()
+type Worker struct {
+	*Launch
+	*block
+	// Log takes the current block's events.
+	Log *trace.Log
+	// Runs counts the runs of each of Kernel.Blocks.
+	Runs []trace.Runs
+	// Calls holds the routines below the kernel that are active at a Step, outermost first.
+	Calls []*Routine
+
+	// next and end bound the places, among the launch's blocks, that this worker has claimed.
+	next, end int64
+	// open says that the current block has begun, and has neither ended nor been parked.
+	open bool
+	// parked holds the blocks that wait for others, the longest waiting first.
+	parked      []*block
+	spareBlocks []*block
+	spareFrames framePool
+	// unreported counts the blocks that have ended since the launch was last told.
+	unreported int64
+	// progressed says that something has happened since the worker last compared
+	// notes with the others, and stuckSince is the epoch in which it last had none.
+	progressed bool
+	stuckSince int64
+	leads      bool
+
+	strand      *strand
+	fuel, tanks int
+	halted      bool
+	// wrote says that the current turn may have changed memory.
+	wrote bool
+
+	counter *trace.Counter
+	races   *sanitize.Worker
+	harvest
+
+	// These are scratch space.
+	request request
+	shadow  shadow
+	target  target
+	carrier frame
+	meeting meeting
+	stepper stepper
+	staged  []uint64
+	text    []byte
+}
+
+// harvest is what a worker has found, for the launch to gather.
+type harvest struct {
+	sightings []sighting
+	// unsetReads finds the sighting of a read that has been reported.
+	unsetReads map[unsetRead]*diag.Finding
+	output     []printed
+	// touched holds the regions that recorded blocks used, and whether they wrote.
+	touched map[*memory.Region]bool
+	costs   map[*Routine][]int64
+}
+
+type sighting struct {
+	finding *diag.Finding
+	by      sanitize.Thread
+}
+
+// printed is text that one block printed.
+type printed struct {
+	block int64
+	text  []byte
+}
+
+var logs = sync.Pool{New: func() any { return new(trace.NewLog()) }}
+
+// NewWorker returns a worker, which must be closed. All of a launch's must be
+// made before any runs.
+func (l *Launch) NewWorker() *Worker {
+	w, _ := l.idle.Get().(*Worker)
+	if w == nil {
+		w = &Worker{block: new(block), Runs: make([]trace.Runs, len(l.Blocks)), spareFrames: make(framePool, len(l.Routines))}
+	}
+	w.Launch, w.Log, w.leads = l, logs.Get().(*trace.Log), l.workers == 0
+	w.next, w.end, w.fuel, w.tanks, w.stuckSince, w.halted = 0, 0, tank, 0, -1, false
+	l.workers++
+	w.fit(w.block)
+	if l.Trace != nil {
+		w.counter = trace.NewCounter(l.Device, l.Space, l.Sites, l.Threads)
+	}
+	if l.watch != nil {
+		w.races = l.watch.NewWorker()
+	}
+	return w
+}
+
+// Close hands the launch what the worker has found.
+func (w *Worker) Close() {
+	l := w.Launch
+	l.gather(w)
+	w.Log.Reset()
+	logs.Put(w.Log)
+	clear(w.Runs)
+	w.Launch, w.Log, w.counter, w.races, w.harvest, w.Calls = nil, nil, nil, nil, harvest{}, nil
+	w.spareBlocks, w.strand = nil, nil
+	l.idle.Put(w)
+}
+
+// Next ends the current block and begins another, whose Index it sets. It returns
+// false once the launch has none left for this worker. On the way it runs the
+// blocks that only this package can: those that are parked or recorded.
+func (w *Worker) Next() bool {
+	for {
+		if w.open {
+			w.endBlock()
+		}
+		if len(w.parked) > 0 {
+			w.revisit()
+		}
+		index, ok := w.claim()
+		switch {
+		case ok:
+			if w.beginBlock(index); !w.recorded {
+				return true
+			}
+			w.Run()
+		case len(w.parked) == 0:
+			return false
+		default:
+			w.awaitOthers()
+		}
+	}
+}
+
+// claim takes the next block, unless the board would have no room for it yet.
+func (w *Worker) claim() (index int64, ok bool) {
+	if w.next == w.end {
+		w.report()
+		if w.Stopped() && w.ctx.Err() != nil {
+			return 0, false
+		}
+		w.next, w.end = w.claimRun()
+	}
+	if w.next == w.end || w.indexAt(w.next) > w.lastBlock.Load() {
+		return 0, false
+	}
+	if len(w.parked) > 0 {
+		if w.report(); w.next >= w.done.Load()+w.resident() {
+			return 0, false
+		}
+	}
+	w.next++
+	return w.indexAt(w.next - 1), true
+}
+
+func (w *Worker) report() {
+	w.done.Add(w.unreported)
+	w.unreported = 0
+}
+
+func (w *Worker) beginBlock(index int64) {
+	w.Index, w.open, w.halted, w.progressed, w.stalls, w.relays = index, true, false, true, 0, nil
+	if len(w.Shared.Data) > 0 {
+		w.Shared.Clear()
+	}
+	if w.races != nil {
+		w.block.races = w.races.Begin(index)
+	}
+	if w.Trace != nil || w.recorded {
+		w.beginPaths()
+	}
+}
+
+func (w *Worker) endBlock() {
+	w.Drain()
+	if w.races != nil {
+		w.block.races.End()
+		w.block.races = nil
+	}
+	w.open, w.progressed = false, true
+	w.unreported++
+}
+
+// Run runs the block that Next has begun.
+func (w *Worker) Run() {
+	for _, wp := range w.warps {
+		w.reset(wp)
+	}
+	w.proceed()
+}
+
+// proceed gives the current block a turn, and parks it if it has not then ended.
+func (w *Worker) proceed() {
+	if w.wrote = false; w.turn() {
+		return
+	}
+	// Taking a digest costs more than a short spin does.
+	const patience = 4
+	if w.stalls++; w.stalls < patience {
+		w.progressed = true
+	} else if digest := w.sumUp(); digest != w.digest || w.wrote {
+		w.digest, w.progressed = digest, true
+	}
+	w.Drain()
+	w.parked, w.open = append(w.parked, w.block), false
+	if n := len(w.spareBlocks); n > 0 {
+		w.block, w.spareBlocks = w.spareBlocks[n-1], w.spareBlocks[:n-1]
+	} else {
+		w.block = new(block)
+		w.fit(w.block)
+	}
+}
+
+// unpark makes the block that has waited longest the current one.
+func (w *Worker) unpark() {
+	w.spareBlocks = append(w.spareBlocks, w.block)
+	w.block, w.parked, w.open, w.halted = w.parked[0], w.parked[1:], true, false
+}
+
+func (w *Worker) revisit() {
+	// What the block waits for may never come, once any has failed.
+	if w.unpark(); w.Stopped() || w.failed() {
+		w.strand = w.spinner()
+		w.halt()
+	} else {
+		w.proceed()
+	}
+	if w.open {
+		w.endBlock()
+	}
+}
+
+// awaitOthers gives each parked block a turn, when no other can start. If the
+// turns change nothing on any worker, they never will.
+func (w *Worker) awaitOthers() {
+	epoch := w.currentEpoch()
+	for range len(w.parked) {
+		w.revisit()
+	}
+	w.report()
+	if w.compareNotes(w, epoch) {
+		slices.SortFunc(w.parked, func(a, b *block) int { return int(a.Index - b.Index) })
+		w.unpark()
+		w.strand = w.spinner()
+		w.fail(w.endlessSpin(), w.strand.top.mask)
+	}
+	runtime.Gosched()
+}
+
+// Stopped reports whether the current block should be given up, because the
+// launch is interrupted or an earlier block has failed.
+func (w *Worker) Stopped() bool {
+	if w.leads && w.Progress != nil {
+		w.tellProgress()
+	}
+	return w.ctx.Err() != nil || w.Index > w.lastBlock.Load() || w.halted && w.open
+}
+
+// halt gives up the current block.
+func (w *Worker) halt() {
+	if s := w.strand; s != nil && s.top != nil {
+		if s.state = halted; w.ctx.Err() != nil {
+			w.noteInterrupt(s.pos(), w.thread(s, s.top.mask))
+		}
+	}
+	w.halted = true
+}
+
+func (w *Worker) thread(s *strand, lanes uint32) sanitize.Thread {
+	return sanitize.Thread{Block: w.Index, Index: s.number*warpSize + trace.First(lanes)}
+}
+
+// attribute completes a finding whose message begins with a verb.
+func (w *Worker) attribute(f *diag.Finding, lanes uint32) sighting {
+	by := w.thread(w.strand, lanes)
+	f.Kernel, f.Message, f.Count = w.Kernel.Func.Name, w.Name(by)+" "+f.Message, max(f.Count, 1)
+	if !f.Pos.Valid() {
+		f.Pos = w.strand.pos()
+	}
+	return sighting{f, by}
+}
+
+// fail aborts the launch for a mistake of some lanes of the running strand.
+func (w *Worker) fail(f *diag.Finding, lanes uint32) {
+	if !w.halted {
+		w.noteFault(w.attribute(f, lanes))
+	}
+	w.strand.state, w.halted = halted, true
+}
+
+// maxOutputBytes bounds what one launch prints. A board's buffer holds far less.
+const maxOutputBytes = 32 << 20
+
+func (w *Worker) print(text []byte) {
+	if w.outputBytes.Add(int64(len(text))) > maxOutputBytes {
+		return
+	}
+	if n := len(w.output); n == 0 || w.output[n-1].block != w.Index {
+		w.output = append(w.output, printed{block: w.Index})
+	}
+	last := &w.output[len(w.output)-1]
+	last.text = append(last.text, text...)
+}
+
+// sharedObject describes the shared variable with an ID.
+func (l *Launch) sharedObject(id memory.ID) memory.Object {
+	return l.SharedWindows[id-memory.FirstShared].object()
+}
+
+func (win *Window) object() memory.Object {
+	o := memory.Variable(win.Var)
+	if o.Size = win.Size; win.Var.Dynamic && win.Var.Space == ir.Shared && o.Type != nil {
+		o.Holds(o.Type.Elem)
+	}
+	return o
+}
