@@ -34,6 +34,7 @@ type Device struct {
 	Shared    Shared    `toml:"shared"`
 	Memory    Memory    `toml:"memory"`
 	Cache     Cache     `toml:"cache"`
+	Timing    Timing    `toml:"timing"`
 
 	provenance map[string]Provenance
 }
@@ -164,6 +165,7 @@ const (
 	Derived    Provenance = "derived"    // computed from other figures
 	Fitted     Provenance = "fitted"     // chosen so that the model matches measurements
 	Recalled   Provenance = "recalled"   // not confirmed in any source
+	Assumed    Provenance = "assumed"    // estimated for a board that was not measured
 	Supplied   Provenance = "supplied"   // given by a user's file
 )
 

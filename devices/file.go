@@ -3,6 +3,7 @@ package devices
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -68,11 +69,14 @@ func baseOf(text string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The model was compared with the base, and not with what is built on it.
+	base.Timing.ErrorPercent = 0
 	return &file{Device: *base}, nil
 }
 
 func (f *file) recordOrigins() error {
-	known := []Provenance{Documented, Measured, Derived, Fitted, Recalled}
+	known := []Provenance{Documented, Measured, Derived, Fitted, Recalled, Assumed}
+	listed := map[string]Provenance{}
 	for origin, keys := range f.Origins {
 		if !slices.Contains(known, origin) {
 			return fmt.Errorf("provenance.%s: use one of %v", origin, known)
@@ -81,7 +85,15 @@ func (f *file) recordOrigins() error {
 			if f.provenance[key] == "" {
 				return fmt.Errorf("provenance.%s lists %s, which the file does not set", origin, key)
 			}
-			f.provenance[key] = origin
+			listed[key] = origin
+		}
+	}
+	// A table sorts before its keys, which may then differ from it.
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		for key := range f.provenance {
+			if key == name || strings.HasPrefix(key, name+".") {
+				f.provenance[key] = listed[name]
+			}
 		}
 	}
 	return nil
@@ -185,5 +197,10 @@ func (d *Device) validate() error {
 	require(d.Memory.GBPerSecond > 0, "memory.gb_per_second must be positive")
 	require(slices.Contains([]Coalescing{InOrder, Segments, Lines, Sectors}, d.Memory.Coalescing),
 		`memory.coalescing must be "in-order", "segments", "lines" or "sectors"`)
+	eachField(reflect.ValueOf(d.Timing), "timing.", func(key string, value reflect.Value) {
+		if value.CanFloat() && key != "timing.error_percent" {
+			require(value.Float() >= 0.001 && value.Float() <= 100_000, key+" must be from 0.001 to 100000")
+		}
+	})
 	return errors.Join(errs...)
 }

@@ -1,8 +1,13 @@
 // Package timing models how long a launch would take on a real device.
+//
+// The executor counts the whole launch, and records the paths of a few blocks that
+// stand for those of the busiest SM (sample.go). These become a workload
+// (workload.go) in the hardware's instructions (program.go), which is replayed on
+// one SM (sm.go) with its share of L2 and DRAM (memory.go, arrays.go). The result
+// is extended over the remaining waves (estimate.go), and explained (explain.go).
 package timing
 
 import (
-	"warpbook/devices"
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/run/trace"
@@ -11,10 +16,15 @@ import (
 
 // Simulator models the work given to one machine, and remembers what that
 // leaves in L2. The zero value has empty caches. It is not safe for concurrent use.
-type Simulator struct{}
+type Simulator struct {
+	residents residents
+	programs  map[*ir.Func]*program
+	builder   builder
+	sm        sm
+}
 
 // Flush empties the caches.
-func (s *Simulator) Flush() {}
+func (s *Simulator) Flush() { s.residents = nil }
 
 // Launch is what is known of a launch before it runs. Its device is Kernel.Device.
 type Launch struct {
@@ -32,46 +42,65 @@ type Launch struct {
 type Plan struct {
 	// Request says what the executor must record.
 	Request trace.Request
+
+	simulator *Simulator
+	launch    Launch
+	program   *program
+	geometry
+	// sampled lists the blocks that stand for one SM's.
+	sampled []int64
 }
 
 // Plan chooses what to record of a launch. The launch need not fit its device.
-func (s *Simulator) Plan(l Launch) *Plan { return &Plan{trace.Request{Blocks: []int64{0}}} }
+func (s *Simulator) Plan(l Launch) *Plan {
+	p := &Plan{simulator: s, launch: l, program: s.program(&l), geometry: geometryOf(&l)}
+	p.Request.Blocks = p.choose()
+	p.Request.MaxSteps = max(leastSteps, stepBudget/len(p.Request.Blocks)/p.warpsPerBlock)
+	if clock := p.program.clock; clock != nil {
+		p.Request.Cycles = func(v *ir.Value) int64 { return clock[v] }
+	}
+	return p
+}
+
+func (s *Simulator) program(l *Launch) *program {
+	if s.programs[l.Func] == nil {
+		// A notebook builds kernels without end.
+		const mostKept = 64
+		if len(s.programs) == 0 || len(s.programs) == mostKept {
+			s.programs = map[*ir.Func]*program{}
+		}
+		s.programs[l.Func] = decode(l)
+	}
+	return s.programs[l.Func]
+}
 
 // Finish models the launch that t records.
-func (p *Plan) Finish(t *trace.Launch) *profile.Model { return &profile.Model{} }
+func (p *Plan) Finish(t *trace.Launch) *profile.Model {
+	s, d := p.simulator, p.program.device
+	counts := p.program.count(t, float64(p.blocks)/float64(t.Ran))
+	sample := p.prepare(t, counts.total.WarpInstructions)
+	work := &s.builder.workload
 
-// Place is one end of a copy.
-type Place struct {
-	Memory Memory
-	// Address is the physical address of device memory.
-	Address uint64
+	missing := make([]float64, len(work.arrays))
+	for i := range missing {
+		missing[i] = 1
+	}
+	cold := p.estimate(sample, missing)
+	model := p.explain(&cold, counts, sample)
+
+	// What outgrows L2 evicts the rest of itself before reaching it.
+	kept := min(1, max(0, 1-(work.footprint/l2Bytes(d)-1)/evictionSpread))
+	warm := false
+	for i, a := range work.arrays {
+		missing[i] = 1 - kept*s.residents.share(a.extent)
+		warm = warm || missing[i] < 0.9
+	}
+	model.WarmMicroseconds = model.Microseconds
+	if warm && cold.dependsOnDRAM() {
+		model.WarmMicroseconds = min(model.Microseconds, p.estimate(sample, missing).microseconds)
+	}
+	for _, a := range work.arrays {
+		s.residents.add(a.extent, d)
+	}
+	return model
 }
-
-// Memory is a kind of memory that a copy can reach.
-type Memory uint8
-
-// The kinds of memory.
-const (
-	Pageable Memory = iota
-	Pinned
-	DeviceMemory
-)
-
-// Copy returns the microseconds that a cudaMemcpy takes.
-func (s *Simulator) Copy(d *devices.Device, to, from Place, bytes int64) float64 { return 0 }
-
-// Fill returns the microseconds that a cudaMemset at a physical address takes.
-func (s *Simulator) Fill(d *devices.Device, address uint64, bytes int64) float64 { return 0 }
-
-// Overheads are the fixed costs, in microseconds, that timers see around device work.
-type Overheads struct {
-	// Submit is the host's time in a launch or another asynchronous call.
-	Submit float64
-	// Event is the device's time to record an event.
-	Event float64
-	// Synchronize is the time from the end of the device's work until a waiting host goes on.
-	Synchronize float64
-}
-
-// OverheadsOf returns a device's overheads.
-func OverheadsOf(d *devices.Device) Overheads { return Overheads{} }

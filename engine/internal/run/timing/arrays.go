@@ -1,0 +1,165 @@
+package timing
+
+import (
+	"cmp"
+	"slices"
+
+	"warpbook/devices"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/trace"
+)
+
+// One SM is replayed, but all share L2, so what this one touches first may have
+// been fetched by another. The blocks at hand show how often: scaled to the whole
+// grid, their sectors of an array exceed the array's extent by the times that each
+// is shared.
+
+// extent is a range of physical addresses.
+type extent struct{ low, high uint64 }
+
+func (e extent) bytes() float64 { return float64(e.high - e.low) }
+
+func (e extent) union(other extent) extent {
+	if e == (extent{}) || other == (extent{}) {
+		return cmp.Or(e, other)
+	}
+	return extent{min(e.low, other.low), max(e.high, other.high)}
+}
+
+func (e extent) overlap(other extent) float64 {
+	return float64(max(min(e.high, other.high), e.low, other.low) - max(e.low, other.low))
+}
+
+// reach is what one site touches of global memory.
+type reach struct {
+	all, inBlock extent
+	// widest is the largest extent of one block.
+	widest float64
+	// stored is the bytes that the replayed blocks write.
+	stored float64
+	array  int
+}
+
+func (r *reach) add(addresses *trace.Lanes, mask uint32, bytes uint64, stores bool) {
+	low, high := ^uint64(0), uint64(0)
+	for lane := range trace.Each(mask) {
+		low, high = min(low, addresses[lane]), max(high, addresses[lane])
+		if stores {
+			r.stored += float64(bytes)
+		}
+	}
+	r.inBlock = r.inBlock.union(extent{low &^ (sectorBytes - 1), (high | (sectorBytes - 1)) + 1})
+}
+
+func (b *builder) endBlock() {
+	for i := range b.reaches {
+		r := &b.reaches[i]
+		r.all, r.widest, r.inBlock = r.all.union(r.inBlock), max(r.widest, r.inBlock.bytes()), extent{}
+	}
+}
+
+// survey widens the sites' extents by the first part of a block that is not replayed.
+func (b *builder) survey(block path, part float64) {
+	for i := range block.Warps {
+		w := &block.Warps[i]
+		b.eachAccess(w, w.Accesses[:int(part*float64(len(w.Accesses)))], func(site int32, a *trace.Access) {
+			if a.Space == ir.Global {
+				b.reaches[site].add(&b.addresses, a.Mask, uint64(a.Bytes), false)
+			}
+		})
+	}
+	b.endBlock()
+}
+
+// An array is the memory of sites whose extents overlap.
+type array struct {
+	extent
+	widest, stored float64
+	// touched is the bytes of the sectors that the replayed blocks use, and written those that they write.
+	touched, written, lines float64
+	// first is the chance that no other SM has touched a sector before this one.
+	first float64
+	// The chances that a regular or a scattered access finds no copy of another SM's in L2.
+	regularMiss, scatteredMiss float64
+	// holes says that stores leave parts of sectors, which must be read to be written back.
+	holes bool
+}
+
+// findArrays completes the workload. The grid has scale times its blocks, of whose
+// paths it holds the given part.
+func (b *builder) findArrays(g *geometry, scale, part float64, allocated int64) {
+	b.localLines, b.constantLines, b.slices = len(b.locals), len(b.constants), len(b.sliceIndex)
+	var order []*reach
+	for i := range b.reaches {
+		if b.reaches[i].all != (extent{}) {
+			order = append(order, &b.reaches[i])
+		}
+	}
+	slices.SortFunc(order, func(x, y *reach) int { return cmp.Compare(x.all.low, y.all.low) })
+	for _, r := range order {
+		if len(b.arrays) == 0 || r.all.low >= b.arrays[len(b.arrays)-1].high {
+			b.arrays = append(b.arrays, array{})
+		}
+		r.array = len(b.arrays) - 1
+		a := &b.arrays[r.array]
+		a.extent, a.widest, a.stored = a.union(r.all), max(a.widest, r.widest), a.stored+r.stored
+	}
+	for i := range b.workload.lines {
+		line := &b.workload.lines[i]
+		line.array = int32(b.reaches[line.array].array)
+		a := &b.arrays[line.array]
+		a.touched += float64(sectorBytes * (line.read | line.written).count())
+		a.written += float64(sectorBytes * line.written.count())
+		a.lines += lineBytes
+	}
+	for i := range b.arrays {
+		a := &b.arrays[i]
+		a.first = min(1, a.bytes()/(a.touched*scale))
+		a.holes = a.stored < 0.9*a.written*a.first
+		b.footprint += min(a.bytes(), a.lines*scale)
+	}
+	b.footprint = max(b.footprint, min(b.footprint/part, float64(allocated)))
+	b.footprint += float64(b.localLines*lineBytes*g.warpsPerBlock*g.activeSMs) * float64(min(g.share, int64(g.resident)))
+	for i := range b.arrays {
+		b.arrays[i].findMisses(l2Bytes(b.device), float64(g.share)/float64(g.resident))
+	}
+}
+
+// findMisses allows for an array that outgrows L2. Neighbouring blocks still share
+// its lines, but if one block ranges over all of it, each wave fetches it anew.
+func (a *array) findMisses(capacity, waves float64) {
+	a.regularMiss, a.scatteredMiss = a.first, a.first
+	if a.widest > capacity {
+		lost := 1 - capacity/a.widest
+		a.regularMiss += lost * (min(1, a.first*max(waves, 1)) - a.first)
+		a.scatteredMiss += lost * (1 - a.first)
+	}
+}
+
+func l2Bytes(d *devices.Device) float64 { return float64(d.Cache.L2Bytes) * d.Timing.L2.Percent / 100 }
+
+// residents lists what earlier work left in L2, the newest first.
+type residents []extent
+
+// add records the use of some memory.
+func (r *residents) add(e extent, d *devices.Device) {
+	capacity := float64(d.Cache.L2Bytes)
+	// Memory is passed through from its start, so its end is what stays.
+	e.low = max(e.low, e.high-min(e.high, uint64(capacity)))
+	*r = slices.Insert(slices.DeleteFunc(*r, func(old extent) bool { return 2*old.overlap(e) > old.bytes() }), 0, e)
+	const mostRemembered = 64
+	for i, kept := range *r {
+		if capacity -= kept.bytes(); capacity < 0 || i == mostRemembered {
+			*r = (*r)[:i]
+			break
+		}
+	}
+}
+
+// share returns how much of an extent is in L2.
+func (r residents) share(e extent) (sum float64) {
+	for _, kept := range r {
+		sum += kept.overlap(e)
+	}
+	return min(1, sum/max(e.bytes(), 1))
+}

@@ -1,0 +1,119 @@
+package timing
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/back/mir"
+	"warpbook/engine/internal/run/trace"
+)
+
+// A sample is the blocks that are replayed, and how they relate to the launch.
+type sample struct {
+	blocks []path
+	// stretch is their whole length over what is replayed of it.
+	stretch float64
+	// weight is the work of a real block over that of a replayed one.
+	weight float64
+}
+
+// prepare builds the workload of a launch that ran the given warp instructions.
+func (p *Plan) prepare(t *trace.Launch, instructions int64) *sample {
+	replayed, rest, part := p.pick(t.Blocks)
+	b, n := &p.simulator.builder, float64(len(replayed))
+	b.reset(p.program)
+	whole := 0.0
+	for _, block := range replayed {
+		b.add(block, part)
+		whole += block.whole
+	}
+	for _, block := range rest {
+		b.survey(block, part)
+	}
+	ops := max(b.workload.ops, 1)
+	s := &sample{blocks: replayed, stretch: max(1, whole/ops), weight: float64(instructions) / float64(p.blocks) * n / ops}
+	// With one wave, no SM takes over work from a slower one.
+	if p.share <= int64(p.resident) {
+		s.weight = max(s.weight, s.stretch)
+	}
+	b.findArrays(&p.geometry, float64(p.blocks)/n, 1/s.stretch, t.Footprint)
+	return s
+}
+
+// unit is something that can bound a launch's time. The first are the pipes.
+type unit int
+
+const (
+	issueUnit unit = iota + unit(mir.NumPipes)
+	l1Unit
+	portUnit
+	l2Unit
+	dramUnit
+	atomicUnit
+	constantUnit
+	barrierUnit
+	codeUnit
+	blockUnit
+	numUnits
+)
+
+// An estimate is the time of a whole launch.
+type estimate struct {
+	// cycles leaves out the fixed cost of a launch.
+	cycles, microseconds float64
+	// busy is the cycles that each unit of the busiest SM works for.
+	busy [numUnits]float64
+	// scale is the device's work over the replayed SM's.
+	scale float64
+	// memoryWait is the share of warps' time that goes on waiting for loads.
+	memoryWait float64
+}
+
+// estimate replays the workload, and extends it over the launch.
+func (p *Plan) estimate(s *sample, missing []float64) (e estimate) {
+	m, d := &p.simulator.sm, p.program.device
+	m.replay(p.program, &p.geometry, &p.simulator.builder.workload, missing)
+	n, share := float64(len(s.blocks)), float64(p.share)
+	e.cycles = max((m.end.cycles()+(share-n)*m.steadyCycles())*s.weight, m.longest.cycles()*s.stretch)
+	e.scale = float64(p.blocks) / n * s.weight
+	for u, busy := range m.units() {
+		e.busy[u] = busy.cycles() * share / n * s.weight
+	}
+	e.busy[blockUnit] = m.blockInterval.cycles() * (share - 1)
+	// Queues hide a backlog from a short replay, but no unit can be more than fully busy.
+	e.cycles = max(e.cycles, slices.Max(e.busy[:]))
+	e.microseconds = d.Timing.Host.Launch + e.cycles/float64(d.ClockMHz)
+	e.memoryWait = float64(m.stalls[longScoreboard]) / float64(max(m.lived, 1))
+	return e
+}
+
+// dependsOnDRAM reports whether finding its data in L2 could speed the launch up.
+func (e *estimate) dependsOnDRAM() bool { return e.memoryWait > 0.1 || e.busy[dramUnit] > e.cycles/2 }
+
+// steadyCycles returns the time between blocks' ends while the SM stays full.
+func (m *sm) steadyCycles() float64 {
+	resident, n := len(m.slots), len(m.finished)
+	if n <= 2*resident {
+		return (m.end + m.blockGap).cycles() / float64(n)
+	}
+	slices.Sort(m.finished)
+	var sum tick
+	for i := range n - 2*resident {
+		sum += m.finished[i+resident] - m.finished[i]
+	}
+	return sum.cycles() / float64(resident*(n-2*resident))
+}
+
+// units returns how long each unit was busy.
+func (m *sm) units() (busy [numUnits]tick) {
+	schedulers, h := tick(len(m.schedulers)), &m.memory
+	for pipe, t := range m.busy {
+		busy[pipe] = t / schedulers
+	}
+	busy[issueUnit], busy[barrierUnit], busy[codeUnit] = m.issued/schedulers, m.barriers.busy, m.code.port.busy
+	busy[l1Unit], busy[portUnit], busy[l2Unit], busy[dramUnit] = h.lsu.busy, h.port.busy, h.l2Queue.busy, h.dram.busy
+	busy[constantUnit] = h.constantQueue.busy
+	for _, slice := range h.slices {
+		busy[atomicUnit] = max(busy[atomicUnit], slice.busy)
+	}
+	return busy
+}

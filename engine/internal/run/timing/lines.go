@@ -1,0 +1,97 @@
+package timing
+
+import (
+	"math/bits"
+	"slices"
+
+	"warpbook/devices"
+	"warpbook/engine/internal/run/trace"
+)
+
+// A lineList is the lines that a request touches, with a bit for each word used.
+type lineList struct {
+	n       int
+	numbers [devices.WarpSize]uint64
+	words   [devices.WarpSize]uint32
+}
+
+func (l *lineList) gather(addresses *trace.Lanes, mask uint32, bytes uint64) {
+	element := uint32(1)<<max(1, bytes/wordBytes) - 1
+	at, seen := -1, uint64(0)
+	for lane := range trace.Each(mask) {
+		address := addresses[lane]
+		if number := address / lineBytes; at < 0 || l.numbers[at] != number {
+			// A line whose hash is new needs no search.
+			at = -1
+			bit := uint64(1) << (hash(number) >> 58)
+			if seen&bit != 0 {
+				at = slices.Index(l.numbers[:l.n], number)
+			}
+			if at < 0 {
+				at, l.numbers[l.n], seen = l.n, number, seen|bit
+				l.n++
+			}
+		}
+		l.words[at] |= element << (address % lineBytes / wordBytes)
+	}
+}
+
+func hash(n uint64) uint64 { return n * 0x9e3779b97f4a7c15 }
+
+// steps returns the most words that any bank of L1 is asked for, and the most
+// lines that any of its four banks of tags is.
+func (l *lineList) steps() (wavefronts, tags int) {
+	// asked[k] has a bit for each bank that is asked for more than k words.
+	var asked [devices.WarpSize]uint32
+	var lookups [4]int
+	for i, number := range l.numbers[:l.n] {
+		for k, again := 0, l.words[i]; again != 0; k++ {
+			asked[k], again = asked[k]|again, asked[k]&again
+			wavefronts = max(wavefronts, k+1)
+		}
+		const even = 0x5555555555555555
+		lookups[bits.OnesCount64(number&even)&1|bits.OnesCount64(number&^even)&1<<1]++
+	}
+	return wavefronts, slices.Max(lookups[:])
+}
+
+func (l *lineList) touch(i int) (t touch) {
+	for sector := range sectorsPerLine {
+		if words := uint8(l.words[i] >> (sector * sectorBytes / wordBytes)); words != 0 {
+			t.sectors |= 1 << sector
+			if words != 0xff {
+				t.partial++
+			}
+		}
+	}
+	return t
+}
+
+// collisions returns the turns that an atomic takes in a line, where a turn serves
+// one lane for each word of a sector, and the most lanes that name one address.
+func collisions(addresses *trace.Lanes, mask uint32, line uint64) (passes, deepest uint8) {
+	var lanes [lineBytes / wordBytes]uint8
+	for lane := range trace.Each(mask) {
+		if addresses[lane]/lineBytes == line {
+			lanes[addresses[lane]%lineBytes/wordBytes]++
+		}
+	}
+	for sector := range slices.Chunk(lanes[:], sectorBytes/wordBytes) {
+		most := slices.Max(sector)
+		passes, deepest = passes+most, max(deepest, most)
+	}
+	return passes, deepest
+}
+
+// scattered reports whether a request's addresses often turn back, as random ones do.
+func scattered(addresses *trace.Lanes, mask uint32) bool {
+	var previous uint64
+	turns := 0
+	for lane := range trace.Each(mask) {
+		if addresses[lane]+lineBytes < previous {
+			turns++
+		}
+		previous = addresses[lane]
+	}
+	return 4*turns > bits.OnesCount32(mask)
+}

@@ -1,0 +1,311 @@
+package timing
+
+import (
+	"math"
+
+	"warpbook/devices"
+)
+
+// A hierarchy is one SM's way to memory. L2 and DRAM serve every active SM, so
+// they are this one's share of them: as much slower, and as much smaller.
+type hierarchy struct {
+	device *devices.Device
+	work   *workload
+	costs
+	// lines holds the workload's global lines, then the local ones of each resident warp.
+	lines     []lineState
+	l1, l2    recency
+	constants smallCache
+	// missing is, for each array, the share that L2 lacks as the launch starts.
+	missing []float64
+	// evicted is the share of what is written that reaches DRAM before the launch ends.
+	evicted   float64
+	activeSMs float64
+
+	lsu, port, l2Queue, dram, constantQueue queue
+	slices                                  []queue
+	// load is how busy DRAM has lately been, as of loadedAt.
+	load     float64
+	loadedAt tick
+
+	traffic
+	draws uint64
+}
+
+// traffic counts sectors in the caches, and bytes in DRAM.
+type traffic struct {
+	l1Asked, l1Missed, l2Asked, l2Missed float64
+	dramRead, dramWritten                float64
+	// portSectors is what passes between L1 and L2, and localSectors how much of it is local memory.
+	portSectors, localSectors float64
+}
+
+// costs holds a device's parameters as one SM meets them.
+type costs struct {
+	instruction, wavefront, tag, fill, portSector, constant, backlog tick
+	readLine, readSector                                             tick
+	writeLine, writeSector, partialSector, atomicSector              tick
+	sharedLatency, constantLatency, l1Latency, l2Latency             tick
+	dramLatency, loadedLatency                                       tick
+	dramByte                                                         float64
+}
+
+type lineState struct {
+	inL1, inL2    era
+	l1, l2, dirty sectorSet
+	dirtyInL1     sectorSet
+	// lost says that L2 has evicted the line before.
+	lost             bool
+	l1Ready, l2Ready tick
+}
+
+func (h *hierarchy) reset(d *devices.Device, g *geometry, work *workload, missing []float64) {
+	t, sms := &d.Timing, float64(g.activeSMs)
+	l1Bytes := float64(d.L1BytesBeside(g.sharedBytes)) * t.SM.L1Percent / 100
+	*h = hierarchy{
+		device: d, work: work, missing: missing, activeSMs: sms, constants: h.constants,
+		lines:  zeroed(h.lines, len(work.lines)+work.localLines*g.warpsPerBlock*int(min(g.share, int64(g.resident)))),
+		slices: zeroed(h.slices, work.slices),
+		l1:     newRecency(l1Bytes / lineBytes), l2: newRecency(l2Bytes(d) / sms / lineBytes),
+		evicted: max(0, 1-l2Bytes(d)/max(work.footprint, 1)),
+	}
+	h.constants.reset(work.constantLines, int(t.SM.ConstantCacheBytes/constantLineBytes))
+	h.costs = costs{
+		instruction: ticks(devices.WarpSize / t.Lanes.Memory), wavefront: ticks(t.SM.WavefrontCost), tag: ticks(t.SM.TagCost),
+		fill: ticks(t.SM.FillCost), portSector: ticks(t.SM.PortCost), constant: ticks(t.SM.ConstantCost), backlog: ticks(t.SM.QueueCycles),
+		readLine: ticks(sms / t.L2.ReadLines), readSector: ticks(sms / t.L2.ReadSectors),
+		writeLine: ticks(sms / t.L2.WriteLines), writeSector: ticks(sms / t.L2.WriteSectors),
+		partialSector: ticks(sms / t.L2.PartialSectors), atomicSector: ticks(sms / t.L2.AtomicSectors),
+		sharedLatency: ticks(t.Latency.Shared), constantLatency: ticks(t.Latency.Constant), l1Latency: ticks(t.Latency.L1),
+		l2Latency: ticks(t.Latency.L2), dramLatency: ticks(t.Latency.DRAM), loadedLatency: ticks(t.DRAM.LoadedLatency),
+		dramByte: float64(cycle) * sms * float64(d.ClockMHz) / dramBytesPerMicrosecond(d),
+	}
+}
+
+func dramBytesPerMicrosecond(d *devices.Device) float64 {
+	return 1000 * d.Memory.GBPerSecond * d.Timing.DRAM.Percent / 100
+}
+
+// draw returns the next of a fixed sequence of numbers that is even over 0 to 1.
+func (h *hierarchy) draw() float32 {
+	h.draws++
+	return float32(hash(h.draws)>>40) / (1 << 24)
+}
+
+// serve returns when a request's result is ready, or its store has landed.
+func (h *hierarchy) serve(r *request, w *warp, at tick) tick {
+	n := tick(r.wavefronts)
+	switch r.kind {
+	case inShared:
+		return (h.lsu.take(at, max(h.instruction, n*h.wavefront)) + h.sharedLatency - h.wavefront).because(shortScoreboard)
+	case sharedLoop:
+		// Each round loads and swaps, and lets one lane of each address through.
+		const stepsPerRound = 5
+		done := h.lsu.take(at, (stepsPerRound*n+n*n/2)*h.wavefront)
+		return max(done, at+3*n*h.sharedLatency).because(shortScoreboard)
+	case inConstant:
+		done := h.constantQueue.take(at, n*h.constant) - h.constant
+		for _, t := range h.work.touches[r.touches.from:r.touches.to] {
+			done = max(done, h.constants.fetch(t.line, at+2*h.constantLatency, h.constant, h.l2Latency))
+		}
+		return (done + h.constantLatency).because(shortScoreboard)
+	}
+	at = h.lsu.take(at, max(h.instruction, n*h.wavefront, tick(r.tags)*h.tag))
+	done := at + h.l1Latency - h.wavefront
+	if h.device.Cache.L2Bytes == 0 {
+		done = h.uncached(r, at)
+	}
+	for _, t := range h.work.touches[r.touches.from:r.touches.to] {
+		v := visit{touch: t, request: r, at: at, weight: 1, miss: 1}
+		if r.local {
+			v.lineState = &h.lines[w.firstLocalLine+t.line]
+		} else {
+			h.describe(&v, w.firstWave)
+		}
+		switch {
+		case r.kind >= atomic:
+			done = max(done, h.atomic(&v))
+		case h.device.Cache.L2Bytes == 0:
+		case r.kind == load:
+			done = max(done, h.read(&v))
+		default:
+			done = max(done, h.write(&v))
+		}
+	}
+	if r.kind != load {
+		// Nothing waits for a store, but one that cannot leave holds up all behind it.
+		h.lsu.free = max(h.lsu.free, done-h.l2Latency-storeQueues*h.backlog)
+	}
+	return done.because(longScoreboard)
+}
+
+// storeQueues is how many times deeper the queues are beyond L1 than before it.
+const storeQueues = 8
+
+// A visit is a touch with what is known of its line.
+type visit struct {
+	touch
+	*lineState
+	request *request
+	at      tick
+	// weight is this SM's part in the line, and miss the chance that L2 lacks what this SM has not used.
+	weight, miss float64
+	// together says that the SMs which share the line all ask for it at once.
+	together, holes bool
+}
+
+func (h *hierarchy) describe(v *visit, firstWave bool) {
+	index := h.work.lines[v.line].array
+	a := &h.work.arrays[index]
+	v.lineState, v.weight, v.miss, v.holes = &h.lines[v.line], a.first, a.regularMiss, a.holes
+	if v.request.scattered {
+		v.miss = a.scatteredMiss
+	}
+	if v.request.kind != store {
+		v.miss *= h.missing[index]
+	}
+	v.together = firstWave && !v.request.scattered && h.missing[index] > 0.5
+}
+
+// uncached serves a request where each transaction goes to DRAM.
+func (h *hierarchy) uncached(r *request, at tick) tick {
+	bytes := float64(r.sectors) * sectorBytes
+	if r.kind == load {
+		h.dramRead += bytes
+	} else {
+		h.dramWritten += bytes
+	}
+	h.cross(r, int(r.sectors))
+	return h.toDRAM(at, max(bytes, float64(r.transactions)*h.device.Timing.DRAM.AccessBytes)) + h.dramLatency
+}
+
+func (h *hierarchy) cross(r *request, sectors int) {
+	h.portSectors += float64(sectors)
+	if r.local {
+		h.localSectors += float64(sectors)
+	}
+}
+
+// findInL1 makes a line the newest in L1, and returns the sectors of the visit that it lacks.
+func (h *hierarchy) findInL1(v *visit) sectorSet {
+	if v.request.bypass || !h.l1.use(&v.inL1, 1, h.draw()) {
+		v.l1, v.dirtyInL1 = 0, 0
+	}
+	lacking := v.sectors &^ v.l1
+	v.l1 |= v.sectors
+	h.l1Asked += float64(v.sectors.count())
+	h.l1Missed += float64(lacking.count())
+	return lacking
+}
+
+func (h *hierarchy) read(v *visit) tick {
+	lacking := h.findInL1(v)
+	if lacking == 0 {
+		return v.l1Ready
+	}
+	n := tick(lacking.count())
+	h.cross(v.request, int(n))
+	h.lsu.take(v.at, n*h.fill)
+	done := max(h.port.take(v.at, max(2, n)*h.portSector), h.l2Queue.take(v.at, max(h.readLine, n*h.readSector)))
+	v.l1Ready = max(done+h.l2Latency, h.fetch(v, lacking))
+	return v.l1Ready
+}
+
+// findInL2 makes a line the newest in L2. If it had left, it was written back.
+func (h *hierarchy) findInL2(v *visit) {
+	if used := v.inL2 != 0; !h.l2.use(&v.inL2, float32(v.weight), h.draw()) && used {
+		v.l2, v.dirty, v.lost = 0, 0, true
+	}
+}
+
+// fetch returns when L2 has some sectors of a line.
+func (h *hierarchy) fetch(v *visit, sectors sectorSet) tick {
+	h.findInL2(v)
+	h.l2Asked += float64(sectors.count())
+	if sectors &^= v.l2; sectors == 0 {
+		return v.l2Ready
+	}
+	h.l2Missed += v.miss * float64(sectors.count())
+	sectors = sectors.bursts(h.device) &^ v.l2
+	v.l2 |= sectors
+	bytes := float64(sectors.count() * sectorBytes)
+	h.dramRead += v.miss * bytes
+	done := h.toDRAM(v.at, v.miss*max(bytes, h.device.Timing.DRAM.AccessBytes))
+	if v.together || float64(h.draw()) < v.miss {
+		v.l2Ready = max(done, v.at+h.loadedLatency.times(min(h.load, 1))) + h.dramLatency
+	}
+	return v.l2Ready
+}
+
+// toDRAM returns when DRAM has moved some bytes.
+func (h *hierarchy) toDRAM(at tick, bytes float64) tick {
+	cost, window := tick(bytes*h.dramByte), float64(2*h.dramLatency)
+	if at > h.loadedAt {
+		h.load *= math.Exp(float64(h.loadedAt-at) / window)
+		h.loadedAt = at
+	}
+	h.load += float64(cost) / window
+	return h.dram.take(at, cost)
+}
+
+func (h *hierarchy) write(v *visit) tick {
+	h.findInL1(v)
+	sectors := v.sectors
+	if v.request.local && h.device.Timing.SM.LocalWriteBack && !v.request.bypass {
+		// A sector is charged for its write-back as it becomes dirty.
+		sectors &^= v.dirtyInL1
+		if v.dirtyInL1 |= sectors; sectors == 0 {
+			return v.at
+		}
+	}
+	n := tick(sectors.count())
+	partial := min(n, tick(v.partial))
+	h.cross(v.request, int(n))
+	done := max(h.port.take(v.at, 2*max(2, n)*h.portSector),
+		h.l2Queue.take(v.at, h.writeLine+(n-partial)*h.writeSector+partial*h.partialSector))
+	h.findInL2(v)
+	h.l2Asked += float64(n)
+	return max(done, h.soil(v, sectors)) + h.l2Latency
+}
+
+// soil marks sectors as written in L2, and charges DRAM for their write-back.
+func (h *hierarchy) soil(v *visit, sectors sectorSet) tick {
+	fresh, share := sectors&^v.dirty, v.miss*h.evicted
+	v.dirty, v.l2 = v.dirty|sectors, v.l2|sectors
+	if v.lost {
+		share = v.miss
+	}
+	if fresh == 0 || share == 0 {
+		return 0
+	}
+	bytes := float64(fresh.count() * sectorBytes)
+	h.dramWritten += share * bytes
+	if v.holes || v.request.scattered {
+		h.dramRead += share * bytes
+		bytes = 2 * max(bytes, h.device.Timing.DRAM.AccessBytes)
+	}
+	return h.toDRAM(v.at, share*bytes)
+}
+
+// atomic serves a visit in its slice of L2, in turn with the other SMs that use the line.
+func (h *hierarchy) atomic(v *visit) tick {
+	l2 := &h.device.Timing.L2
+	cycles := float64(v.passes) * l2.AtomicCost
+	if v.request.kind == floatAtomic {
+		cycles = max(cycles, float64(v.deepest)*l2.FloatAtomicCost)
+	}
+	done := v.at
+	if !v.request.local {
+		done = h.slices[h.work.lines[v.line].slice].take(v.at, ticks(cycles*min(h.activeSMs, 1/v.weight)))
+	}
+	if h.device.Cache.L2Bytes == 0 {
+		return done + h.dramLatency
+	}
+	n := tick(v.passes)
+	v.l1 = 0
+	h.cross(v.request, int(n))
+	done = max(done, h.port.take(v.at, 2*n*h.portSector), h.l2Queue.take(v.at, n*h.atomicSector))
+	// Only an atomic whose result is used waits for DRAM, and few do.
+	h.fetch(v, v.sectors)
+	return max(done, h.soil(v, v.sectors), h.dram.free) + h.l2Latency
+}

@@ -1,0 +1,344 @@
+package timing
+
+import (
+	"cmp"
+	"slices"
+
+	"warpbook/devices"
+	"warpbook/engine/internal/back/mir"
+	"warpbook/engine/internal/base/analysis"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/source"
+)
+
+// A program is a kernel and its callees as the hardware's instructions, one op each.
+type program struct {
+	device *devices.Device
+	pipes
+	ops []op
+	// blocks is in the order of ops.
+	blocks  []*block
+	blockOf map[*ir.Block]*block
+	sites   []site
+	siteOf  map[*ir.Value]int32
+	// lines has a position on each source line that has code.
+	lines     []source.Pos
+	registers int
+	loops     bool
+	// clock is the cost of each value to a lone warp, if the code reads the clock.
+	clock map[*ir.Value]int64
+}
+
+type op struct {
+	uses [3]register
+	// The op writes defs registers from def.
+	def  register
+	defs uint8
+	pipe mir.Pipe
+	kind opKind
+	// slots is how many turns of its pipe the op takes.
+	slots      uint8
+	line, site int32
+}
+
+// register indexes a warp's scoreboard.
+type register uint16
+
+const (
+	// noRegister is always ready.
+	noRegister register = iota
+	// chain links the ops of one operation.
+	chain
+	firstPredicate
+	firstUniform = firstPredicate + 16
+	firstGeneral = firstUniform + 64
+)
+
+type opKind uint8
+
+const (
+	computes opKind = iota
+	branches
+	accesses
+	shuffles
+	meets
+	fences
+)
+
+// A block is the ops of a basic block.
+type block struct {
+	ir         *ir.Block
+	start, end int32
+	// after holds, for each value, the op that follows it.
+	after []int32
+	flops []flops
+}
+
+type flops struct {
+	line           int32
+	single, double int64
+}
+
+// A site is an operation that accesses memory.
+type site struct {
+	value *ir.Value
+	line  int32
+	// combined marks an atomic that one lane performs for its whole warp.
+	combined bool
+}
+
+type lineKey struct {
+	file   *source.File
+	number int
+}
+
+type decoder struct {
+	*program
+	lineOf map[lineKey]int32
+	f      *ir.Func
+	// uniformity is that of f, once needed.
+	uniformity *analysis.Uniformity
+}
+
+func decode(l *Launch) *program {
+	p := &program{
+		device: l.Kernel.Device, pipes: pipesOf(l.Kernel.Device), registers: int(firstGeneral),
+		blockOf: map[*ir.Block]*block{}, siteOf: map[*ir.Value]int32{},
+	}
+	d := decoder{program: p, lineOf: map[lineKey]int32{}}
+	readsClock := false
+	for _, f := range reachable(l.Func, l.Code) {
+		d.f, d.uniformity = f, nil
+		for _, b := range l.Code[f].Blocks {
+			d.block(b)
+			p.loops = p.loops || slices.ContainsFunc(b.Succs, func(to *mir.Block) bool { return to.Index <= b.Index })
+			readsClock = readsClock || slices.ContainsFunc(b.IR.Values, func(v *ir.Value) bool { return v.Op == ir.OpClock })
+		}
+	}
+	if readsClock {
+		p.timeAlone()
+	}
+	return p
+}
+
+// reachable lists the functions that a kernel may run, in an order that never varies.
+func reachable(kernel *ir.Func, code map[*ir.Func]*mir.Func) []*ir.Func {
+	funcs, seen := []*ir.Func{kernel}, map[*ir.Func]bool{kernel: true}
+	add := func(f *ir.Func) {
+		if !seen[f] && !f.Kernel && code[f] != nil {
+			funcs, seen[f] = append(funcs, f), true
+		}
+	}
+	for i := 0; i < len(funcs); i++ {
+		known := len(funcs)
+		for v := range funcs[i].Values {
+			if v.Op == ir.OpCall {
+				add(v.Func)
+			} else if v.Op == ir.OpCallIndirect {
+				for f := range code {
+					add(f)
+				}
+			}
+		}
+		slices.SortFunc(funcs[known:], func(a, b *ir.Func) int { return cmp.Compare(a.Symbol, b.Symbol) })
+	}
+	return funcs
+}
+
+func (d *decoder) block(code *mir.Block) {
+	values := code.IR.Values
+	b := &block{ir: code.IR, start: int32(len(d.ops)), after: make([]int32, len(values))}
+	after := make(map[*ir.Value]int32, len(values))
+	for _, in := range code.Instrs {
+		if in.Len() > 0 {
+			d.instruction(b, in)
+			after[in.Value] = int32(len(d.ops))
+		}
+	}
+	b.end = int32(len(d.ops))
+	next := b.start
+	for i, v := range values {
+		next = max(next, after[v])
+		b.after[i] = next
+	}
+	b.after[len(values)-1] = b.end
+	d.blocks, d.blockOf[code.IR] = append(d.blocks, b), b
+}
+
+// span returns the ops of Values[from:to].
+func (b *block) span(from, to int32) span {
+	if from == 0 {
+		return span{b.start, b.after[to-1]}
+	}
+	return span{b.after[from-1], b.after[to-1]}
+}
+
+// instruction spells out an operation's form. Depth of its ops make a chain from
+// the operands to the result, and the pipes take turns as evenly as they can.
+func (d *decoder) instruction(b *block, in *mir.Instr) {
+	whole := op{line: d.line(in.Pos), slots: 1}
+	d.operands(&whole, in)
+	n, depth := in.Len(), min(max(in.Depth, 1), in.Len())
+	var done [mir.NumPipes]int
+	linked, kind := false, kindOf(in)
+	for i := range n {
+		step := slices.MaxFunc(in.Steps, func(a, b mir.Step) int {
+			return cmp.Compare(a.Count*(i+1)-done[a.Pipe]*n, b.Count*(i+1)-done[b.Pipe]*n)
+		})
+		done[step.Pipe]++
+		o := whole
+		o.pipe = step.Pipe
+		if step.Pipe == mir.Multiply && wide(in.Value) {
+			o.slots = 2
+		}
+		onChain := (i+1)*depth/n > i*depth/n
+		if onChain && linked {
+			o.uses = [3]register{chain}
+		}
+		if i < n-1 {
+			o.def, o.defs = chain, 0
+			if onChain {
+				o.defs, linked = 1, true
+			}
+		}
+		switch {
+		case step.Pipe == mir.Memory && kind != fences && (kind != accesses || done[mir.Memory] > 1):
+			o.kind = shuffles
+		case kind == accesses && (step.Pipe == mir.Memory || step.Pipe == mir.Constants):
+			o.kind, o.site = accesses, d.site(in.Value, o.line)
+		case kind != accesses && i == n-1:
+			o.kind = kind
+		}
+		d.ops = append(d.ops, o)
+	}
+	b.countFlops(in, whole.line)
+}
+
+// wide reports whether a multiplication gives the high word, which takes two turns.
+func wide(v *ir.Value) bool { return v != nil && (v.Op == ir.OpMulHiS || v.Op == ir.OpMulHiU) }
+
+func kindOf(in *mir.Instr) opKind {
+	if in.Value == nil {
+		return computes
+	}
+	switch op := in.Value.Op; {
+	case op.Is(ir.Access) || op == ir.OpCopy || op == ir.OpFill:
+		return accesses
+	case op == ir.OpBarrier || op == ir.OpBarrierCount:
+		return meets
+	case op == ir.OpFence && in.Value.Imm != ir.ScopeBlock:
+		return fences
+	case op == ir.OpBranch:
+		return branches
+	}
+	return computes
+}
+
+func (d *decoder) operands(o *op, in *mir.Instr) {
+	uses := 0
+	for _, use := range in.Uses {
+		if r := d.register(use.Reg); r != noRegister {
+			// Of a vector's elements, the last is the one to wait for.
+			o.uses[min(uses, len(o.uses)-1)] = r
+			uses++
+		}
+	}
+	for _, def := range in.Defs {
+		if r := d.register(def.Reg); r != noRegister {
+			o.def = cmp.Or(o.def, r)
+			o.defs += uint8(def.Reg.Words)
+		}
+	}
+	d.registers = max(d.registers, int(o.def)+int(o.defs))
+}
+
+func (d *decoder) register(r *mir.Reg) register {
+	if r == nil || r.Class == mir.Slot {
+		return noRegister
+	}
+	first := [...]register{mir.General: firstGeneral, mir.Predicate: firstPredicate, mir.Uniform: firstUniform}[r.Class]
+	d.registers = max(d.registers, int(first)+r.Number+r.Words)
+	return first + register(r.Number)
+}
+
+func (d *decoder) line(pos source.Pos) int32 {
+	if !pos.Valid() {
+		pos = d.f.Pos
+	}
+	pos = pos.Use()
+	key := lineKey{pos.File, pos.Line()}
+	index, known := d.lineOf[key]
+	if !known {
+		index = int32(len(d.lines))
+		d.lines, d.lineOf[key] = append(d.lines, pos), index
+	}
+	return index
+}
+
+func (d *decoder) site(v *ir.Value, line int32) int32 {
+	s := site{value: v, line: line}
+	// Where all lanes name one integer, the compiler has the warp combine its operands first.
+	const firstCombining = 30
+	if v.Op >= ir.OpAtomicAdd && v.Op <= ir.OpAtomicXor && !v.Type.IsFloat() && d.device.Capability >= firstCombining {
+		if d.uniformity == nil {
+			d.uniformity = analysis.Uniform(d.f, nil)
+		}
+		s.combined = d.uniformity.Value(v.Args[0])
+	}
+	d.sites, d.siteOf[v] = append(d.sites, s), int32(len(d.sites))
+	return d.siteOf[v]
+}
+
+func (b *block) countFlops(in *mir.Instr, line int32) {
+	if in.Kind != mir.Compute || !in.Value.Type.IsFloat() || !in.Is(ir.Arithmetic) {
+		return
+	}
+	// The longer sequences are nearly all fused multiply-adds.
+	each := int64(2)
+	switch in.Value.Op {
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul:
+		each = 1
+	case ir.OpFNeg, ir.OpFAbs, ir.OpFMin, ir.OpFMax, ir.OpSelect, ir.OpBitcast:
+		return
+	}
+	if len(b.flops) == 0 || b.flops[len(b.flops)-1].line != line {
+		b.flops = append(b.flops, flops{line: line})
+	}
+	sum := &b.flops[len(b.flops)-1]
+	for _, step := range in.Steps {
+		if step.Pipe == mir.FP32 {
+			sum.single += each * int64(step.Count)
+		} else if step.Pipe == mir.FP64 {
+			sum.double += each * int64(step.Count)
+		}
+	}
+}
+
+// timeAlone finds what clock() must add for each value: the time that a lone warp
+// takes over its block, with global loads served by L2.
+func (p *program) timeAlone() {
+	p.clock = map[*ir.Value]int64{}
+	latency := &p.device.Timing.Latency
+	ready := make([]tick, p.registers)
+	var now, settled tick
+	for _, b := range p.blocks {
+		for i, v := range b.ir.Values {
+			before, s := now, b.span(int32(i), int32(i+1))
+			for _, o := range p.ops[s.from:s.to] {
+				now = max(now+p.interval[o.pipe], ready[o.uses[0]], ready[o.uses[1]], ready[o.uses[2]])
+				done := now + p.latency[o.pipe]
+				if o.kind == accesses && (v.Space == ir.Global || v.Space == ir.Generic) {
+					done = now + ticks(latency.L2)
+				}
+				for r := range register(o.defs) {
+					ready[o.def+r], settled = done, max(settled, done)
+				}
+			}
+			// What a block leaves unfinished is needed, as a rule, by the next.
+			if v.Op.Is(ir.Ends) && s.to > s.from {
+				now = max(now+ticks(latency.Branch), settled)
+			}
+			p.clock[v] = int64(now/cycle - before/cycle)
+		}
+	}
+}

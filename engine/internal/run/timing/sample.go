@@ -1,0 +1,138 @@
+package timing
+
+import (
+	"math"
+	"slices"
+
+	"warpbook/devices"
+	"warpbook/engine/internal/run/trace"
+)
+
+const (
+	// sampledWaves is enough for a first wave, a last, and a steady one between.
+	sampledWaves = 3
+	// stepBudget and opBudget bound what is recorded of a launch, and what is replayed.
+	stepBudget = 1 << 18
+	opBudget   = 400_000
+	leastSteps = 512
+)
+
+// geometry is how a grid lies on its device.
+type geometry struct {
+	blocks int64
+	// activeSMs get any blocks, and the busiest gets share of them, resident at once.
+	activeSMs, resident int
+	share               int64
+	warpsPerBlock       int
+	usage               devices.Usage
+	// sharedBytes is what a full SM's blocks take.
+	sharedBytes int
+}
+
+func geometryOf(l *Launch) geometry {
+	d := l.Kernel.Device
+	usage := devices.Usage{
+		Threads: max(1, l.Block[0]*l.Block[1]*l.Block[2]), Registers: l.Kernel.Registers,
+		SharedBytes: l.Kernel.SharedBytes + l.DynamicSharedBytes,
+	}
+	g := geometry{usage: usage, blocks: max(1, int64(l.Grid[0])*int64(l.Grid[1])*int64(l.Grid[2])), warpsPerBlock: max(1, usage.Warps())}
+	g.activeSMs, g.share = int(min(g.blocks, int64(d.SMs))), (g.blocks-1)/int64(d.SMs)+1
+	g.resident = max(1, d.Occupancy(usage).Blocks)
+	g.sharedBytes = g.resident * (usage.SharedBytes + d.Shared.ReservedPerBlock)
+	return g
+}
+
+// choose returns the blocks to record. Some stand for those of the busiest SM: one
+// from each of equal parts of the grid, at offsets that follow no period of the
+// kernel's. The grid's first and last are added, since they bound the addresses
+// that it touches, and are the likeliest to have more to do.
+func (p *Plan) choose() []int64 {
+	resident, n := int64(p.resident), p.share
+	if p.launch.Sample && p.program.loops {
+		n = min(n, resident)
+	} else if n >= (sampledWaves+1)*resident {
+		// The last wave is as full as the real one.
+		n = sampledWaves*resident + n%resident
+	}
+	for i := range n {
+		_, offset := math.Modf(0.5 + float64(i)*math.Phi)
+		p.sampled = append(p.sampled, min(int64((float64(i)+offset)/float64(n)*float64(p.blocks)), p.blocks-1))
+	}
+	p.sampled = slices.Compact(p.sampled)
+	return slices.Compact(slices.Concat([]int64{0}, p.sampled, []int64{p.blocks - 1}))
+}
+
+// A path is a recorded block and its length in ops.
+type path struct {
+	*trace.Block
+	// whole includes an estimate for the steps that were not recorded.
+	recorded, whole float64
+	// longest is the most that was recorded of one warp.
+	longest float64
+}
+
+func (p *program) measure(b *trace.Block) path {
+	result := path{Block: b}
+	for i := range b.Warps {
+		w, ops := &b.Warps[i], 0.0
+		p.walk(w, func(s span) bool {
+			ops += float64(s.to - s.from)
+			return true
+		})
+		result.recorded, result.longest = result.recorded+ops, max(result.longest, ops)
+		result.whole += ops * (1 + float64(w.Omitted)/float64(max(len(w.Steps), 1)))
+	}
+	return result
+}
+
+// walk yields the ops of each of a warp's steps.
+func (p *program) walk(w *trace.Warp, yield func(span) bool) {
+	var b *block
+	for _, step := range w.Steps {
+		if b == nil || b.ir != step.Block {
+			b = p.blockOf[step.Block]
+		}
+		if step.To > step.From && !yield(b.span(step.From, step.To)) {
+			return
+		}
+	}
+}
+
+// pick divides the recorded blocks into those to replay and the rest. It also
+// returns what part of each warp's path the budget allows.
+func (p *Plan) pick(recorded []*trace.Block) (replayed, rest []path, part float64) {
+	for _, b := range recorded {
+		if _, sampled := slices.BinarySearch(p.sampled, b.Index); sampled {
+			replayed = append(replayed, p.program.measure(b))
+		} else {
+			rest = append(rest, p.program.measure(b))
+		}
+	}
+	// Long blocks need no more than a wave to reach a steady rate.
+	if n := len(replayed); n > p.resident && recordedOps(replayed) > opBudget {
+		all := replayed
+		replayed = nil
+		for i, b := range all {
+			if (i*p.resident+n/2)/n != ((i+1)*p.resident+n/2)/n {
+				replayed = append(replayed, b)
+			} else {
+				rest = append(rest, b)
+			}
+		}
+	}
+	// A block that is far longer than the others may set the time alone.
+	const outlier = 1.5
+	for i, b := range rest {
+		if !slices.ContainsFunc(replayed, func(other path) bool { return outlier*other.whole >= b.whole }) {
+			replayed[0], rest[i] = b, replayed[0]
+		}
+	}
+	return replayed, rest, min(1, opBudget/recordedOps(replayed))
+}
+
+func recordedOps(paths []path) (sum float64) {
+	for _, b := range paths {
+		sum += b.recorded
+	}
+	return sum
+}
