@@ -11,9 +11,10 @@ const (
 	errInvalidPitchValue           cudaError = 12
 	errInvalidSymbol               cudaError = 13
 	errInvalidMemcpyDirection      cudaError = 21
-	errInvalidDeviceFunction       cudaError = 98
+	errDevicesUnavailable          cudaError = 46
 	errInvalidDevice               cudaError = 101
 	errUnsupportedLimit            cudaError = 215
+	errPeerAccessUnsupported       cudaError = 217
 	errInvalidResourceHandle       cudaError = 400
 	errNotReady                    cudaError = 600
 	errIllegalAddress              cudaError = 700
@@ -23,6 +24,7 @@ const (
 	errHostMemoryNotRegistered     cudaError = 713
 	errMisalignedAddress           cudaError = 716
 	errLaunchFailure               cudaError = 719
+	errCooperativeLaunchTooLarge   cudaError = 720
 )
 
 // errorNames holds what cudaGetErrorName and cudaGetErrorString give in CUDA 13.0.

@@ -157,6 +157,7 @@ func (p *process) memset2D(at address, pitch uint64, value int32, width, height 
 			Kind: diag.Memcpy, Message: fmt.Sprintf("is given %v, which is in host memory", r.Object()), Help: "use memset for host memory",
 		})
 	}
+	p.require(width <= pitch, diag.Memcpy, "is given rows of %d bytes, but a pitch of only %d", width, pitch)
 	target := p.end(rows{at, pitch}, width, height, true)
 	for row := range height {
 		p.check(p.space.Fill(memory.Runtime, at+row*pitch, byte(value), int64(width)))

@@ -10,12 +10,15 @@ import (
 )
 
 var deviceFunctions = map[string]function{
-	"cudaSetDevice":          api(f1((*process).setDevice)),
-	"cudaDeviceReset":        api(f0((*process).deviceReset)),
-	"cudaDeviceSetLimit":     api(f2((*process).setLimit)),
-	"cudaDeviceGetLimit":     api(f2((*process).getLimit)),
-	"cudaDeviceGetAttribute": api(f3((*process).getAttribute)),
-	"__device_identity":      api(f3((*process).deviceIdentity)),
+	"cudaSetDevice":              enquiry(f1((*process).setDevice)),
+	"cudaDeviceReset":            enquiry(f0((*process).deviceReset)),
+	"cudaDeviceSetLimit":         api(f2((*process).setLimit)),
+	"cudaDeviceGetLimit":         api(f2((*process).getLimit)),
+	"cudaDeviceGetAttribute":     enquiry(f3((*process).getAttribute)),
+	"__device_identity":          enquiry(f3((*process).deviceIdentity)),
+	"cudaGetDeviceCount":         enquiry(f1((*process).deviceCount)),
+	"cudaGetDevice":              enquiry(f1((*process).currentDevice)),
+	"cudaDeviceEnablePeerAccess": api(f1((*process).enablePeerAccess)),
 }
 
 // limit is a cudaLimit.
@@ -25,6 +28,7 @@ const (
 	stackLimit limit = iota
 	printfLimit
 	heapLimit
+	syncDepthLimit
 )
 
 // cuda is the state of the runtime.
@@ -42,10 +46,11 @@ type cuda struct {
 }
 
 func (p *process) resetRuntime() {
+	d := p.GPU.Device
 	p.cuda = cuda{
-		failures: failures{unnoticed: p.unnoticed, firstFault: p.firstFault},
+		failures: p.failures,
 		schedule: newSchedule(), dynamicShared: map[*ir.Func]int{}, registered: map[address]bool{},
-		limits: [...]int64{stackLimit: 1024, printfLimit: 1 << 20, heapLimit: 8 << 20, 2, 2048, 64, 0},
+		limits: [...]int64{stackLimit: 1024, printfLimit: int64(32 * d.SMs * d.Limits.ThreadsPerSM), heapLimit: 8 << 20, syncDepthLimit: 2, 2048, 64, 0},
 	}
 }
 
@@ -53,6 +58,16 @@ func (p *process) setDevice(ordinal int32) cudaError {
 	if ordinal != 0 {
 		p.fail(errInvalidDevice, diag.Launch, "asks for device %d, but there is only device 0", ordinal)
 	}
+	return success
+}
+
+func (p *process) deviceCount(out address) cudaError { return p.output(out, 4, 1) }
+
+func (p *process) currentDevice(out address) cudaError { return p.output(out, 4, 0) }
+
+func (p *process) enablePeerAccess(peer int32) cudaError {
+	p.setDevice(peer)
+	p.fail(errPeerAccessUnsupported, diag.Launch, "is given the current device as its own peer")
 	return success
 }
 
@@ -64,12 +79,16 @@ func (p *process) deviceReset() cudaError {
 		}
 	}
 	p.resetRuntime()
+	if p.sticky != success {
+		p.sticky = errDevicesUnavailable
+	}
 	return success
 }
 
 func (p *process) limit(l limit) *int64 {
-	if int(l) >= len(p.limits) {
-		p.fail(errUnsupportedLimit, diag.Launch, "is given an unknown limit, %d", l)
+	p.require(int(l) < len(p.limits), diag.Launch, "is given an unknown limit, %d", l)
+	if l == syncDepthLimit && p.GPU.Device.Capability >= 90 {
+		p.fail(errUnsupportedLimit, diag.Launch, "is given a limit that %s does not have", p.GPU.Device.Name)
 	}
 	return &p.limits[l]
 }
@@ -141,6 +160,7 @@ func attributes(d *devices.Device) [attributeCount]int {
 		89:  since(60), // ConcurrentManagedAccess
 		90:  since(60), // ComputePreemptionSupported
 		91:  since(60), // CanUseHostPointerForRegisteredMem
+		95:  since(60), // CooperativeLaunch
 		97:  d.Shared.PerBlockOptIn,
 		99:  1, // HostRegisterSupported
 		106: d.Limits.BlocksPerSM,

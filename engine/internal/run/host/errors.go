@@ -20,13 +20,12 @@ var errorFunctions = map[string]function{
 type failures struct {
 	lastError cudaError
 	// fault aborted a launch, which ends at faultAt. Once the host has waited for that,
-	// sticky is set, and is all that any call returns until the device is reset.
+	// sticky is set, and the device is of no more use to this program.
 	fault   *diag.Finding
 	faultAt microseconds
 	sticky  cudaError
 	// unnoticed holds the failed calls that the program has not looked into.
-	unnoticed  []*diag.Finding
-	firstFault *diag.Finding
+	unnoticed []*diag.Finding
 	// heeded holds the places where the result of a runtime call is used.
 	heeded map[source.Pos]bool
 }
@@ -35,13 +34,26 @@ type failures struct {
 type refusal cudaError
 
 // api makes a function of the runtime: it keeps the last error, and its real time is not the program's.
-func api(f function) function {
+func api(f function) function { return enquiry(unlessFaulted(f)) }
+
+// enquiry is api for a call that needs no working device, and so answers even after a kernel's fault.
+func enquiry(f function) function {
 	return func(p *process, args []uint64) uint64 { return p.serveAPI(f, args, false) }
 }
 
 // timer is api for a call that reads the time.
 func timer(f function) function {
+	f = unlessFaulted(f)
 	return func(p *process, args []uint64) uint64 { return p.serveAPI(f, args, true) }
+}
+
+func unlessFaulted(f function) function {
+	return func(p *process, args []uint64) uint64 {
+		if p.sticky != success {
+			return uint64(p.sticky)
+		}
+		return f(p, args)
+	}
 }
 
 func (p *process) serveAPI(f function, args []uint64, isTimer bool) (code uint64) {
@@ -59,9 +71,6 @@ func (p *process) serveAPI(f function, args []uint64, isTimer bool) (code uint64
 		}
 		p.resume(isTimer)
 	}()
-	if p.sticky != success && p.call.Func.Symbol != "cudaDeviceReset" {
-		return uint64(p.sticky)
-	}
 	return f(p, args)
 }
 
@@ -136,7 +145,7 @@ func stickyError(fault *diag.Finding) cudaError {
 
 func (p *process) peekAtLastError() cudaError {
 	p.unnoticed = nil
-	return cmp.Or(p.sticky, p.lastError)
+	return p.lastError
 }
 
 func (p *process) getLastError() cudaError {

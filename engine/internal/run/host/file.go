@@ -136,10 +136,11 @@ func (f *file) close() error {
 	return errors.Join(f.flush(), f.closer.Close())
 }
 
-// text is what a string stream holds. It reads and writes at separate places.
+// text is a file in memory. A string stream reads and writes it at separate places.
 type text struct {
-	data            []byte
-	readAt, writeAt int
+	data    []byte
+	readAt  int
+	writeAt *int
 	// spare is how much memory may still be taken.
 	spare func() int64
 }
@@ -153,12 +154,12 @@ func (t *text) Read(out []byte) (int, error) {
 }
 
 func (t *text) Write(data []byte) (int, error) {
-	if int64(t.writeAt+len(data)) > t.spare()/4 {
+	if int64(*t.writeAt+len(data)) > t.spare()/4 {
 		return 0, enomem
 	}
-	over := copy(t.data[t.writeAt:], data)
+	over := copy(t.data[*t.writeAt:], data)
 	t.data = append(t.data, data[over:]...)
-	t.writeAt += len(data)
+	*t.writeAt += len(data)
 	return len(data), nil
 }
 

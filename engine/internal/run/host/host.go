@@ -7,6 +7,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -81,7 +82,7 @@ func Run(ctx context.Context, program Program) (status int, findings []*diag.Fin
 	}
 	p.startClock()
 	err = p.guard(&driver.Call{}, p.runMain)
-	p.reportLostOutput()
+	err = cmp.Or(p.guard(&driver.Call{}, p.reportLostOutput), err)
 
 	var exit exited
 	var fatal *diag.Finding
@@ -112,7 +113,7 @@ func (p *process) runMain() {
 // launch has been aborted its outputs are bound to be unset, which is no news.
 func (p *process) findings() []*diag.Finding {
 	found := slices.Clone(p.machine.Findings())
-	if at := slices.Index(found, p.firstFault); at >= 0 {
+	if at := slices.Index(found, p.fault); at >= 0 {
 		later := slices.DeleteFunc(found[at:], func(f *diag.Finding) bool { return f.Kind == diag.Uninitialized })
 		found = found[:at+len(later)]
 	}

@@ -17,6 +17,7 @@ import (
 var launchFunctions = map[string]function{
 	"__configure_launch":    (*process).configure,
 	"__warpbook_launch":     (*process).launchConfigured,
+	"__check_cooperative":   api(f4((*process).checkCooperative)),
 	"cudaFuncGetAttributes": api(f2((*process).funcGetAttributes)),
 	"cudaFuncSetAttribute":  api(f3((*process).funcSetAttribute)),
 
@@ -42,7 +43,7 @@ func (p *process) launchConfigured(args []uint64) uint64 {
 	if last := len(p.configured) - 1; last >= 0 {
 		c, p.configured = p.configured[last], p.configured[:last]
 	}
-	return p.serveAPI(func(p *process, a []uint64) uint64 { return uint64(p.launch(c, a[0], a[1])) }, args, false)
+	return api(f2(func(p *process, kernel, args address) cudaError { return p.launch(c, kernel, args) }))(p, args)
 }
 
 func (p *process) kernel(at address) (*ir.Func, *profile.Kernel) {
@@ -51,7 +52,7 @@ func (p *process) kernel(at address) (*ir.Func, *profile.Kernel) {
 		entry = p.GPU.Module.IR.Func(f.Symbol)
 	}
 	if p.GPU.Kernels[entry] == nil {
-		p.fail(errInvalidDeviceFunction, diag.Launch, "is given something that is not a __global__ function")
+		p.fail(errInvalidResourceHandle, diag.Launch, "is given something that is not a __global__ function")
 	}
 	return entry, p.GPU.Kernels[entry]
 }
@@ -81,7 +82,7 @@ func (p *process) launch(c configuration, kernel, args address) cudaError {
 	for _, finding := range result.Findings {
 		own := *finding // the launch's profile keeps its own count
 		if p.machine.Report(&own); finding == result.Fault {
-			p.fault, p.firstFault = &own, cmp.Or(p.firstFault, &own)
+			p.fault = &own
 		}
 	}
 	if err != nil {
@@ -150,8 +151,10 @@ func (p *process) showKernelOutput() {
 
 // reportLostOutput explains the silence of a program that ends without waiting for its kernels.
 func (p *process) reportLostOutput() {
-	if len(p.printed) > 0 {
-		p.warn("note: the program ended before cudaDeviceSynchronize, so a real GPU may never show what its kernels printed:\n%s", p.printed)
+	if p.pause(false); p.now >= p.allDone {
+		p.showKernelOutput()
+	} else if len(p.printed) > 0 {
+		p.warn("note: the program ended without cudaDeviceSynchronize, so a real GPU would not show what its kernels printed:\n%s", p.printed)
 	}
 }
 
@@ -202,11 +205,23 @@ func (p *process) funcSetAttribute(kernel address, attribute, value int32) cudaE
 }
 
 func (p *process) occupancy(out, kernel address, threads int32, sharedBytes uint64) cudaError {
+	return p.output(out, 4, uint64(p.residentBlocks(kernel, threads, sharedBytes)))
+}
+
+func (p *process) checkCooperative(kernel address, blocks uint64, threads int32, sharedBytes uint64) cudaError {
+	if most := p.residentBlocks(kernel, threads, sharedBytes) * p.GPU.Device.SMs; blocks > uint64(most) {
+		p.fail(errCooperativeLaunchTooLarge, diag.Launch, "asks for %d blocks at once, but %s holds only %d of them", blocks, p.GPU.Device.Name, most)
+	}
+	return success
+}
+
+// residentBlocks returns how many blocks of a kernel one SM holds.
+func (p *process) residentBlocks(kernel address, threads int32, sharedBytes uint64) int {
 	entry, k := p.kernel(kernel)
 	p.require(threads > 0, diag.Launch, "is given a block of %d threads", threads)
-	blocks := 0
-	if d := p.GPU.Device; int(threads) <= d.Limits.ThreadsPerBlock && sharedBytes <= uint64(p.allowedDynamicShared(entry)) {
-		blocks = d.Occupancy(devices.Usage{Threads: int(threads), Registers: k.Registers, SharedBytes: k.SharedBytes + int(sharedBytes)}).Blocks
+	d := p.GPU.Device
+	if int(threads) > d.Limits.ThreadsPerBlock || sharedBytes > uint64(p.allowedDynamicShared(entry)) {
+		return 0
 	}
-	return p.output(out, 4, uint64(blocks))
+	return d.Occupancy(devices.Usage{Threads: int(threads), Registers: k.Registers, SharedBytes: k.SharedBytes + int(sharedBytes)}).Blocks
 }

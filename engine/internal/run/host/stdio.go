@@ -16,13 +16,14 @@ import (
 )
 
 var fileFunctions = map[string]function{
-	"fopen": f2((*process).fopen), "freopen": f3((*process).freopen), "fclose": f1((*process).fclose),
+	"fopen": f2((*process).fopen), "freopen": f3((*process).freopen), "tmpfile": f0((*process).tmpfile), "fclose": f1((*process).fclose),
 	"fflush": f1((*process).fflush), "fread": f4((*process).fread), "fwrite": f4((*process).fwrite),
 	"fgetc": f1((*process).fgetc), "ungetc": f2((*process).ungetc), "fgets": f3((*process).fgets),
 	"getdelim": f4((*process).getdelim), "fputc": f2((*process).fputc), "fputs": f2((*process).fputs),
 	"fseek": f3((*process).fseek), "ftell": f1((*process).ftell), "feof": f1((*process).feof),
 	"ferror": f1((*process).ferror), "clearerr": f1((*process).clearerr),
 	"remove": f1((*process).remove), "rename": f2((*process).rename),
+	"mkdir": f1((*process).mkdir), "__file_status": f2((*process).fileStatus),
 	"__string_file": f3((*process).stringFile), "__string_file_text": f2((*process).stringFileText),
 }
 
@@ -151,6 +152,14 @@ func (p *process) fopen(path, mode address) handle {
 		return 0
 	}
 	return p.addFile(f)
+}
+
+// tmpfile keeps its file in memory, where nothing is left to clean up.
+func (p *process) tmpfile() handle {
+	t := &text{spare: p.space.Spare}
+	t.writeAt = &t.readAt
+	buffer := bufio.NewWriter(t)
+	return p.addFile(&file{reader: t, writer: buffer, seeker: t, buffer: buffer})
 }
 
 func (p *process) freopen(path, mode address, h handle) handle {
@@ -292,8 +301,20 @@ func (p *process) rename(from, to address) int32 {
 	return p.status(os.Rename(p.string(from), p.string(to)))
 }
 
+func (p *process) mkdir(path address) int32 { return p.status(os.Mkdir(p.string(path), 0o777)) }
+
+// fileStatus returns the size of a file, or -1, and says whether it is a folder.
+func (p *process) fileStatus(path, isFolder address) int64 {
+	info, err := os.Stat(p.string(path))
+	if p.status(err) != 0 {
+		return -1
+	}
+	p.store(isFolder, 1, uint64(truth(info.IsDir())))
+	return info.Size()
+}
+
 func (p *process) stringFile(data address, count, writeAt int64) handle {
-	t := &text{data: slices.Clone(p.view(data, count)), writeAt: int(min(max(writeAt, 0), count)), spare: p.space.Spare}
+	t := &text{data: slices.Clone(p.view(data, count)), writeAt: new(int(min(max(writeAt, 0), count))), spare: p.space.Spare}
 	return p.addFile(&file{reader: t, writer: t, seeker: t})
 }
 

@@ -1,4 +1,4 @@
-// cuRAND's device generators XORWOW and Philox. A seed gives the numbers that it gives in cuRAND.
+// cuRAND's device generators XORWOW, Philox and MRG32k3a. A seed gives the numbers that it gives in cuRAND.
 #pragma once
 
 #define BOTH __host__ __device__ inline
@@ -19,10 +19,16 @@ struct curandStatePhilox4_32_10 {
   float spare;
   double spare_double;
 };
+// L'Ecuyer's two combined recurrences of order three.
+struct curandStateMRG32k3a {
+  unsigned s1[3], s2[3];
+  int has_spare, has_spare_double;
+  float spare;
+  double spare_double;
+};
 typedef curandStateXORWOW curandState, curandState_t, curandStateXORWOW_t;
 typedef curandStatePhilox4_32_10 curandStatePhilox4_32_10_t;
-struct [[warpbook::unsupported("cuRAND's MRG32k3a generator")]] curandStateMRG32k3a;
-struct [[warpbook::unsupported("cuRAND's MRG32k3a generator")]] curandStateMRG32k3a_t;
+typedef curandStateMRG32k3a curandStateMRG32k3a_t;
 struct [[warpbook::unsupported("cuRAND's MTGP32 generator")]] curandStateMtgp32;
 struct [[warpbook::unsupported("cuRAND's Sobol generators")]] curandStateSobol32;
 struct [[warpbook::unsupported("cuRAND's Sobol generators")]] curandStateSobol64;
@@ -103,6 +109,54 @@ BOTH void curand_init(unsigned long long seed, unsigned long long sequence, unsi
   __philox_advance(s, offset / 4, sequence);
 }
 
+// MRG32k3a. A recurrence makes its next word from the last three, oldest first, with weights A, B and C.
+
+template <unsigned long M, unsigned long A, unsigned long B, unsigned long C> struct __recurrence {
+  BOTH static unsigned times(unsigned long a, unsigned long b) { return a * b % M; }
+  BOTH static unsigned dot(const unsigned* v, unsigned long a, unsigned long b, unsigned long c) { return (a * v[0] % M + b * v[1] % M + c * v[2] % M) % M; }
+  BOTH static unsigned step(unsigned* v) {
+    unsigned next = dot(v, A, B, C);
+    v[0] = v[1]; v[1] = v[2];
+    return v[2] = next;
+  }
+  // Moves count * 2^power steps ahead, by squaring the matrix of one step.
+  BOTH static void jump(unsigned* v, unsigned long long count, int power) {
+    unsigned m[3][3] = {{0, 1, 0}, {0, 0, 1}, {A, B, C}}, next[3][3];
+    while (count) {
+      if (power-- <= 0) {
+        for (int i = 0; i < 3; i++) next[0][i] = count & 1 ? dot(m[i], v[0], v[1], v[2]) : v[i];
+        for (int i = 0; i < 3; i++) v[i] = next[0][i];
+        count >>= 1;
+      }
+      for (int i = 0; i < 9; i++) next[i / 3][i % 3] = dot(m[i / 3], m[0][i % 3], m[1][i % 3], m[2][i % 3]);
+      for (int i = 0; i < 9; i++) m[i / 3][i % 3] = next[i / 3][i % 3];
+    }
+  }
+};
+constexpr unsigned __mrg_modulus = 4294967087;
+typedef __recurrence<__mrg_modulus, __mrg_modulus - 810728, 1403580, 0> __mrg_first;
+typedef __recurrence<4294944443, 4294944443 - 1370589, 0, 527612> __mrg_second;
+
+BOTH double __mrg_next(curandStateMRG32k3a* s) {
+  unsigned a = __mrg_first::step(s->s1), b = __mrg_second::step(s->s2);
+  return a > b ? a - b : a - b + __mrg_modulus;
+}
+BOTH unsigned curand(curandStateMRG32k3a* s) { return unsigned(__mrg_next(s) * 1.000000048662); }
+BOTH void __mrg_jump(curandStateMRG32k3a* s, unsigned long long n, int power) { __mrg_first::jump(s->s1, n, power); __mrg_second::jump(s->s2, n, power); }
+BOTH void skipahead(unsigned long long n, curandStateMRG32k3a* s) { __mrg_jump(s, n, 0); }
+BOTH void skipahead_subsequence(unsigned long long n, curandStateMRG32k3a* s) { __mrg_jump(s, n, 76); }
+BOTH void skipahead_sequence(unsigned long long n, curandStateMRG32k3a* s) { __mrg_jump(s, n, 127); }
+BOTH void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, curandStateMRG32k3a* s) {
+  const unsigned halves[] = {seed ? unsigned(seed) ^ 0x55555555 : 1, seed ? unsigned(seed >> 32) ^ 0xAAAAAAAA : 1};
+  *s = {};
+  for (int i = 0; i < 3; i++) {
+    s->s1[i] = __mrg_first::times(halves[i % 2], 12345);
+    s->s2[i] = __mrg_second::times(halves[1 - i % 2], 12345);
+  }
+  skipahead_subsequence(sequence, s);
+  skipahead(offset, s);
+}
+
 // Distributions. Uniform numbers exclude 0 and include 1.
 
 template <class State> BOTH float curand_uniform(State* s) { return curand(s) * 0x1p-32f + 0x1p-33f; }
@@ -110,6 +164,9 @@ template <class State> BOTH double __uniform_53(State* s) {
   unsigned long long low = curand(s), high = curand(s);
   return (low ^ high << 21) * 0x1p-53 + 0x1p-54;
 }
+BOTH double __uniform_53(curandStateMRG32k3a* s) { return __mrg_next(s) / (__mrg_modulus + 1.0); }
+BOTH float curand_uniform(curandStateMRG32k3a* s) { return __uniform_53(s); }
+BOTH double curand_uniform_double(curandStateMRG32k3a* s) { return __uniform_53(s); }
 BOTH double curand_uniform_double(curandState* s) { return __uniform_53(s); }
 BOTH double curand_uniform_double(curandStatePhilox4_32_10* s) { return curand(s) * 0x1p-32 + 0x1p-32; }
 BOTH double2 curand_uniform2_double(curandStatePhilox4_32_10* s) { return {__uniform_53(s), __uniform_53(s)}; }

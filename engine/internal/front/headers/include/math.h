@@ -130,6 +130,17 @@ BOTH double __scaled_erfc(double x) {
   double t = 0.5 / (x * x);
   return x < 25 ? exp(x * x) * erfc(x) : M_2_SQRTPI / (2 * x) * (1 - t * (1 - 3 * t * (1 - 5 * t * (1 - 7 * t * (1 - 9 * t)))));
 }
+// The power series, whose terms all have one sign.
+BOTH double __modified_bessel(double x, int order) {
+  double term = order ? x / 2 : 1, sum = term;
+  for (int k = 1; fabs(term) > fabs(sum) * 0x1p-54; k++) sum += term *= x * x / (4.0 * k * (k + order));
+  return sum;
+}
+template <class T> BOTH double __length(int count, const T* parts) {
+  double length = 0;
+  for (int i = 0; i < count; i++) length = hypot(length, double(parts[i]));
+  return length;
+}
 
 DERIVED1(SAME, round, __round(x))
 DERIVED1(LONG, lround, long(round(x)))
@@ -140,6 +151,8 @@ DERIVED1(SAME, sinpi, __sinpi(x))
 DERIVED1(SAME, cospi, __cospi(x))
 DERIVED1(SAME, rcbrt, 1 / cbrt(x))
 DERIVED1(SAME, erfcx, __scaled_erfc(x))
+DERIVED1(SAME, cyl_bessel_i0, __modified_bessel(x, 0))
+DERIVED1(SAME, cyl_bessel_i1, __modified_bessel(x, 1))
 DERIVED1(SAME, normcdf, erfc(x * -M_SQRT1_2) / 2)
 DERIVED1(SAME, normcdfinv, -M_SQRT2 * erfcinv(2.0 * x))
 DERIVED1(SAME, logb, x == 0 ? -INFINITY : isfinite(x) ? __exponent(x) : fabs(x))
@@ -149,6 +162,7 @@ DERIVED2(rhypot, SAME, 1 / hypot(x, y))
 DERIVED2(nextafter, SAME, __next_after<std::conditional_t<sizeof x == 4, int, long>>(x, y)) PROMOTE2(nextafter)
 DERIVED2(ldexp, INT, __scale(x, y))
 DERIVED2(scalbn, INT, __scale(x, y))
+DERIVED2(scalbln, LONG, __scale(x, y > 4096 ? 4096 : y < -4096 ? -4096 : y))
 DERIVED2(frexp, INT_POINTER, __scale(x, -(*y = x == 0 || !isfinite(x) ? 0 : __exponent(x) + 1)))
 DERIVED2(modf, POINTER, *y = trunc(x), copysign(isinf(x) ? 0 : x - *y, x))
 BOTH double ldexp(int x, int n) { return __scale(x, n); }
@@ -165,6 +179,10 @@ BOTH float norm3df(float x, float y, float z) { return norm3d(x, y, z); }
 BOTH float norm4df(float x, float y, float z, float w) { return norm4d(x, y, z, w); }
 BOTH float rnorm3df(float x, float y, float z) { return rnorm3d(x, y, z); }
 BOTH float rnorm4df(float x, float y, float z, float w) { return rnorm4d(x, y, z, w); }
+BOTH double norm(int count, const double* parts) { return __length(count, parts); }
+BOTH double rnorm(int count, const double* parts) { return 1 / __length(count, parts); }
+BOTH float normf(int count, const float* parts) { return __length(count, parts); }
+BOTH float rnormf(int count, const float* parts) { return 1 / __length(count, parts); }
 BOTH void sincosf(float x, float* s, float* c) { *s = sinf(x); *c = cosf(x); }
 BOTH void sincos(float x, float* s, float* c) { sincosf(x, s, c); }
 BOTH void sincos(double x, double* s, double* c) { *s = sin(x); *c = cos(x); }
@@ -186,7 +204,7 @@ STANDARD(log1p) STANDARD(logb) STANDARD(ilogb) STANDARD(pow) STANDARD(hypot) STA
 STANDARD(asin) STANDARD(acos) STANDARD(atan) STANDARD(atan2) STANDARD(sinh) STANDARD(cosh) STANDARD(tanh) STANDARD(asinh)
 STANDARD(acosh) STANDARD(atanh) STANDARD(erf) STANDARD(erfc) STANDARD(lgamma) STANDARD(tgamma) STANDARD(fmod)
 STANDARD(remainder) STANDARD(remquo) STANDARD(copysign) STANDARD(nextafter) STANDARD(ldexp) STANDARD(scalbn)
-STANDARD(frexp) STANDARD(modf) STANDARD(nan)
+STANDARD(scalbln) STANDARD(frexp) STANDARD(modf) STANDARD(nan)
 using ::abs; using ::labs; using ::llabs; using ::signbit; using ::isnan; using ::isinf; using ::isfinite;
 using ::isnormal; using ::isunordered; using ::fpclassify;
 }

@@ -34,6 +34,7 @@ int sscanf(const char* text, const char* format, ...);
 
 FILE* fopen(const char* path, const char* mode);
 FILE* freopen(const char* path, const char* mode, FILE* file);
+FILE* tmpfile();
 int fclose(FILE* file);
 int fflush(FILE* file);
 size_t fread(void* out, size_t size, size_t count, FILE* file);
@@ -71,7 +72,7 @@ inline void setbuf(FILE*, char*) {}
 namespace std {
 using ::FILE; using ::printf; using ::fprintf; using ::sprintf; using ::snprintf; using ::vprintf; using ::vfprintf;
 using ::vsprintf; using ::vsnprintf; using ::scanf; using ::fscanf; using ::sscanf; using ::fopen; using ::freopen;
-using ::fclose; using ::fflush; using ::fread; using ::fwrite; using ::fgetc; using ::ungetc; using ::fgets;
+using ::tmpfile; using ::fclose; using ::fflush; using ::fread; using ::fwrite; using ::fgetc; using ::ungetc; using ::fgets;
 using ::fputc; using ::fputs; using ::fseek; using ::ftell; using ::feof; using ::ferror; using ::clearerr;
 using ::perror; using ::remove; using ::rename; using ::getc; using ::getchar; using ::putc; using ::putchar;
 using ::puts; using ::rewind; using ::setvbuf; using ::setbuf;

@@ -35,10 +35,21 @@ ERROR(overflow_error, runtime_error)
 ERROR(underflow_error, runtime_error)
 #undef ERROR
 
+// The messages are those that a program prints when it is built with GCC.
+[[noreturn]] inline void __throw_out_of_range(const char* format, size_t index, size_t size) {
+  char message[160];
+  snprintf(message, sizeof message, format, index, size);
+  throw out_of_range(message);
+}
 inline size_t __checked_index(const char* container, size_t index, size_t size) {
   if (index < size) return index;
-  char message[128];
-  snprintf(message, sizeof message, "%s: index %zu is out of range for size %zu", container, index, size);
-  throw out_of_range(message);
+  __throw_out_of_range(*container == 'v'   ? "vector::_M_range_check: __n (which is %zu) >= this->size() (which is %zu)"
+                       : *container == 's' ? "basic_string::at: __n (which is %zu) >= this->size() (which is %zu)"
+                       : *container == 'a' ? "array::at: __n (which is %zu) >= _Nm (which is %zu)"
+                                           : "deque::_M_range_check: __n (which is %zu)>= this->size() (which is %zu)", index, size);
+}
+constexpr size_t __checked_position(size_t at, size_t size) {
+  if (at > size) __throw_out_of_range("basic_string::substr: __pos (which is %zu) > this->size() (which is %zu)", at, size);
+  return at;
 }
 }

@@ -2,6 +2,7 @@
 // bfloat16, with these macros set:
 //
 //   ONE, TWO              the types
+//   RAW                   the structure that holds the bits of ONE
 //   NAME(before, after)   an identifier with the type's short name in the middle
 //   NARROW                the operation that rounds to the type
 //   WIDEN(bits)           the float that a bit pattern stands for
@@ -15,12 +16,16 @@
 ROUNDED(_rn, "rn") ROUNDED(_rz, "rz") ROUNDED(_rd, "rm") ROUNDED(_ru, "rp")
 #undef ROUNDED
 
+struct alignas(2) RAW { unsigned short x; };
 struct alignas(2) ONE {
   unsigned short __x;
 
   ONE() = default;
   BOTH ONE(float x) : __x(NAME(__bits_of_, _rn)(x)) {}
   template <class T, class = __promoted<T>> BOTH ONE(T x) : __x(NAME(__bits_of_, _rn)(double(x))) {}
+  BOTH constexpr ONE(RAW raw) : __x(raw.x) {}
+  template <class T, class = decltype(T::__x)> BOTH explicit ONE(T other) : ONE(float(other)) {}
+  BOTH operator RAW() const { return {__x}; }
   BOTH operator float() const { return WIDEN(__x); }
 };
 struct alignas(4) TWO {
@@ -147,6 +152,7 @@ __device__ inline ONE atomicAdd(ONE* address, ONE value) {
 __device__ inline TWO atomicAdd(TWO* address, TWO p) { return TWO(atomicAdd(&address->x, p.x), atomicAdd(&address->y, p.y)); }
 
 #undef BOTH
+#undef RAW
 #undef ONE
 #undef TWO
 #undef NAME

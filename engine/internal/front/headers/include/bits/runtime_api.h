@@ -10,7 +10,10 @@ cudaError_t cudaPeekAtLastError();
 const char* cudaGetErrorName(cudaError_t error);
 const char* cudaGetErrorString(cudaError_t error);
 
+cudaError_t cudaGetDeviceCount(int* count);
+cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceSynchronize();
 cudaError_t cudaDeviceReset();
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
@@ -55,6 +58,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 void __configure_launch(unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
                         size_t shared_bytes, cudaStream_t stream);
 cudaError_t __warpbook_launch(const void* kernel, void** args);
+cudaError_t __check_cooperative(const void* kernel, size_t blocks, int threads, size_t shared_bytes);
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* out, const void* kernel);
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads, size_t shared_bytes);
@@ -62,11 +66,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 
 // Devices. There is one.
 
-inline cudaError_t cudaGetDeviceCount(int* count) { *count = 1; return cudaSuccess; }
-inline cudaError_t cudaGetDevice(int* device) { *device = 0; return cudaSuccess; }
 inline cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) { return cudaGetDevice(device); }
 inline cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) { *can = 0; return cudaSetDevice(device | peer); }
-inline cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return cudaSetDevice(-1); }
 inline cudaError_t cudaRuntimeGetVersion(int* version) { *version = CUDART_VERSION; return cudaSuccess; }
 inline cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 [[warpbook::retired("use cudaDeviceSynchronize")]] inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
@@ -78,11 +79,13 @@ inline cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVer
 // Hints, which a device is free to ignore.
 
 inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
+inline cudaError_t cudaGetDeviceFlags(unsigned* flags) { *flags = cudaDeviceMapHost; return cudaSuccess; }
 inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
 inline cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* out) { *out = cudaFuncCachePreferNone; return cudaSuccess; }
 inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
 inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* out) { *out = cudaSharedMemBankSizeFourByte; return cudaSuccess; }
 template <class Kernel> cudaError_t cudaFuncSetCacheConfig(Kernel*, cudaFuncCache) { return cudaSuccess; }
+template <class Kernel> cudaError_t cudaFuncSetSharedMemConfig(Kernel*, cudaSharedMemConfig) { return cudaSuccess; }
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
 inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
 inline cudaError_t cudaMemPrefetchAsync(const void* p, size_t bytes, int, cudaStream_t = 0) { return __check_managed(p, bytes); }
@@ -109,6 +112,10 @@ inline cudaError_t cudaMalloc3D(cudaPitchedPtr* out, cudaExtent e) {
   out->xsize = e.width;
   out->ysize = e.height;
   return cudaMallocPitch(&out->ptr, &out->pitch, e.width, e.height * e.depth);
+}
+inline cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
+  cudaError_t error = cudaSetDevice(to_device | from_device);
+  return error ? error : cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
 }
 inline cudaError_t cudaFreeAsync(void* block, cudaStream_t) { return cudaFree(block); }
 inline cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* out, const void* p) {
@@ -191,6 +198,11 @@ inline void __warpbook_configure(dim3 grid, dim3 block, size_t shared_bytes = 0,
 template <class Kernel> cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** args, size_t shared_bytes = 0, cudaStream_t stream = 0) {
   __warpbook_configure(grid, block, shared_bytes, stream);
   return __warpbook_launch((const void*)kernel, args);
+}
+template <class Kernel>
+cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, void** args, size_t shared_bytes = 0, cudaStream_t stream = 0) {
+  cudaError_t error = __check_cooperative((const void*)kernel, size_t(grid.x) * grid.y * grid.z, block.x * block.y * block.z, shared_bytes);
+  return error ? error : cudaLaunchKernel(kernel, grid, block, args, shared_bytes, stream);
 }
 template <class Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* out, Kernel* kernel) { return cudaFuncGetAttributes(out, (const void*)kernel); }
 template <class Kernel> cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, int value) {
