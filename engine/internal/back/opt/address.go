@@ -4,6 +4,7 @@ package opt
 // the access itself, so that a[i] and a[i+1] share one computed address.
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -103,7 +104,7 @@ func (s *simplifier) constantAt(load *ir.Value, table *ir.Var) *ir.Value {
 		case r.Offset != load.Imm || load.Type != ir.Ptr:
 			return nil
 		case r.Func != nil:
-			return s.offset(s.FuncAddr(r.Func), r.Addend)
+			return s.offset(s.FuncAddr(cmp.Or(s.target(r), r.Func)), r.Addend)
 		default:
 			return s.offset(s.Addr(r.Var), r.Addend)
 		}

@@ -156,7 +156,7 @@ func (u *unit) reachable() []*function {
 	}
 	for _, v := range u.module.Vars {
 		for _, r := range v.Relocs {
-			reach(r.Func)
+			reach(u.target(r))
 		}
 	}
 	for i := 0; i < len(found); i++ {
@@ -168,6 +168,14 @@ func (u *unit) reachable() []*function {
 		}
 	}
 	return found
+}
+
+// target returns this module's function for a relocation, which clones of it share.
+func (u *unit) target(r ir.Reloc) *ir.Func {
+	if r.Func == nil {
+		return nil
+	}
+	return u.module.Func(r.Func.Symbol)
 }
 
 // prepare runs the early passes on code, once. Meeting it again on the way shows recursion.
