@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,14 +62,8 @@ func (c *checker) explainOrigin(d *diag.Diagnostic) {
 
 // unsupported makes the one error that refuses a feature.
 func (c *checker) unsupported(pos source.Pos, feature string) *diag.Diagnostic {
-	if c.reported[feature] {
-		return errReported
-	}
 	d := c.errorf(pos, "warpbook does not support %s", feature)
-	d.Kind = diag.Unsupported
-	if !c.trial {
-		c.reported[feature] = true
-	}
+	d.Kind, c.topics[d] = diag.Unsupported, feature
 	return d
 }
 
@@ -112,18 +107,18 @@ func (c *checker) recovering(work func()) bool {
 
 func (c *checker) report(d *diag.Diagnostic) {
 	if d == errReported || d == errDependent {
+		if !c.diags.HasErrors() {
+			panic("a construct was abandoned without an error")
+		}
 		return
 	}
-	// One line of a template gives one error, however many times it is instantiated.
-	key := d.Pos.String() + string(d.Severity)
+	// One place gives one error, however often it is instantiated, and so does one topic.
+	key := cmp.Or(c.topics[d], d.Pos.String())
 	if c.reported[key] {
 		return
 	}
 	c.reported[key] = true
 	*c.diags = append(*c.diags, d)
-	if d.Severity != diag.Error {
-		return
-	}
 	if c.errors++; c.errors == maxErrors {
 		c.abandon(diag.Limit, d.Pos, "stopping after %d errors", maxErrors)
 		panic(stop{})
@@ -174,11 +169,10 @@ func (c *checker) undeclared(ident string, pos source.Pos, in *scope) *diag.Diag
 	if c.trial {
 		return d
 	}
-	key := fmt.Sprintf("undeclared %p %s", in, ident)
-	if c.reported[key] || in != nil && in.class != nil && in.class.broken {
+	c.topics[d] = fmt.Sprintf("undeclared %p %s", in, ident)
+	if c.reported[c.topics[d]] || in != nil && in.class != nil && in.class.broken {
 		return errReported
 	}
-	c.reported[key] = true
 	c.suggest(d, ident, in)
 	return d
 }

@@ -53,6 +53,7 @@ func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.Lis
 		mentions:     map[syntax.Node]*mentions{},
 		statics:      map[*tree.Var]*variable{},
 		substituting: map[substitution]bool{},
+		topics:       map[*diag.Diagnostic]string{},
 		reported:     map[string]bool{},
 	}
 	c.global = &scope{kind: namespaceScope, usings: []*scope{c.system}}
@@ -116,6 +117,8 @@ type checker struct {
 	throws                bool
 	unnamedObjects        int
 
+	// topics says what some errors are about, such as one name or one feature.
+	topics   map[*diag.Diagnostic]string
 	reported map[string]bool
 	errors   int
 }
