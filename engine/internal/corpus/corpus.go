@@ -89,18 +89,24 @@ func moduleRoot(tb testing.TB) string {
 	return ""
 }
 
+// NewCase returns a case with the marks of its file, and no answers.
+func NewCase(name string, file *source.File) *Case {
+	c := &Case{Name: name, File: file}
+	for i, line := range strings.Split(file.Text, "\n") {
+		if _, kind, marked := strings.Cut(line, "// expect:"); marked {
+			c.Marks = append(c.Marks, Mark{i + 1, strings.TrimSpace(kind)})
+		}
+	}
+	return c
+}
+
 func read(path string) (*Case, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	stem := strings.TrimSuffix(path, ".cu")
-	c := &Case{Name: filepath.Base(stem), File: source.NewFile(path, string(text))}
-	for i, line := range strings.Split(string(text), "\n") {
-		if _, kind, marked := strings.Cut(line, "// expect:"); marked {
-			c.Marks = append(c.Marks, Mark{i + 1, strings.TrimSpace(kind)})
-		}
-	}
+	c := NewCase(filepath.Base(stem), source.NewFile(path, string(text)))
 	answers, err := os.ReadFile(stem + ".json")
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
