@@ -15,7 +15,7 @@ import (
 // less; only when there is no hoisting left to give up does it spill more.
 func (b *builder) fit(ctx context.Context, compact *mir.Func, file, target regalloc.File) (regalloc.Allocation, error) {
 	needed := slices.Max(compact.Pressure())
-	for room := min(needed, file.Usable()); room > 0; {
+	for room := min(max(needed, 1), file.Usable()); room > 0; {
 		spilled := compact
 		if room < needed {
 			spilled = compact.Clone()
