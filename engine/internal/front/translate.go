@@ -73,6 +73,7 @@ func (t *translation) check(files []*source.File) *tree.Unit {
 				}
 			}
 		}
+		t.file.Starts = append(t.file.Starts, len(t.file.Decls))
 		t.parse(file)
 	}
 	options := sema.Options{Redefine: t.options.Cells, Overrides: t.templateOverrides()}

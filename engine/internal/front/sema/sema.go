@@ -60,7 +60,7 @@ func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.Lis
 	c.scope, c.evaluator = c.global, c.newEvaluator()
 	defer c.finishEarly()
 	if opts.Redefine {
-		c.declareCells(file.Decls)
+		c.declareCells(file)
 	} else {
 		c.declareAll(file.Decls, declContext{})
 	}

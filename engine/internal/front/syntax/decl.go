@@ -187,5 +187,7 @@ func (*Access) decl()         {}
 type File struct {
 	Language token.Language
 	Decls    []Decl
-	End      source.Pos
+	// Starts gives the index in Decls at which each source file or cell begins.
+	Starts []int
+	End    source.Pos
 }

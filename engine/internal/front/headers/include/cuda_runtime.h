@@ -13,6 +13,7 @@
 #include <bits/basic_algorithms.h>
 #include <limits>
 #include <new>
+#include <bits/language.h>
 
 #include <bits/vector_types.h>
 #include <bits/scalar_intrinsics.h>

@@ -1,0 +1,105 @@
+// What the compiler calls for typeid, dynamic_cast, throw and catch.
+#pragma once
+#include <exception>
+#include <string.h>
+
+namespace std {
+// The compiler fills in the fields, and makes one object for each type.
+class type_info {
+ public:
+  type_info(const type_info&) = delete;
+  const char* name() const noexcept { return __name; }
+  bool operator==(const type_info& other) const noexcept { return this == &other; }
+  bool operator!=(const type_info& other) const noexcept { return this != &other; }
+  bool before(const type_info& other) const noexcept { return strcmp(__name, other.__name) < 0; }
+  size_t hash_code() const noexcept { return size_t(this); }
+
+  struct __base { const type_info* type; long offset; };
+  const char* __name;
+  const type_info* __pointee;
+  const __base* __bases;  // null, or a list that ends with a null type
+};
+class bad_cast : public exception {
+ public:
+  const char* what() const noexcept override { return "std::bad_cast"; }
+};
+}
+
+namespace __warpbook {
+// The part of an object that has the wanted type, or null.
+inline void* find_base(void* object, const std::type_info* type, const std::type_info* wanted) {
+  if (type == wanted) return object;
+  for (auto base = type->__bases; base && base->type; base++)
+    if (void* found = find_base((char*)object + base->offset, base->type, wanted)) return found;
+  return nullptr;
+}
+inline void* cast_or_throw(void* found) {
+  if (!found) throw std::bad_cast();
+  return found;
+}
+
+// The header in front of a thrown object.
+struct alignas(16) thrown {
+  const std::type_info* type;
+  const char* spelling;
+  void* destructor;
+  thrown* earlier;  // a destructor may throw and catch while this one unwinds
+  void* pointer;    // a thrown pointer, as its handler wants it
+  int owners;       // the unwinding, and each handler that is running
+};
+inline thrown* unwinding;
+inline thrown* handled;
+
+[[noreturn]] inline void terminate() {
+  if (!unwinding) fputs("terminate called without an active exception\n", stderr), abort();
+  fprintf(stderr, "terminate called after throwing an instance of '%s'\n", unwinding->spelling);
+  if (void* e = find_base(unwinding + 1, unwinding->type, &typeid(std::exception)))
+    fprintf(stderr, "  what():  %s\n", ((std::exception*)e)->what());
+  abort();
+}
+
+inline void* allocate_exception(size_t size) { return (thrown*)malloc(sizeof(thrown) + size) + 1; }
+inline void raise(void* object, const std::type_info* type, const char* spelling, void* destructor) {
+  thrown* header = (thrown*)object - 1;
+  *header = {type, spelling, destructor, unwinding, nullptr, 1};
+  unwinding = header;
+}
+inline void rethrow() {
+  if (!handled) terminate();
+  handled->owners++;
+  handled->earlier = unwinding;
+  unwinding = handled;
+}
+
+// The object that a handler of the wanted type would get, or null.
+inline void* match(const std::type_info* wanted) {
+  const std::type_info* type = unwinding->type;
+  if (type == wanted || !type->__pointee || !wanted->__pointee) return find_base(unwinding + 1, type, wanted);
+  if (type->__name[1] == 'K' && wanted->__name[1] != 'K') return nullptr;  // it would lose a const
+  char* pointer = *(char**)(unwinding + 1);
+  if (wanted->__pointee != &typeid(void)) {
+    char* anywhere = (char*)unwinding;
+    char* part = (char*)find_base(anywhere, type->__pointee, wanted->__pointee);
+    if (!part) return nullptr;
+    if (pointer) pointer += part - anywhere;
+  }
+  unwinding->pointer = pointer;
+  return &unwinding->pointer;
+}
+inline thrown* begin_catch() noexcept {
+  thrown* outer = handled;
+  handled = unwinding;
+  unwinding = handled->earlier;
+  return outer;
+}
+inline void end_catch(thrown* outer) noexcept {
+  thrown* done = handled;
+  handled = outer;
+  if (--done->owners) return;
+  if (done->destructor) ((void (*)(void*))done->destructor)(done + 1);
+  free(done);
+}
+}
+
+[[noreturn, warpbook::op("trap")]] void __builtin_trap();
+[[noreturn, warpbook::op("trap")]] void __builtin_unreachable();
