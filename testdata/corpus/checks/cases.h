@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <vector>
 
 namespace cg = cooperative_groups;
 
@@ -26,18 +25,20 @@ template <class T> T* zeros(int n) {
 
 // n elements on the device, scattered from 0 up to limit.
 template <class T> T* varied(int n, int limit = 97) {
-  std::vector<T> host(n);
+  T* host = (T*)malloc(n * sizeof(T));
   for (int i = 0; i < n; i++) host[i] = T((i * 37 + i / 5 + 11) % limit);
   T* p = fresh<T>(n);
-  cudaMemcpy(p, host.data(), n * sizeof(T), cudaMemcpyHostToDevice);
+  cudaMemcpy(p, host, n * sizeof(T), cudaMemcpyHostToDevice);
+  free(host);
   return p;
 }
 
 // Prints the sum of n elements on the device.
 template <class T> void show(const T* p, int n) {
-  std::vector<T> host(n);
-  cudaMemcpy(host.data(), p, n * sizeof(T), cudaMemcpyDeviceToHost);
+  T* host = (T*)malloc(n * sizeof(T));
+  cudaMemcpy(host, p, n * sizeof(T), cudaMemcpyDeviceToHost);
   double sum = 0;
-  for (T x : host) sum += x;
+  for (int i = 0; i < n; i++) sum += host[i];
+  free(host);
   printf("%g\n", sum);
 }
