@@ -75,21 +75,21 @@ func actsAsOnHardware(t *testing.T, c *corpus.Case, got ending) {
 
 func TestPrograms(t *testing.T) { runEveryWay(t, "programs", actsAsOnHardware) }
 
-func TestFaults(t *testing.T) {
-	runEveryWay(t, "faults", func(t *testing.T, c *corpus.Case, got ending) {
-		if c.Marks == nil {
-			actsAsOnHardware(t, c, got)
-			return
-		}
-		for _, f := range got.Findings {
-			for _, pos := range []source.Pos{f.Pos, f.Other} {
-				if pos.Valid() && slices.Contains(c.Marks, corpus.Mark{Line: pos.Use().Line(), Kind: string(f.Kind)}) {
-					return
-				}
+func TestFaults(t *testing.T) { runEveryWay(t, "faults", findsWhatIsMarked) }
+
+func findsWhatIsMarked(t *testing.T, c *corpus.Case, got ending) {
+	if c.Marks == nil {
+		actsAsOnHardware(t, c, got)
+		return
+	}
+	for _, f := range got.Findings {
+		for _, pos := range []source.Pos{f.Pos, f.Other} {
+			if pos.Valid() && slices.Contains(c.Marks, corpus.Mark{Line: pos.Use().Line(), Kind: string(f.Kind)}) {
+				return
 			}
 		}
-		t.Errorf("found %v, want one of %v", got.Findings, c.Marks)
-	})
+	}
+	t.Errorf("found %v, want one of %v", got.Findings, c.Marks)
 }
 
 func TestDiagnostics(t *testing.T) {

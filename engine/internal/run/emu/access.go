@@ -216,9 +216,7 @@ func (w *Worker) storeFrom(f *frame, values []slot) {
 			sample := f.regs[values[0].of(trace.First(lanes))] & sizeMask(r.size)
 			stored.Sample = uint32(sample ^ sample>>32)
 		}
-		if t.region != nil && t.region.Bytewise && r.size >= wordBytes {
-			t.region.Bytewise = false
-		}
+		t.noteStore(r.size)
 		for e, value := range values {
 			suspect := r.put(t, int64(e), lanes, value.in(f.regs), value.spread)
 			if suspect || len(f.unset) > 0 || t.space == ir.Local && len(w.strand.unsetLocals) > 0 {

@@ -39,13 +39,16 @@ func (w *Worker) atomic(in *instr) {
 	r.align = r.size
 	var seen uint64
 	for t, lanes := range w.targets {
+		t.noteStore(r.size)
 		for lane := range trace.Each(lanes) {
 			old := w.update(in, t, lane)
 			f.regs[in.result.of(lane)], seen = old, mix(seen, old^r.addresses[lane])
 		}
 		w.logAccess(lanes, trace.Stored{})
 	}
-	s.poll(seen)
+	if in.polls {
+		s.poll(seen)
+	}
 }
 
 // update runs one lane's atomic, in one step as other cores see it, and returns the old value.

@@ -26,6 +26,8 @@ type block struct {
 	// stalls counts the turns that ended in a spin, and digest sums up the last.
 	stalls int
 	digest uint64
+	// futile counts the rounds since any thread advanced.
+	futile int
 }
 
 // warp is the state of 32 threads.
@@ -85,6 +87,9 @@ func (w *Worker) turn() (ended bool) {
 			if all |= w.runWarp(wp); w.halted {
 				return true
 			}
+		}
+		if w.futile++; all&advanced != 0 {
+			w.futile = 0
 		}
 		switch {
 		case all&spun != 0:

@@ -46,20 +46,19 @@ func (w *Worker) execute(in *instr) {
 		s.cycles += int64(min(f.regs[in.a.of(trace.First(f.mask))], longestSleep)) * int64(w.Device.ClockMHz) / 1000
 	case ir.OpTrap, ir.OpUnreachable:
 		w.fail(trapped(in.Op), f.mask)
+	case ir.OpAssertFail:
+		w.failAssertion(in)
+	case ir.OpFree:
+		w.free(in)
 	default:
 		if in.Op.Is(ir.Atomic) {
 			w.atomic(in)
 			return
 		}
 		for lane := range trace.Each(in.result.workers(f.mask)) {
-			if result := w.ask(in, lane); s.state == ready && in.Type != ir.Void {
-				f.regs[in.result.of(lane)] = result
-			} else if s.state != ready {
+			if f.regs[in.result.of(lane)] = w.ask(in, lane); w.halted {
 				return
 			}
-		}
-		if in.Op == ir.OpAssertFail {
-			w.failAssertion(in)
 		}
 	}
 }
@@ -99,12 +98,19 @@ func (w *Worker) ask(in *instr, lane int) uint64 {
 	case ir.OpMalloc:
 		w.wrote = true
 		return w.Space.Malloc(int64(arg), s.pos())
-	case ir.OpFree:
-		if w.wrote = true; arg != 0 && !w.Space.Release(arg, s.pos()) {
-			w.fail(badFree(w.Space.Find(arg), arg), 1<<lane)
+	}
+	panic("emu: no definition of " + in.Op.String())
+}
+
+func (w *Worker) free(in *instr) {
+	f := w.strand.top
+	w.wrote = true
+	for lane := range trace.Each(f.mask) {
+		if address := f.regs[in.a.of(lane)]; address != 0 && !w.Space.Release(address, w.strand.pos()) {
+			w.fail(badFree(w.Space.Find(address), address), 1<<lane)
+			return
 		}
 	}
-	return 0
 }
 
 func (w *Worker) spaceOf(address uint64) ir.Space {

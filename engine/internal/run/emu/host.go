@@ -148,14 +148,13 @@ func (h *Host) report(f *diag.Finding, at source.Pos) error {
 
 // run executes until the frames above floor have returned.
 func (h *Host) run(ctx context.Context, floor int) (uint64, error) {
-	fuel := tank
 	for {
 		f := h.frames[len(h.frames)-1]
-		in := f.runSimple(h.Space.Table(memory.HostSide), &fuel)
-		if fuel <= 0 {
-			if fuel = tank; ctx.Err() != nil {
-				return 0, h.Interrupted(ctx, f.code[f.pc].Pos)
-			}
+		if ctx.Err() != nil {
+			return 0, h.Interrupted(ctx, f.code[f.pc].Pos)
+		}
+		in := f.runSimple(h.Space.Table(memory.HostSide))
+		if in == nil {
 			continue
 		}
 		if in.kind == kindReturn {
@@ -176,10 +175,6 @@ func (h *Host) run(ctx context.Context, floor int) (uint64, error) {
 		err := h.perform(f, in, h.args[base:])
 		if h.args = h.args[:base]; err != nil {
 			return 0, err
-		}
-		// A library function may take long.
-		if fuel -= tank / 64; in.callee != nil {
-			fuel += tank/64 - 1
 		}
 	}
 }
@@ -215,10 +210,10 @@ func (h *Host) perform(f *frame, in *instr, args []uint64) error {
 }
 
 // runSimple executes what needs no help, and returns the first instruction that
-// does. If the fuel ends first, it returns nil.
-func (f *frame) runSimple(table []memory.Entry, fuel *int) *instr {
+// does. If a tank of fuel ends first, it returns nil.
+func (f *frame) runSimple(table []memory.Entry) *instr {
 	code, regs := f.code, f.regs
-	for pc := f.pc; *fuel > 0; {
+	for pc, fuel := f.pc, tank; fuel > 0; {
 		in := &code[pc]
 		pc++
 		switch in.kind {
@@ -247,7 +242,7 @@ func (f *frame) runSimple(table []memory.Entry, fuel *int) *instr {
 				e = &in.edges[1]
 			}
 			if e.assign(regs); e.to < pc {
-				*fuel -= int(pc - e.to)
+				fuel -= int(pc - e.to)
 			}
 			pc, f.pc = e.to, e.to
 			continue

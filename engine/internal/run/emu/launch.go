@@ -182,16 +182,6 @@ func (l *Launch) claimRun() (first, end int64) {
 	return min(end-n, l.Total), min(end, l.Total)
 }
 
-func (l *Launch) tellProgress() {
-	const interval = 200 * time.Millisecond
-	if now := time.Now(); now.After(l.nextProgress) {
-		if !l.nextProgress.IsZero() {
-			l.Progress(l.Kernel.Func.Name, l.done.Load(), l.Total)
-		}
-		l.nextProgress = now.Add(interval)
-	}
-}
-
 func (l *Launch) failed() bool { return l.lastBlock.Load() < math.MaxInt64 }
 
 // Abort makes all workers stop soon.

@@ -55,7 +55,9 @@ type instr struct {
 	// masked says that lanes which are not running may still need the result's slot.
 	masked bool
 	// judged marks a host read whose value is sure to matter.
-	judged  bool
+	judged bool
+	// polls marks an atomic whose result is used, as one that a loop waits on is.
+	polls   bool
 	result  slot
 	a, b, c slot
 	compute arith.Func
@@ -143,7 +145,7 @@ func (r *Routine) complete(in *instr, slots *slotTable, host bool) {
 	case op == ir.OpReturn:
 		in.kind = kindReturn
 	case op.Is(ir.Atomic):
-		in.compute = atomicUpdate(in.Value)
+		in.compute, in.polls = atomicUpdate(in.Value), slots.used[in.ID]
 	}
 	if in.Op.Is(ir.Ends) {
 		for _, to := range in.Block.Succs {

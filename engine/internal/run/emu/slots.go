@@ -64,12 +64,14 @@ type slotTable struct {
 
 	slots  []slot // by value ID; the zero slot is a spare for results that nothing reads
 	masked []bool
+	used   []bool
 	lives  []life
 }
 
 func assignSlots(r *Routine, loops *analysis.Forest, uniform func(*ir.Value) bool, leaf func(*ir.Value) uint64) *slotTable {
 	n := r.Func.NumValues()
-	t := &slotTable{routine: r, loops: loops, leaf: leaf, slots: make([]slot, n), masked: make([]bool, n), lives: make([]life, n)}
+	t := &slotTable{routine: r, loops: loops, leaf: leaf, slots: make([]slot, n), lives: make([]life, n)}
+	t.masked, t.used = make([]bool, n), make([]bool, n)
 	r.template = make([]uint64, 1)
 	t.measureLives()
 	t.scan(uniform)
@@ -163,7 +165,7 @@ func (t *slotTable) link(v *ir.Value, b *ir.Block, pc int32) {
 		return
 	}
 	t.cover(v, pc)
-	if v.Block == b {
+	if t.used[v.ID] = true; v.Block == b {
 		return
 	}
 	coverLoop := func(l *analysis.Loop) {

@@ -191,7 +191,8 @@ const (
 	// restlessTanks even if not, since unoptimised code may spin on a plain load.
 	pollingTanks, restlessTanks = 16, 1024
 	// spinRepeats is how many turns of a loop must see the same for it to be a spin.
-	spinRepeats = 2
+	// More are asked, up to mostRepeats, while giving way does no good.
+	spinRepeats, mostRepeats = 2, 256
 )
 
 // loopBack decides, as lanes go round a loop, whether others should run instead.
@@ -200,19 +201,17 @@ func (w *Worker) loopBack(s *strand, length int) {
 		if s.repeats++; s.polled != s.lastPolled {
 			s.repeats = 0
 		}
-		if s.lastPolled, s.polled = s.polled, 0; s.repeats >= spinRepeats {
-			s.state = spinning
+		if s.lastPolled, s.polled = s.polled, 0; s.repeats >= spinRepeats+min(w.futile, mostRepeats) {
+			s.state, s.repeats = spinning, 0
 		}
 	}
 	if !w.burn(length) || s.state != ready {
 		return
 	}
 	switch w.tanks++; {
-	case s.lastPolled != 0 && w.tanks%pollingTanks == 0 && w.tanks%restlessTanks != 0:
-		s.state = tired
 	case w.tanks%restlessTanks == 0 && s.lastPolled != 0:
 		s.state = spinning
-	case w.tanks%restlessTanks == 0:
+	case w.tanks%restlessTanks == 0, w.tanks%pollingTanks == 0 && s.lastPolled != 0:
 		s.state = tired
 	}
 }

@@ -60,6 +60,19 @@ func (t *target) put(lane int, offset, size int64, value uint64) {
 	}
 }
 
+// noteStore keeps track of whether only narrow stores have written a region.
+// Cores may do so at once, since all write the same.
+//
+//go:norace
+func (t *target) noteStore(size int64) {
+	if size >= wordBytes && t.bytewise() {
+		t.region.Bytewise = false
+	}
+}
+
+//go:norace
+func (t *target) bytewise() bool { return t.region != nil && t.region.Bytewise }
+
 // resolve finds the target of one lane's access, or fails the launch.
 func (w *Worker) resolve(a memory.Access, lane int) (t target, ok bool) {
 	id, offset := memory.Split(a.Address)

@@ -228,7 +228,7 @@ func (w *Worker) markOf(t *target, lane int, offset, size int64, value uint64) (
 	if m.bits != 0 || !memory.Suspect(value, size) || t.window != nil && t.window.Var.Spill {
 		return m
 	}
-	bytewise := t.region != nil && t.region.Bytewise
+	bytewise := t.bytewise()
 	for i, n := int64(0), t.piece(offset, size); i < size; i += n {
 		m.bits |= t.Unset(t.place(lane, offset+i), n, bytewise) << (8 * i)
 	}

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
@@ -151,12 +152,10 @@ func (w *Worker) Next() bool {
 func (w *Worker) claim() (index int64, ok bool) {
 	if w.next == w.end {
 		w.report()
-		if w.Stopped() && w.ctx.Err() != nil {
-			return 0, false
-		}
+		w.tellProgress()
 		w.next, w.end = w.claimRun()
 	}
-	if w.next == w.end || w.indexAt(w.next) > w.lastBlock.Load() {
+	if w.next == w.end || w.indexAt(w.next) > w.lastBlock.Load() || w.ctx.Err() != nil {
 		return 0, false
 	}
 	if len(w.parked) > 0 {
@@ -174,7 +173,7 @@ func (w *Worker) report() {
 }
 
 func (w *Worker) beginBlock(index int64) {
-	w.Index, w.open, w.halted, w.progressed, w.stalls, w.relays = index, true, false, true, 0, nil
+	w.Index, w.open, w.halted, w.progressed, w.stalls, w.futile, w.relays = index, true, false, true, 0, 0, nil
 	if len(w.Shared.Data) > 0 {
 		w.Shared.Clear()
 	}
@@ -265,10 +264,21 @@ func (w *Worker) awaitOthers() {
 // Stopped reports whether the current block should be given up, because the
 // launch is interrupted or an earlier block has failed.
 func (w *Worker) Stopped() bool {
-	if w.leads && w.Progress != nil {
-		w.tellProgress()
+	w.tellProgress()
+	return w.halted || w.ctx.Err() != nil || w.Index > w.lastBlock.Load()
+}
+
+func (w *Worker) tellProgress() {
+	const interval = 200 * time.Millisecond
+	if w.Progress == nil || !w.leads {
+		return
 	}
-	return w.ctx.Err() != nil || w.Index > w.lastBlock.Load() || w.halted && w.open
+	if now := time.Now(); now.After(w.nextProgress) {
+		if w.report(); !w.nextProgress.IsZero() {
+			w.Progress(w.Kernel.Func.Name, w.done.Load(), w.Total)
+		}
+		w.nextProgress = now.Add(interval)
+	}
 }
 
 // halt gives up the current block.
