@@ -7,6 +7,7 @@ import (
 	"warpbook/engine/internal/front/constant"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
@@ -158,11 +159,11 @@ func (c *checker) literal(e syntax.Expr) operand {
 		return operand{x: constOf(e.Pos, t, constant.FromFloat(e.Value, t))}
 	case *syntax.CharLit:
 		t := characterType(e.Kind)
-		return operand{x: constOf(e.Pos, t, constant.Normalize(uint64(e.Value), t))}
+		return operand{x: constOf(e.Pos, t, constant.Normalize(uint64(e.Value), t)), literal: e.Value == 0}
 	case *syntax.StringLit:
 		return c.stringLiteral(e.Pos, e.Value, characterType(e.Kind))
 	case *syntax.BoolLit:
-		return operand{x: boolConst(e.Pos, e.Value)}
+		return operand{x: boolConst(e.Pos, e.Value), literal: !e.Value}
 	case *syntax.Nullptr:
 		return operand{x: constOf(e.Pos, types.Basic(types.Nullptr), 0)}
 	}
@@ -222,17 +223,17 @@ func withoutParens(e syntax.Expr) syntax.Expr {
 	}
 }
 
-// operandType returns the type that sizeof or typeid is asked about, of which either id or e is given.
-func (c *checker) operandType(id *syntax.TypeID, e syntax.Expr) *types.Type {
+// unevaluatedOperand returns what sizeof or typeid is asked about, of which either id or e is given.
+func (c *checker) unevaluatedOperand(id *syntax.TypeID, e syntax.Expr) operand {
 	if id == nil && c.isTypeName(e) {
 		id = typeNamed(withoutParens(e).(*syntax.Name))
 	}
 	if id != nil {
-		return c.typeID(id).NonReference()
+		return fake(c.typeID(id), id.Pos)
 	}
 	defer c.restore(c.env)
 	c.unevaluated = true
-	return c.typed(c.expr(e)).x.Type()
+	return c.typed(c.expr(e))
 }
 
 func typeNamed(name *syntax.Name) *syntax.TypeID {
@@ -240,15 +241,13 @@ func typeNamed(name *syntax.Name) *syntax.TypeID {
 }
 
 func (c *checker) sizeof(e *syntax.Sizeof) operand {
-	t := c.operandType(e.Type, e.X)
-	if name, ok := withoutParens(e.X).(*syntax.Name); ok {
-		v, _ := c.mustFind(name, anyName).(*variable)
-		switch {
-		case v != nil && e.Op == token.Alignof:
-			return operandOf(sizeConst(e.Pos, max(t.Align(), v.MinAlign)))
-		case v != nil && v.bytes != nil:
-			return operandOf(read(e.Pos, v.bytes))
-		}
+	op := c.unevaluatedOperand(e.Type, e.X)
+	t := op.x.Type()
+	if ref, ok := op.x.(*tree.VarRef); ok && e.Op == token.Alignof {
+		return operandOf(sizeConst(e.Pos, ref.Var.Align()))
+	}
+	if op.extents != nil && e.Op == token.Sizeof {
+		return operandOf(rawLoad(c.variableOperand(op.extents[0], e.Pos).x))
 	}
 	if t.Kind != types.Void || c.trial {
 		c.complete(t, e.Pos)

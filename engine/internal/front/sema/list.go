@@ -9,7 +9,7 @@ import (
 	"warpbook/engine/source"
 )
 
-// This file initialises objects from lists in braces [dcl.init.list].
+// This file initialises objects from lists in braces [dcl.init.list]. Like nvcc, it lets them narrow.
 
 // initializerListElem returns the E of std::initializer_list<E>, which may be a pattern, or nil.
 func initializerListElem(t *types.Type) *types.Type {
@@ -45,7 +45,6 @@ func (c *checker) soleElement(list *braced, t *types.Type) (op operand, ok bool)
 func (c *checker) listInit(op operand, t *types.Type, explicit bool) tree.Expr {
 	list := op.list
 	if sole, ok := c.soleElement(list, t); ok {
-		c.checkNarrowing(sole, t)
 		switch {
 		case explicit && t.Kind == types.Enumeration && sole.x != nil && sole.x.Type().IsInteger():
 			return convertScalar(c.value(sole), t)
@@ -87,13 +86,6 @@ func (c *checker) listInit(op operand, t *types.Type, explicit bool) tree.Expr {
 		return c.directInit(args, t, op.pos)
 	}
 	return c.construct(fn, t, args, op.pos)
-}
-
-// checkNarrowing refuses what nvcc refuses: it lets other narrowing pass with a warning.
-func (c *checker) checkNarrowing(op operand, t *types.Type) {
-	if k, ok := op.x.(*tree.Const); ok && k.T.IsFloat() && t.IsInteger() && !c.openCL {
-		panic(c.errorf(op.pos, "braces do not allow narrowing from '%v' to '%v'", k.T, t.Unqualified()))
-	}
 }
 
 // listConstructors finds the viable constructors for a list, and their arguments [over.match.list].
@@ -240,7 +232,6 @@ func (c *checker) nextValue(at *cursor, t *types.Type) tree.Expr {
 		return c.fill(at, t, false)
 	}
 	at.next++
-	c.checkNarrowing(op, t)
 	return c.copyInit(op, t)
 }
 

@@ -67,6 +67,9 @@ func (c *checker) entityOperand(e entity, name *syntax.Name) operand {
 		panic(c.errorf(pos, "'%s' is a namespace, not a value", name.Ident))
 	case *typeName:
 		panic(c.errorf(pos, "'%s' is a type, not a value", name.Ident))
+	case *ambiguity:
+		panic(c.errorf(pos, "'%s' is a member of both '%v' and '%v'", name.Ident, e.first.Name, e.second.Name).
+			Helpf("say which: '%v::%s'", e.first.Name, name.Ident))
 	case poison:
 		panic(errReported)
 	}
@@ -104,7 +107,7 @@ func (c *checker) variableOperand(v *variable, pos source.Pos) operand {
 	if v.Extern && v.class != nil && v.class.instance {
 		c.defineStaticMember(v)
 	}
-	op := operand{pos: pos, declared: v.declared}
+	op := operand{pos: pos, declared: v.declared, extents: v.extents}
 	switch {
 	case c.unevaluated || v.owner == c.body && v.owner != nil:
 		op.x = v.place(pos)

@@ -19,7 +19,9 @@ type operand struct {
 	literal bool
 	// declared is the type that decltype gives for a bare name or member.
 	declared *types.Type
-	swizzle  *swizzle
+	// extents is set for an array of variable length. See variable.extents.
+	extents []*variable
+	swizzle *swizzle
 }
 
 // braced is a list in braces.

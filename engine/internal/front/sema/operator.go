@@ -126,6 +126,9 @@ func (c *checker) address(op operand, pos source.Pos) operand {
 }
 
 func (c *checker) dereference(op operand, pos source.Pos) operand {
+	if len(op.extents) > 1 {
+		return c.variableRow(op, longConst(pos, 0), pos)
+	}
 	op = c.unwrapped(c.typed(op), nil)
 	if decay(op.x.Type()).Kind != types.Pointer {
 		panic(c.errorf(pos, "'%v' is not a pointer, so '*' cannot be applied to it", op.x.Type()))
@@ -223,6 +226,8 @@ func (c *checker) scalarBinary(op token.Kind, x, y operand, pos source.Pos) oper
 	var result tree.Expr
 	switch {
 	case left.is(types.Record) || right.is(types.Record):
+	case len(x.extents) > 1 || len(y.extents) > 1:
+		panic(c.unsupported(pos, "arithmetic on a pointer to rows of variable length").Helpf("index it with square brackets"))
 	case op.IsAssignment():
 		result = c.compoundAssignment(binaryOps[op.WithoutAssign()], left, c.promotedValue(right), pos)
 	case binaryOps[op].IsComparison():
@@ -385,6 +390,8 @@ func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
 		panic(c.errorf(i.pos, "an index must be an integer, not '%v'", i.x.Type()))
 	case t.Elem.Kind == types.Void:
 		panic(c.errorf(pos, "a pointer to void cannot be indexed").Helpf("cast it to the right pointer type first"))
+	case len(base.extents) > 1:
+		return c.variableRow(base, c.value(i), pos)
 	case t.Kind == types.Pointer:
 		c.complete(t.Elem, pos)
 		return operandOf(index(pos, c.value(base), c.value(i)))

@@ -41,6 +41,9 @@ type overloads struct{ list []*function }
 // placeholder is a non-type or template template parameter while patterns are formed.
 type placeholder struct{ t *types.Type }
 
+// ambiguity is a field whose name two bases have.
+type ambiguity struct{ first, second *class }
+
 // poison is a name whose declaration had an error.
 type poison struct{}
 
@@ -48,6 +51,7 @@ func (*typeName) isEntity()    {}
 func (*enumerator) isEntity()  {}
 func (*overloads) isEntity()   {}
 func (*placeholder) isEntity() {}
+func (*ambiguity) isEntity()   {}
 func (poison) isEntity()       {}
 func (*scope) isEntity()       {}
 func (*variable) isEntity()    {}
@@ -251,7 +255,11 @@ func (c *checker) lookupIn(s *scope, ident string, mode lookupMode) entity {
 	found := c.own(s, ident, mode)
 	if s.class != nil && found == nil {
 		for _, base := range s.class.bases {
-			found = merge(found, c.lookupIn(base.scope, ident, mode))
+			inherited := c.lookupIn(base.scope, ident, mode)
+			if first, ok := found.(*field); ok && inherited != nil && inherited != found {
+				return &ambiguity{first.class, base}
+			}
+			found = merge(found, inherited)
 		}
 	}
 	if len(s.usings) == 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
@@ -314,6 +315,8 @@ func (c *checker) returnStmt(s *syntax.Return) {
 		if s.X != nil {
 			stmt.X = op.x
 		}
+	case s.X == nil && c.space() == tree.Device && t.IsScalar():
+		c.diags.Warnf(diag.MissingReturn, s.Pos, "'%v' returns here without a value", fn.Name)
 	case s.X == nil:
 		panic(c.errorf(s.Pos, "'%v' must return a value of type '%v'", fn.Name, t))
 	default:

@@ -216,7 +216,7 @@ func (c *checker) explicitSpecialization(d syntax.Decl, name *syntax.Name, dc de
 		panic(c.errorf(name.Pos, "'%v' is specialised after it has been used or defined", cl.Name))
 	}
 	cl.template, cl.instance, cl.pos = nil, c.scope.inInstance(), name.Pos
-	if spec.Defined {
+	if cl.scope.parent = c.scope; spec.Defined {
 		if cl.spec = spec; !spec.Pos.InSystemHeader() {
 			c.defineClass(cl, c.origin)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/mangle"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
@@ -29,8 +28,8 @@ type variable struct {
 	unfinished bool
 	// cleanup is the statement that destroys an automatic variable.
 	cleanup *tree.Defer
-	// bytes holds the size of an array of variable length.
-	bytes *tree.Var
+	// extents hold the size in bytes of an array of variable length, of its rows, of theirs, and so on.
+	extents []*variable
 	// copy is a constant's value in static storage, which lambdas use in place of capturing it.
 	copy *tree.Var
 }
@@ -146,14 +145,14 @@ func (c *checker) storageOf(v *variable, flags syntax.Flags) tree.Storage {
 		return tree.Shared
 	case v.Type.Quals.Has(types.ConstantSpace):
 		return tree.Constant
-	case local && flags&(syntax.Constant|syntax.Managed|syntax.Device) != 0 && (!static || c.space() == tree.Host):
-		panic(c.errorf(v.Pos, "a __device__, __constant__ or __managed__ variable cannot be local to this function").
+	case local && flags&(syntax.Constant|syntax.Managed|syntax.Device) != 0 && c.space() == tree.Host:
+		panic(c.errorf(v.Pos, "a __device__, __constant__ or __managed__ variable cannot be local to a host function").
 			Helpf("declare '%s' outside any function", v.Name))
 	case flags&syntax.Constant != 0:
 		return tree.Constant
 	case flags&syntax.Managed != 0:
 		return tree.Managed
-	case local && !static:
+	case local && !static && flags&syntax.Device == 0:
 		return tree.Automatic
 	case flags&syntax.Device != 0 || c.openCL || local && c.space() == tree.Device:
 		return tree.DeviceGlobal
@@ -307,6 +306,7 @@ func (c *checker) initStatic(v *variable, value tree.Expr) {
 			v.Data = data
 		case v.constexpr:
 			panic(c.notConstant(v.Pos, "the initialiser of a constexpr variable", failure))
+		case v.Storage > tree.EachSide && c.doesNothing(value):
 		case v.Storage > tree.EachSide:
 			panic(c.notConstant(v.Pos, "the initialiser of a variable in device memory", failure).
 				Helpf("set it from the host with cudaMemcpyToSymbol"))
@@ -334,6 +334,27 @@ func (c *checker) initStatic(v *variable, value tree.Expr) {
 	default:
 		c.userInit = append(c.userInit, dynamic...)
 	}
+}
+
+// doesNothing reports whether x only runs empty constructors, which CUDA allows for a variable on the device.
+func (c *checker) doesNothing(x tree.Node) (empty bool) {
+	empty = true
+	tree.Inspect(x, func(n tree.Node) bool {
+		switch n := n.(type) {
+		case *tree.Block, *tree.ExprStmt, *tree.Aggregate:
+			return true
+		case *tree.Defer:
+		case *tree.Init:
+			empty = empty && c.doesNothing(n.Value)
+		case *tree.Construct:
+			c.defineNow(c.functions[n.Ctor], n.Pos)
+			empty = empty && len(n.Args) == 0 && n.Ctor.Body != nil && c.doesNothing(n.Ctor.Body)
+		default:
+			empty = false
+		}
+		return false
+	})
+	return empty
 }
 
 func (c *checker) hasMutableState(t *types.Type) bool {
@@ -440,6 +461,9 @@ func (c *checker) bindReference(ident string, pos source.Pos, declared *types.Ty
 
 func (c *checker) anonymousUnionVariable(cl *class, pos source.Pos) {
 	if c.scope.kind != blockScope {
+		for _, f := range cl.fields {
+			c.scope.bind(f.Name, poison{})
+		}
 		panic(c.unsupported(pos, "anonymous unions outside classes and functions"))
 	}
 	object := varRef(pos, c.hiddenVariable(cl.Type(), initializer{pos: pos}).Var)
@@ -448,118 +472,4 @@ func (c *checker) anonymousUnionVariable(cl *class, pos source.Pos) {
 			c.bindReference(ident, f.Pos, f.Type, operandOf(f.in(object, pos)))
 		}
 	}
-}
-
-// variableLengthArray declares, as g++ allows in host code, an array whose outermost size is
-// not a constant. It lives on the heap. The result says whether the declarator was such an array.
-func (c *checker) variableLengthArray(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type) bool {
-	last := len(d.Derived) - 1
-	if last < 0 || base == nil || c.scope.kind != blockScope || c.space() == tree.Device || spec.Flags != 0 {
-		return false
-	}
-	array, ok := d.Derived[last].(*syntax.Array)
-	if !ok || array.Len == nil || !isNotConstant(c.attempt(func() { c.integerConstant(array.Len, "") })) {
-		return false
-	}
-	pos := d.Pos
-	var elem *types.Type
-	if failure := c.attempt(func() { elem = c.complete(c.derive(base, d.Derived[:last]), pos) }); isNotConstant(failure) {
-		panic(c.unsupported(pos, "arrays with more than one variable dimension").Helpf("use one dimension, and index it as [row * columns + column]"))
-	} else if failure != nil {
-		panic(failure)
-	}
-	count := read(pos, c.hiddenVariable(longType, copyFrom(c.expr(array.Len))).Var)
-	bytes := c.hiddenVariable(sizeType, copyFrom(operandOf(binaryOp(pos, tree.Mul, count, longConst(pos, elem.Size()))))).Var
-	t := types.ArrayOf(elem, types.Unbounded)
-	storage := convertScalar(c.callLibrary(pos, []string{"malloc"}, read(pos, bytes)), types.PointerTo(t))
-	v := c.bindReference(d.Name.Ident, pos, t, operandOf(deref(pos, storage)))
-	v.bytes = bytes
-	first := convertScalar(read(pos, v.Var), types.PointerTo(elem))
-	c.emitCleanup(c.callLibrary(pos, []string{"free"}, convertScalar(first, voidPtr)), false)
-	c.emitExpr(c.initElements(first, count, c.initializerOf(d.Init, pos)))
-	c.emitCleanup(c.destroyElements(first, count), false)
-	return true
-}
-
-// bindingDecl declares structured bindings, as references into a hidden variable [dcl.struct.bind].
-func (c *checker) bindingDecl(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type, init initializer) {
-	if c.scope.kind != blockScope {
-		panic(c.unsupported(d.Pos, "structured bindings outside functions"))
-	}
-	if base == nil || !base.Dependent() || len(init.args) == 0 {
-		panic(c.errorf(d.Pos, "structured bindings need 'auto' and an initialiser"))
-	}
-	var whole *variable
-	if from := init.args[0]; len(d.Derived) == 0 && from.x != nil && from.x.Type().Kind == types.Array {
-		t := from.x.Type().WithQuals(base.Quals)
-		whole = &variable{Var: &tree.Var{Pos: d.Pos, Type: t}, declared: t, owner: c.body}
-		c.initAutomatic(whole, c.copyOf(c.place(from)))
-	} else {
-		whole = c.hiddenVariable(c.deduceAuto(c.derive(base, d.Derived), spec, init), init)
-	}
-	object := c.variableOperand(whole, d.Pos)
-	object.xvalue = whole.Type.Kind != types.LValueRef
-	parts := c.decompose(object, len(d.Bindings))
-	for i, name := range d.Bindings {
-		part := parts[i]
-		if bitField(part.x) != nil {
-			part = operandOf(c.value(part))
-		}
-		c.bindReference(name.Ident, name.Pos, part.x.Type(), part)
-	}
-}
-
-func (c *checker) decompose(object operand, names int) []operand {
-	t, pos := object.x.Type(), object.pos
-	var parts []operand
-	count := t.Len
-	size, tupleLike := c.tupleSize(t, pos)
-	cl := c.classOf(t, pos)
-	for cl != nil && len(cl.fields) == 0 && len(cl.bases) == 1 {
-		cl = cl.bases[0]
-	}
-	switch {
-	case tupleLike:
-		count = size
-	case cl != nil:
-		count = int64(len(cl.fields))
-	case t.Kind != types.Array:
-		panic(c.errorf(pos, "'%v' has no parts to bind", t))
-	}
-	if count != int64(names) {
-		panic(c.errorf(pos, "'%v' has %s, not %d", t, plural(int(count), "part"), names))
-	}
-	for i := range count {
-		switch {
-		case tupleLike:
-			parts = append(parts, c.tupleElement(object, i))
-		case cl != nil:
-			parts = append(parts, c.fieldOperand(object, cl.fields[i], pos))
-		default:
-			parts = append(parts, operandOf(index(pos, object.x, longConst(pos, i))))
-		}
-	}
-	return parts
-}
-
-func (c *checker) tupleSize(t *types.Type, pos source.Pos) (size int64, ok bool) {
-	var failure *diag.Diagnostic
-	if t.Kind == types.Record {
-		failure = c.try(func() {
-			trait := c.namedTemplateType(c.library(pos, "std", "tuple_size"), typeArg(t.Unqualified()), pos)
-			value := c.entityOperand(c.lookupIn(c.scopeOf(trait, pos), "value", anyName), &syntax.Name{})
-			size = int64(c.constantOf(c.value(value), "std::tuple_size").Bits)
-		})
-	}
-	return size, t.Kind == types.Record && failure == nil
-}
-
-func (c *checker) tupleElement(object operand, i int64) operand {
-	set := &overloadSet{ident: "get", hasArgs: true, args: []types.Arg{{Kind: types.ValueArg, Type: sizeType, Bits: uint64(i)}}}
-	if set.list = functionsOf(c.memberNamed(c.classes[object.x.Type().Class], "get")); set.list != nil {
-		set.object = &object
-		return c.callSet(set, nil, object.pos)
-	}
-	set.dependsOnArgs = true
-	return c.callSet(set, []operand{object}, object.pos)
 }

@@ -230,7 +230,7 @@ func (c *checker) dynamicTypeInfo(pointer tree.Expr) tree.Expr {
 
 func (c *checker) typeid(e *syntax.Typeid) operand {
 	c.requireHost(e.Pos, "typeid")
-	t := c.operandType(e.Type, e.X)
+	t := c.unevaluatedOperand(e.Type, e.X).x.Type()
 	if cl := c.classOf(t, e.Pos); cl != nil && cl.Polymorphic && e.X != nil && !c.isTypeName(e.X) {
 		return operandOf(deref(e.Pos, c.dynamicTypeInfo(addressOf(c.place(c.expr(e.X)).x))))
 	}
