@@ -69,10 +69,7 @@ inline curandStatus_t curandGenerate(curandGenerator_t g, unsigned* out, size_t 
     });                                                                                                        \
   }                                                                                                            \
   inline curandStatus_t curandGenerateLogNormal##Suffix(curandGenerator_t g, T* out, size_t n, T mean, T stddev) { \
-    return g->fill(out, n, [=](curandState* s) {                                                               \
-      T##2 pair = curand_normal2##suffix(s);                                                                   \
-      return T##2{exp(mean + stddev * pair.x), exp(mean + stddev * pair.y)};                                   \
-    });                                                                                                        \
+    return g->fill(out, n, [=](curandState* s) { return curand_log_normal2##suffix(s, mean, stddev); });       \
   }
 GENERATORS(float, , ) GENERATORS(double, Double, _double)
 #undef GENERATORS

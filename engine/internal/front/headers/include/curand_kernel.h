@@ -189,15 +189,24 @@ BOTH float4 curand_normal4(curandStatePhilox4_32_10* s) {
   float2 a = curand_normal2(s), b = curand_normal2(s);
   return {a.x, a.y, b.x, b.y};
 }
-#define NORMAL(T, suffix)                                                                                      \
-  template <class State> BOTH T curand_normal##suffix(State* s) {                                              \
-    s->has_spare##suffix ^= 1;                                                                                 \
-    if (!s->has_spare##suffix) return s->spare##suffix;                                                        \
-    T##2 pair = curand_normal2##suffix(s);                                                                     \
-    s->spare##suffix = pair.y;                                                                                 \
-    return pair.x;                                                                                             \
-  }                                                                                                            \
-  template <class State> BOTH T curand_log_normal##suffix(State* s, T mean, T stddev) { return exp(mean + stddev * curand_normal##suffix(s)); }
+// Normals come in pairs, and the second waits in the state for a call of the same kind.
+template <class T, class Pair> BOTH T __one_of_pair(int kind, int& waiting, T& spare, Pair make) {
+  if (std::exchange(waiting, waiting == kind ? 0 : kind) == kind) return spare;
+  auto pair = make();
+  spare = pair.y;
+  return pair.x;
+}
+#define NORMAL(T, suffix)                                                                                           \
+  template <class State> BOTH T##2 curand_log_normal2##suffix(State* s, T mean, T stddev) {                         \
+    T##2 pair = curand_normal2##suffix(s);                                                                          \
+    return {exp(mean + stddev * pair.x), exp(mean + stddev * pair.y)};                                              \
+  }                                                                                                                 \
+  template <class State> BOTH T curand_normal##suffix(State* s) {                                                   \
+    return __one_of_pair(1, s->has_spare##suffix, s->spare##suffix, [=] { return curand_normal2##suffix(s); });     \
+  }                                                                                                                 \
+  template <class State> BOTH T curand_log_normal##suffix(State* s, T mean, T stddev) {                             \
+    return __one_of_pair(2, s->has_spare##suffix, s->spare##suffix, [=] { return curand_log_normal2##suffix(s, mean, stddev); }); \
+  }
 NORMAL(float, ) NORMAL(double, _double)
 #undef NORMAL
 

@@ -44,8 +44,8 @@ __device__ inline float __power_of_two(float x, float high, float low) {
   return __sfu_exp2(fraction) * __builtin_bit_cast(float, __builtin_bit_cast(unsigned, biased) << 23);
 }
 
-// The logarithm of x to the base b, from ln(2) / ln(b) and 1 / ln(b). It splits x into 2^e * m, with m from 2/3 to 4/3.
-__device__ inline float __logarithm(float x, float of_two, float of_e) {
+// The natural or binary logarithm. It splits x into 2^e * m, with m from 2/3 to 4/3.
+__device__ inline float __logarithm(float x, bool binary) {
   bool subnormal = x < 1.17549435e-38f;
   x = subnormal ? x * 8388608.0f : x;
   unsigned bits = __builtin_bit_cast(unsigned, x), exponent = (bits - 0x3F2AAAAB) & 0xFF800000;
@@ -53,7 +53,7 @@ __device__ inline float __logarithm(float x, float of_two, float of_e) {
   float e = fmaf(float(int(exponent)), 1.1920929e-7f, subnormal ? -23.0f : 0.0f);
   float tail = __horner(f, -0.5f, 0.333332726f, -0.249999442f, 0.20007234f, -0.166733163f,
                         0.140558127f, -0.122887216f, 0.137483091f, -0.124222006f);
-  float y = fmaf(e, of_two, fmaf(f * tail, f, f) * of_e);
+  float y = binary ? e + fmaf(f, 1.44269502f, f * fmaf(f * tail, 1.44269502f, 1.92596303e-8f)) : fmaf(e, 0.693147182f, fmaf(f * tail, f, f));
   y = bits >= 0x7F800000 ? fmaf(x, INFINITY, INFINITY) : y;
   return x == 0 ? -INFINITY : y;
 }
@@ -90,9 +90,9 @@ __device__ inline float __hyperbolic_tangent(float x) {
 FUNCTION(exp, __power_of_two(x, 1.44269502f, 1.92596303e-8f))
 FUNCTION(exp10, __power_of_two(x, 3.32192802f, 7.05953695e-8f))
 FUNCTION(exp2, __exp2f(x))
-FUNCTION(log, __logarithm(x, 0.693147182f, 1))
-FUNCTION(log2, __logarithm(x, 1, 1.44269502f))
-FUNCTION(log10, __logarithm(x, 1, 1.44269502f) * 0.30103001f)
+FUNCTION(log, __logarithm(x, false))
+FUNCTION(log2, __logarithm(x, true))
+FUNCTION(log10, __logarithm(x, true) * 0.30103001f)
 FUNCTION(sin, __sine(x, 0))
 FUNCTION(cos, __sine(x, 1))
 FUNCTION(tan, __library_tan(x))

@@ -24,7 +24,7 @@ struct alignas(2) ONE {
   BOTH ONE(float x) : __x(NAME(__bits_of_, _rn)(x)) {}
   template <class T, class = __promoted<T>> BOTH ONE(T x) : __x(NAME(__bits_of_, _rn)(double(x))) {}
   BOTH constexpr ONE(RAW raw) : __x(raw.x) {}
-  template <class T, class = decltype(T::__x)> BOTH explicit ONE(T other) : ONE(float(other)) {}
+  template <class T, class = decltype(T::__x)> BOTH explicit ONE(const T& other) : ONE(float(other)) {}
   BOTH operator RAW() const { return {__x}; }
   BOTH operator float() const { return WIDEN(__x); }
 };
@@ -135,12 +135,12 @@ BOTH int __hisinf(ONE h) { return isinf(float(h)) ? (float(h) < 0 ? -1 : 1) : 0;
 
 // Between threads.
 
-#define SHUFFLE(name)                                                                                                     \
-  __device__ inline ONE name(unsigned mask, ONE h, int lane, int width = 32) { return NAME(__ushort_as_, )(name(mask, int(h.__x), lane, width)); } \
-  __device__ inline TWO name(unsigned mask, TWO p, int lane, int width = 32) {                                            \
+#define SHUFFLE(name, Lane)                                                                                               \
+  __device__ inline ONE name(unsigned mask, ONE h, Lane lane, int width = 32) { return NAME(__ushort_as_, )(name(mask, int(h.__x), lane, width)); } \
+  __device__ inline TWO name(unsigned mask, TWO p, Lane lane, int width = 32) {                                            \
     return __builtin_bit_cast(TWO, name(mask, __builtin_bit_cast(int, p), lane, width));                                  \
   }
-SHUFFLE(__shfl_sync) SHUFFLE(__shfl_up_sync) SHUFFLE(__shfl_down_sync) SHUFFLE(__shfl_xor_sync)
+SHUFFLE(__shfl_sync, int) SHUFFLE(__shfl_up_sync, unsigned) SHUFFLE(__shfl_down_sync, unsigned) SHUFFLE(__shfl_xor_sync, int)
 #undef SHUFFLE
 
 __device__ inline ONE atomicAdd(ONE* address, ONE value) {
