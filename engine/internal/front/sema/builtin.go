@@ -18,7 +18,7 @@ func (c *checker) typeAndValue(e *syntax.Trait, typeAt int) (*types.Type, operan
 	if len(e.Args) != 2 || e.Args[1-typeAt].Expr == nil {
 		panic(c.errorf(e.Pos, "'%s' takes a type and a value", e.Name))
 	}
-	t := c.operandType(e.Args[typeAt].Type, e.Args[typeAt].Expr)
+	t := c.unevaluatedOperand(e.Args[typeAt].Type, e.Args[typeAt].Expr).x.Type()
 	return c.complete(t, e.Pos), c.typed(c.expr(e.Args[1-typeAt].Expr))
 }
 
