@@ -94,7 +94,7 @@ type slot struct {
 
 func (f *function) newFrame(l *local) *frame {
 	fr := &frame{local: l}
-	l.declared = l.declared && !f.onHost()
+	l.declared = l.declared && (!f.onHost() || isUsers(l.Var))
 	f.noteLeavingMemory(l)
 	if !l.read {
 		return fr

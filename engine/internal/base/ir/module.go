@@ -114,8 +114,10 @@ type Func struct {
 	// System marks a function of a built-in header. Inlined, its operations
 	// take the position of the call.
 	System bool
-	Inline Inline
-	Bounds LaunchBounds
+	// ReturnsEarly says that the source has a return statement.
+	ReturnsEarly bool
+	Inline       Inline
+	Bounds       LaunchBounds
 
 	Params []Param
 	Result Type

@@ -220,6 +220,7 @@ func (f *function) returnStatement(s *tree.Return) {
 	default:
 		f.fullExpression(func() { result = f.value(s.X) })
 	}
+	f.ReturnsEarly = true
 	f.runCleanups(0)
 	f.leave(result)
 }

@@ -47,7 +47,11 @@ func Start(space *memory.Space, host *ir.Module, device *Module, bind func(*ir.F
 	image := emu.NewImage(host)
 	for _, v := range host.Vars {
 		if v.Device && device != nil {
-			image.Variables[v.Symbol] = device.Variable(v.Symbol)
+			r := device.Variable(v.Symbol)
+			if r != nil && r.Kind != memory.Managed {
+				r = space.StandIn(r)
+			}
+			image.Variables[v.Symbol] = r
 		}
 	}
 	if err := define(space, image, slices.DeleteFunc(slices.Clone(host.Vars), func(v *ir.Var) bool { return v.Device })); err != nil {

@@ -254,7 +254,7 @@ func (w *Worker) copyOrFill(in *instr) {
 	for lane := range trace.Each(f.mask) {
 		width = 1 << bits.TrailingZeros64(width|f.regs[in.c.of(lane)])
 	}
-	r.value, r.size, r.align = in.Value, min(int64(width), slotBytes), 1
+	r.value, r.size, r.align = in.Value, min(int64(width), slotBytes), int64(width)
 	r.count = int64(width) / r.size
 	pieces := []slot{{0, warpSize - 1}, {warpSize, warpSize - 1}}[:r.count]
 	if carrier.unset = nil; carrier.regs == nil {

@@ -40,6 +40,9 @@ func (w *Worker) atomic(in *instr) {
 	var seen uint64
 	for t, lanes := range w.targets {
 		t.noteStore(r.size)
+		if t.region != nil && t.region.Bytewise {
+			t.region.Bytewise = false
+		}
 		for lane := range trace.Each(lanes) {
 			old := w.update(in, t, lane)
 			f.regs[in.result.of(lane)], seen = old, mix(seen, old^r.addresses[lane])

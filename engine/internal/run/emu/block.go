@@ -20,7 +20,7 @@ type block struct {
 	warps []*warp
 	races *sanitize.Block
 	// relays holds the shared variables into which unset values have been copied.
-	relays []*ir.Var
+	relays []relay
 	// recorded says that the paths of the warps are wanted.
 	recorded bool
 	// stalls counts the turns that ended in a spin, and digest sums up the last.
@@ -184,6 +184,12 @@ func (w *Worker) releaseBarrier() bool {
 	}
 	if first == nil {
 		return false
+	}
+	if w.strand = first; w.AllMustMeet {
+		if finding := w.skippedBarrier(); finding != nil {
+			w.fail(finding, first.top.mask)
+			return false
+		}
 	}
 	w.logMeeting(trace.Event{Kind: trace.Barrier})
 	for _, wp := range w.warps {

@@ -52,20 +52,40 @@ func outOfBounds(check *ir.Value, argument uint64, side memory.Side) *diag.Findi
 func (m *mark) explain(use source.Pos) *diag.Finding {
 	var f *diag.Finding
 	switch {
-	case m.region != nil:
-		f = m.region.Object().Unset(m.offset, m.bytes)
-	case m.window.Var == nil:
+	case m.region == nil && m.window.Var == nil:
 		f = finding(diag.Uninitialized, "keep every lane in the shuffle, giving spare ones a neutral value, or ignore what comes from absent lanes",
 			"shuffles from lane %d, which takes no part, so the value is undefined", m.offset)
 	case m.offset < 0:
 		f = unsetVariable(m.window.Var)
 	default:
-		f = m.window.object().Unset(m.offset, m.bytes)
+		f = m.object().Unset(m.offset, m.bytes)
 	}
 	if f.Pos = m.pos; use.Line() != m.pos.Line() {
 		withNote(f, use, "the value is used here")
 	}
 	return f
+}
+
+// object describes what a mark's value was read from, which is a region or a variable.
+func (m *mark) object() memory.Object {
+	if m.region != nil {
+		return m.region.Object()
+	}
+	o := m.window.object()
+	o.Carried = m.carried
+	return o
+}
+
+// origin returns the first read that a mark's value can be traced to, or nil if it has no name.
+func (m *mark) origin() *memory.Carried {
+	if m.region == nil && m.window.Var == nil {
+		return nil
+	}
+	o := m.object()
+	if o.Carried != nil {
+		return o.Carried
+	}
+	return &memory.Carried{Pos: m.pos, From: o.String()}
 }
 
 // unsetVariable words the read of a variable that is kept in registers, where no offset is known.
@@ -156,6 +176,8 @@ func (w *Worker) missedMeeting(s *strand) *diag.Finding {
 	return f
 }
 
+const barrierHelp = "all threads of a block must reach the same __syncthreads(): move it out of the branch, or out of the loop that some leave early"
+
 // divergentBarrier words the running strand's wait at another barrier than other's.
 func (w *Worker) divergentBarrier(other *strand) *diag.Finding {
 	var elsewhere int64
@@ -166,10 +188,24 @@ func (w *Worker) divergentBarrier(other *strand) *diag.Finding {
 			}
 		}
 	}
-	f := finding(diag.Barrier, "all threads of a block must reach the same __syncthreads(): move it out of the branch, or out of the loop that some leave early",
-		"waits at this barrier, and %s of its block at another", memory.Count(elsewhere, "thread"))
+	f := finding(diag.Barrier, barrierHelp, "waits at this barrier, and %s of its block at another", memory.Count(elsewhere, "thread"))
 	f.Other = other.pos()
 	return withNote(f, f.Other, "%s waits here", w.Name(w.thread(other, other.top.mask)))
+}
+
+// skippedBarrier words the running strand's wait at a barrier, if any threads have ended without it.
+func (w *Worker) skippedBarrier() *diag.Finding {
+	absent, first := w.Block[0]*w.Block[1]*w.Block[2], -1
+	for _, wp := range w.warps {
+		if absent -= bits.OnesCount32(wp.live); first < 0 && wp.live != trace.AllLanes {
+			first = wp.number*warpSize + trace.First(^wp.live)
+		}
+	}
+	if absent == 0 {
+		return nil
+	}
+	return finding(diag.Barrier, barrierHelp, "waits at this barrier, which %s of its block went past without calling, starting with %s",
+		memory.Count(int64(absent), "thread"), w.ThreadName(first))
 }
 
 // endlessSpin words the deadlock of the running strand, which polls memory that nothing will change.

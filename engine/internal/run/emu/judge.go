@@ -7,10 +7,21 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
+// stake is how far the program depends on a value being set.
+type stake uint8
+
+const (
+	harmless stake = iota
+	// A kept value is stored or passed on. That may be a mere copy, but nobody
+	// computes with unset values in order to keep the result.
+	kept
+	decisive
+)
+
 // judgeReads decides which reads of host code are mistakes if they find an unset
 // value. No marks follow values there, so it is those whose value is sure to
-// matter: in the read's own block it is computed with, branched on, used as an
-// address, or handed to the library.
+// matter: in the read's own block it is branched on, used as an address, handed
+// to the library, or goes into a result.
 func (r *Routine) judgeReads() {
 	uses := analysis.Uses(r.Func)
 	// variadic holds the nameless locals whose address goes to the library.
@@ -18,39 +29,58 @@ func (r *Routine) judgeReads() {
 	for v := range r.Func.Values {
 		if v.Op == ir.OpCall && len(v.Func.Blocks) == 0 && len(v.Args) > 1 {
 			last := v.Args[len(v.Args)-1]
-			variadic[last] = last.Op == ir.OpAddr && last.Var.Space == ir.Local && last.Var.Name == "" && last.Var.CType == nil
+			variadic[last] = last.Op == ir.OpAddr && last.Var.Space == ir.Local && last.Var.Name == ""
 		}
 	}
 
-	matters := make([]bool, r.Func.NumValues())
+	stakes := make([]stake, r.Func.NumValues())
 	for _, b := range r.Order {
 		for _, v := range slices.Backward(b.Values) {
-			matters[v.ID] = slices.ContainsFunc(uses.Of(v), func(use analysis.Use) bool {
-				return use.User.Block == b && depends(use, matters[use.User.ID], variadic)
-			})
+			for _, use := range uses.Of(v) {
+				if use.Block() == b {
+					stakes[v.ID] = max(stakes[v.ID], stakeOf(use, stakes[use.User.ID], variadic))
+				}
+			}
 			if v.Op == ir.OpLoad || v.Op == ir.OpMaybeUnset || v.Op.Is(ir.Atomic) {
-				r.find(v).judged = matters[v.ID] && !v.Has(ir.Piece)
+				r.find(v).judged = stakes[v.ID] == decisive && !v.Has(ir.Piece)
 			}
 		}
 	}
 }
 
-// depends reports whether a use makes its value matter, given whether the user's own does.
-func depends(use analysis.Use, userMatters bool, variadic map[*ir.Value]bool) bool {
+// stakeOf returns the stake that a use has in its value, given that in the user's own.
+func stakeOf(use analysis.Use, ofUser stake, variadic map[*ir.Value]bool) stake {
 	switch user := use.User; user.Op {
 	case ir.OpPhi, ir.OpReturn:
-		return false
+		return kept
 	case ir.OpSelect:
-		return use.Index == 0
+		if use.Index > 0 {
+			return harmless
+		}
 	case ir.OpStore:
-		return use.Index == 0 || variadic[user.Args[0].Base()]
+		if use.Index > 0 && !variadic[user.Args[0].Base()] {
+			return kept
+		}
 	case ir.OpCall:
-		return len(user.Func.Blocks) == 0
+		if len(user.Func.Blocks) > 0 {
+			return kept
+		}
 	case ir.OpCallIndirect:
-		return use.Index == 0
-	case ir.OpAnd, ir.OpOr, ir.OpShl, ir.OpShrU, ir.OpShrS, ir.OpSext, ir.OpSext8, ir.OpSext16, ir.OpZext, ir.OpTrunc,
+		if use.Index > 0 {
+			return kept
+		}
+	case ir.OpAnd, ir.OpOr:
+		if user.Type == ir.I1 {
+			// The other operand may settle it, as in "found && at > 0".
+			return harmless
+		}
+		return ofUser
+	case ir.OpShl, ir.OpShrU, ir.OpShrS, ir.OpSext, ir.OpSext8, ir.OpSext16, ir.OpZext, ir.OpTrunc,
 		ir.OpBitcast, ir.OpExtract, ir.OpMaybeUnset:
-		return userMatters
+		return ofUser
 	}
-	return true
+	if use.User.Op.Is(ir.Arithmetic) && ofUser == harmless {
+		return harmless
+	}
+	return decisive
 }

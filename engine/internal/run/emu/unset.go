@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"cmp"
 	"slices"
 
 	"warpbook/engine/diag"
@@ -30,6 +31,15 @@ type mark struct {
 	unsetRead
 	// offset and bytes place the read in its object. For a shuffle, offset is the lane.
 	offset, bytes int64
+	// carried is where the value came from before it was put in a shared variable.
+	carried *memory.Carried
+}
+
+// relay is a shared variable into which an unset value has been copied.
+type relay struct {
+	variable *ir.Var
+	from     *memory.Carried
+	cargo    bool
 }
 
 // unsetRead is a place in the source and what it reads: a region, a variable
@@ -182,7 +192,8 @@ func unsetBits(in *instr, values, unset [3]uint64) (bits uint64, moved bool) {
 		return (unset[0] | unset[1]) & (^a | unset[0]) & (^b | unset[1]), in.Type != ir.I1
 	case ir.OpShl, ir.OpShrU, ir.OpShrS, ir.OpSext, ir.OpSext8, ir.OpSext16, ir.OpZext, ir.OpTrunc, ir.OpBitcast:
 		if unset[1] == 0 {
-			return in.compute(unset[0], b, 0), true
+			// A shift by part of a byte is more likely a product than packing.
+			return in.compute(unset[0], b, 0), len(in.args) == 1 || b%8 == 0
 		}
 	case ir.OpPermute, ir.OpFunnelL, ir.OpFunnelR:
 		if unset[2] == 0 {
@@ -245,16 +256,38 @@ func (w *Worker) shadowLoad(f *frame, into slot, t *target, element int64, lanes
 		return
 	}
 	r := &w.request
-	cargo := r.value.Op == ir.OpCopy || r.value.Has(ir.Piece) || t.region != nil || slices.Contains(w.relays, t.window.Var)
+	cargo := r.value.Op == ir.OpCopy || r.value.Has(ir.Piece) || t.region != nil && !w.isBlank(t.region)
+	var relayed relay
+	if i := w.relayOf(t); i >= 0 {
+		relayed = w.relays[i]
+	}
 	var marks *shadow
 	for lane := range trace.Each(into.workers(lanes)) {
 		m := w.markOf(t, lane, int64(r.addresses[lane]-t.base)+element*r.size, r.size, f.regs[into.of(lane)])
-		if m.cargo = m.cargo || cargo; m.bits != 0 {
+		if m.cargo, m.carried = m.cargo || cargo || relayed.cargo, cmp.Or(m.carried, relayed.from); m.bits != 0 {
 			marks = &w.shadow
 		}
 		w.shadow[lane] = m
 	}
 	f.setShadow(into, marks, lanes)
+}
+
+func (w *Worker) relayOf(t *target) int {
+	return slices.IndexFunc(w.relays, func(r relay) bool { return t.space == ir.Shared && r.variable == t.window.Var })
+}
+
+// isBlank reports whether nothing had written a region when this worker first asked.
+// A buffer that is partly set may be copied whole, but there is no reason to copy a blank one.
+func (w *Worker) isBlank(r *memory.Region) bool {
+	blank, known := w.blank[r]
+	if !known {
+		if w.blank == nil {
+			w.blank = map[*memory.Region]bool{}
+		}
+		blank = r.Contents().Blank()
+		w.blank[r] = blank
+	}
+	return blank
 }
 
 // shadowStore records which bytes of one element that the request has written are unset.
@@ -279,8 +312,10 @@ func (w *Worker) shadowStore(f *frame, value slot, t *target, element int64, lan
 		case m.derived || m.bits == sizeMask(r.size) && t.region != nil && !m.cargo && !moving:
 			w.reportUnset(&m, lane)
 			m.bits = 0
-		case t.window != nil && !slices.Contains(w.relays, t.window.Var):
-			w.relays = append(w.relays, t.window.Var)
+		case t.space == ir.Shared && w.relayOf(t) < 0:
+			w.relays = append(w.relays, relay{t.window.Var, m.origin(), m.cargo || moving})
+		case t.region != nil && !moving && !t.region.Carries(m.pos):
+			t.region.Carry(m.origin())
 		}
 		if m.bits != sizeMask(r.size) && memory.Suspect(f.regs[value.of(lane)], r.size) {
 			t.vouch(lane, offset, r.size)

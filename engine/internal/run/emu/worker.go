@@ -71,6 +71,7 @@ type harvest struct {
 	sightings []sighting
 	// unsetReads finds the sighting of a read that has been reported.
 	unsetReads map[unsetRead]*diag.Finding
+	blank      map[*memory.Region]bool
 	output     []printed
 	// touched holds the regions that recorded blocks used, and whether they wrote.
 	touched map[*memory.Region]bool

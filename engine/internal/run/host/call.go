@@ -97,7 +97,8 @@ func (p *process) callee() string {
 
 var publicNames = map[string]string{
 	"__copy_to_symbol": "cudaMemcpyToSymbol", "__copy_from_symbol": "cudaMemcpyFromSymbol",
-	"__symbol_size": "the symbol lookup", "__fill_rows": "cudaMemset", "__check_managed": "the hint about managed memory",
+	"__symbol_size": "cudaGetSymbolSize", "__find_symbol": "cudaGetSymbolAddress",
+	"__fill_rows": "cudaMemset", "__check_managed": "the hint about managed memory",
 	"__check_cooperative": "cudaLaunchCooperativeKernel", "__device_identity": "cudaGetDeviceProperties", "__warpbook_launch": "the launch",
 	"__stream_put_text": "the stream", "__string_file": "the string stream",
 	"cudaStreamCreateWithFlags": "cudaStreamCreate", "cudaEventCreateWithFlags": "cudaEventCreate",

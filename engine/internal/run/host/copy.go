@@ -16,6 +16,7 @@ var copyFunctions = map[string]function{
 	"__fill_rows":        api(f6((*process).memset2D)),
 	"__copy_to_symbol":   api(f6((*process).copyToSymbol)),
 	"__copy_from_symbol": api(f6((*process).copyFromSymbol)),
+	"__find_symbol":      api(f2((*process).findSymbol)),
 	"__symbol_size":      api(f2((*process).symbolSize)),
 }
 
@@ -80,7 +81,7 @@ func (p *process) end(r rows, width, height uint64, write bool) *memory.Region {
 		finding.Help = "the size is in bytes, and must fit both ends: check it against the size that each was allocated with"
 	}
 	finding.Kind = diag.Memcpy
-	if region = p.space.Find(r.at); region != nil && region.Kind <= memory.Stack {
+	if region = p.space.Find(r.at); region != nil && region.Kind <= memory.Stack && region.Symbol == nil {
 		p.check(finding)
 	}
 	p.failWith(errInvalidValue, finding)
@@ -170,6 +171,9 @@ func (p *process) memset2D(at address, pitch uint64, value int32, width, height 
 // symbol returns the device variable that starts at an address.
 func (p *process) symbol(at address) *memory.Region {
 	r := p.space.Find(at)
+	if r != nil && r.Symbol != nil && r.Base() == at {
+		return r.Symbol
+	}
 	if r == nil || r.Var == nil || !r.Kind.OnDevice() || r.Base() != at {
 		p.failWith(errInvalidSymbol, &diag.Finding{
 			Kind: diag.Memcpy, Message: "is not given a __device__ or __constant__ variable",
@@ -194,7 +198,11 @@ func (p *process) symbolEnd(symbol address, offset uint64, d, usual direction) a
 	if d < inferred && d&usual == 0 {
 		p.fail(errInvalidMemcpyDirection, diag.Memcpy, "is told %s, but should be told %s", directionNames[d], directionNames[usual])
 	}
-	return symbol + offset
+	return r.Base() + offset
+}
+
+func (p *process) findSymbol(out, symbol address) cudaError {
+	return p.output(out, 8, p.symbol(symbol).Base())
 }
 
 func (p *process) symbolSize(out, symbol address) cudaError {

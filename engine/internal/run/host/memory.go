@@ -208,7 +208,7 @@ func (p *process) memoryType(at address) int32 {
 		return 0
 	case r.Kind == memory.Managed:
 		return 3
-	case r.Kind.OnDevice():
+	case r.Kind.OnDevice() || r.Symbol != nil:
 		return 2
 	default:
 		return truth(r.Kind == memory.Pinned || r.Registered)

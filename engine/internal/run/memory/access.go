@@ -111,6 +111,9 @@ func (s *Space) Fill(side Side, address uint64, value byte, n int64) *diag.Findi
 	return nil
 }
 
+// maxBytewiseCopy bounds the copies whose bytes are vouched for one by one.
+const maxBytewiseCopy = 1 << 20
+
 // Copy moves n bytes, which may overlap. Those that are unset stay so.
 func (s *Space) Copy(side Side, to, from uint64, n int64) *diag.Finding {
 	if n == 0 {
@@ -123,8 +126,12 @@ func (s *Space) Copy(side Side, to, from uint64, n int64) *diag.Finding {
 	contents := origin.Contents()
 	r, offset, _, finding := s.overwrite(side, to, n)
 	if finding == nil {
-		r.contents.CopyFrom(offset, contents, start, n)
-		r.Bytewise, r.Sampled = false, origin.Sampled
+		// Only a copy that cuts a word can leave single bytes unset.
+		r.Bytewise, r.Sampled = r.Bytewise && n%4 != 0 && n <= maxBytewiseCopy, origin.Sampled
+		r.contents.CopyFrom(offset, contents, start, n, r.Bytewise)
+		if carried := origin.carried.Load(); carried != nil || n == r.Size && r.carried.Load() != nil {
+			r.carried.Store(carried)
+		}
 	}
 	return finding
 }

@@ -93,6 +93,16 @@ func (c *Contents) Clear() {
 	}
 }
 
+// Blank reports whether every byte is unset.
+func (c *Contents) Blank() bool {
+	for page := range slices.Chunk(c.Data, len(patternPage)) {
+		if !bytes.Equal(page, patternPage[:len(page)]) {
+			return false
+		}
+	}
+	return c.vouched.Load() == nil
+}
+
 // ClearRange makes n bytes unset.
 func (c *Contents) ClearRange(offset, n int64) {
 	fill(c.Data[offset:offset+n], Pattern)
@@ -186,8 +196,9 @@ func (c *Contents) Written(offset, n int64) {
 	}
 }
 
-// CopyFrom moves n bytes, which may overlap. Those that are unset stay so.
-func (c *Contents) CopyFrom(offset int64, from *Contents, start, n int64) {
+// CopyFrom moves n bytes, which may overlap. Those that are unset stay so. If
+// bytewise is set, it vouches for single bytes as stores of them would.
+func (c *Contents) CopyFrom(offset int64, from *Contents, start, n int64, bytewise bool) {
 	var set []int64
 	note := func(first, last int64) {
 		for i := first; i < last; i++ {
@@ -197,9 +208,12 @@ func (c *Contents) CopyFrom(offset int64, from *Contents, start, n int64) {
 		}
 	}
 	edge := min(n, 3)
+	if bytewise {
+		note(start+edge, start+n-edge)
+	}
 	note(start, start+edge)
 	note(start+n-edge, start+n)
-	if from.vouched.Load() != nil {
+	if !bytewise && from.vouched.Load() != nil {
 		for first, last := range from.suspects(start, n) {
 			note(first, last)
 		}

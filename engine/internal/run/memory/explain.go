@@ -20,6 +20,8 @@ type Object struct {
 	Made                    string
 	Pos, HiddenBy, CopiedAt source.Pos
 	Dynamic, Sampled        bool
+	// Carried is where the unset values that it holds came from, if that is known.
+	Carried *Carried
 }
 
 var (
@@ -45,6 +47,9 @@ func Variable(v *ir.Var) Object {
 
 // Object describes the region.
 func (r *Region) Object() Object {
+	if r.Symbol != nil {
+		return r.Symbol.Object()
+	}
 	o := Object{Name: r.Name, Noun: bufferNouns[r.Kind], Size: r.Size, Made: "allocated", Pos: r.Pos}
 	if r.Var != nil {
 		v := *r.Var
@@ -53,7 +58,7 @@ func (r *Region) Object() Object {
 		}
 		o = Variable(&v)
 	}
-	o.CopiedAt, o.Sampled = r.CopiedAt, r.Sampled
+	o.CopiedAt, o.Sampled, o.Carried = r.CopiedAt, r.Sampled, r.carried.Load()
 	if r.Var == nil {
 		o.Holds(r.Elem)
 	}
@@ -155,6 +160,10 @@ func (o Object) Unset(offset, bytes int64) *diag.Finding {
 		f.Other = o.HiddenBy
 		f.Notes = append(f.Notes, diag.Note{Pos: o.HiddenBy, Message: fmt.Sprintf("this declares a new local '%s', so assigning to it leaves %v unset", o.Name, o)})
 		f.Help = "drop the type from that declaration, to make it an assignment"
+	case o.Carried != nil:
+		f.Other = o.Carried.Pos
+		f.Notes = []diag.Note{{Pos: f.Other, Message: fmt.Sprintf("unset values were copied into it from %s, which is read here", o.Carried.From)}}
+		f.Help = fmt.Sprintf("set every element of %s that is read there", o.Carried.From)
 	case o.CopiedAt.Valid():
 		f.Other = o.CopiedAt
 		f.Notes = append(f.Notes, diag.Note{Pos: o.CopiedAt, Message: "this copy filled it last: it stopped short, or its source was unset too"})
@@ -203,6 +212,11 @@ func explain(a Access, r *Region) *diag.Finding {
 			f.Notes = append(f.Notes, diag.Note{Pos: r.FreedAt, Message: "it is freed here"})
 		}
 		return say(fmt.Sprintf("%v after it was freed", o), "free memory only after its last use")
+	case r.Symbol != nil && a.Side == DeviceSide:
+		return say(fmt.Sprintf("%v through an address that host code took", o),
+			"use the variable by name in the kernel, or pass the address that cudaGetSymbolAddress gives")
+	case r.Symbol != nil:
+		return say(fmt.Sprintf("%v, which is in device memory", o), "host code reaches it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol")
 	case !r.Reaches(a.Side) && a.Side == DeviceSide:
 		return say(fmt.Sprintf("%v, which is in host memory", o),
 			"a kernel needs device memory: pass a pointer from cudaMalloc or cudaMallocManaged, also for pointers inside structs")

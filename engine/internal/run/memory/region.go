@@ -53,11 +53,38 @@ type Region struct {
 	CopiedAt source.Pos
 	// Sampled says that a sampled launch has left the region unset.
 	Sampled bool
+	// Symbol is set if the region only stands for a device variable in host code.
+	Symbol *Region
 
 	space    *Space
 	contents Contents
+	carried  atomic.Pointer[Carried]
 	touched  atomic.Bool
 	touching sync.Mutex
+}
+
+// Carried is the read by which a kernel met unset bytes, which it then stored elsewhere.
+type Carried struct {
+	Pos source.Pos
+	// From names what was read.
+	From string
+}
+
+// Carry notes that unset values have been stored in the region. Of several origins,
+// which may be nil, the first in the source is kept, in whatever order they come.
+func (r *Region) Carry(c *Carried) {
+	for c != nil {
+		old := r.carried.Load()
+		if old != nil && old.Pos.Use().Offset <= c.Pos.Use().Offset || r.carried.CompareAndSwap(old, c) {
+			return
+		}
+	}
+}
+
+// Carries reports whether the unset values of the region are known to come from a read.
+func (r *Region) Carries(read source.Pos) bool {
+	c := r.carried.Load()
+	return c != nil && c.Pos == read
 }
 
 // Base returns the address of the first byte.
@@ -105,14 +132,17 @@ func (r *Region) Forget() {
 		r.publish()
 	}
 	r.Bytewise = r.Kind == Device
+	r.carried.Store(nil)
 }
 
 // Reaches reports whether a side may touch the region at all.
 func (r *Region) Reaches(side Side) bool {
-	switch side {
-	case HostSide:
+	switch {
+	case r.Symbol != nil:
+		return false
+	case side == HostSide:
 		return r.Kind <= Managed
-	case DeviceSide:
+	case side == DeviceSide:
 		return r.Kind >= Pinned || r.Registered
 	}
 	return true

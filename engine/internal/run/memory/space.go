@@ -128,6 +128,15 @@ func (s *Space) Define(kind Kind, v *ir.Var) (*Region, error) {
 	return r, nil
 }
 
+// StandIn returns the region that host code's name for a device variable leads to.
+// As on hardware, its address is good only for calls such as cudaMemcpyToSymbol.
+func (s *Space) StandIn(variable *Region) *Region {
+	r := s.newRegion(Host, 0, variable.Pos)
+	s.account(Host, 0, 1)
+	r.Symbol = variable
+	return r
+}
+
 // Free releases a region from Alloc or Define, and remembers where.
 func (s *Space) Free(r *Region, pos source.Pos) {
 	if r.Freed {

@@ -24,7 +24,9 @@ func (s *Space) Push(v *ir.Var) (uint64, bool) {
 	s.depth++
 	s.stackBytes += v.Size
 	r.Var, r.Size, r.Pos, r.Freed, r.Registered = v, v.Size, v.Pos, false, false
-	r.CopiedAt.File = nil
+	if r.CopiedAt.File = nil; r.carried.Load() != nil {
+		r.carried.Store(nil)
+	}
 	if n := padded(v.Size); n <= int64(cap(r.contents.Data)) {
 		r.contents.Data = r.contents.Data[:n]
 	} else {

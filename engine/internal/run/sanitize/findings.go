@@ -23,12 +23,13 @@ func (t Thread) compare(other Thread) int {
 }
 
 // Name spells a thread as its source sees it: "thread (3, 1) of block 7".
-func (s Shape) Name(t Thread) string { return s.threadName(t.Index) + " of " + s.BlockName(t.Block) }
+func (s Shape) Name(t Thread) string { return s.ThreadName(t.Index) + " of " + s.BlockName(t.Block) }
 
 // BlockName spells a block: "block (2, 5)".
 func (s Shape) BlockName(block int64) string { return "block " + coordinates(block, s.Grid) }
 
-func (s Shape) threadName(index int) string { return "thread " + coordinates(int64(index), s.Block) }
+// ThreadName spells a thread within its block.
+func (s Shape) ThreadName(index int) string { return "thread " + coordinates(int64(index), s.Block) }
 
 func coordinates(linear int64, dim [3]int) string {
 	x, y, z := linear%int64(dim[0]), linear/int64(dim[0])%int64(dim[1]), linear/int64(dim[0])/int64(dim[1])

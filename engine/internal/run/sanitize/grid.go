@@ -31,6 +31,8 @@ type grid struct {
 	inquiries map[question]*inquiry
 	lookups   int
 	races     races
+	// worker ran the batch that is being committed.
+	worker *Worker
 }
 
 const (
@@ -47,6 +49,7 @@ const (
 type batch struct {
 	first, end int64
 	marks      []mark
+	worker     *Worker
 }
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
@@ -94,7 +97,7 @@ func (w *Worker) send(block int64, marks []mark) {
 	}
 	if w.outgoing == nil {
 		w.outgoing = batches.Get().(*batch)
-		w.outgoing.first, w.outgoing.marks = block, w.outgoing.marks[:0]
+		*w.outgoing = batch{first: block, marks: w.outgoing.marks[:0], worker: w}
 	}
 	w.outgoing.end, w.outgoing.marks = block+1, append(w.outgoing.marks, marks...)
 	if len(w.outgoing.marks) >= batchMarks {
@@ -139,7 +142,7 @@ func (g *grid) commit(first int64) {
 	b := g.waiting[first]
 	delete(g.waiting, first)
 	g.waitingMarks -= len(b.marks)
-	g.next = max(g.next, b.end)
+	g.next, g.worker = max(g.next, b.end), b.worker
 	for start, end := 0, 0; start < len(b.marks); start = end {
 		for end = start; end < len(b.marks) && b.marks[end].block == b.marks[start].block; end++ {
 			g.test(b.marks[:end+1], start)
@@ -267,14 +270,14 @@ func (g *grid) lookUp(q question, marks []mark, start int, overlap uint64) *race
 		return g.races.add(other(granule), side{m.site, m.threadAt(granule)}, addressOf(m.strip+uint64(granule), grain), max(m.width, 1)<<grain)
 	}
 	explained := false
-	for _, b := range slices.Concat(g.earliest, g.latest, []*batch{{marks: marks[:start]}}) {
+	for _, b := range slices.Concat(g.earliest, g.latest, []*batch{{marks: marks[:start], worker: g.worker}}) {
 		for i := range b.marks {
 			other := &b.marks[i]
 			if other.strip != m.strip || other.granules&overlap == 0 || g.launch.roles[other.site] != q.rival {
 				continue
 			}
 			explained = true
-			if racing := overlap & g.disputed(m, other) &^ g.readBack(b.marks[:i+1]); racing != 0 {
+			if racing := overlap & g.disputed(m, other, b.worker == g.worker) &^ g.readBack(b.marks[:i+1]); racing != 0 {
 				return raceAt(racing, func(granule int) side { return side{other.site, other.threadAt(granule)} })
 			}
 		}
@@ -306,16 +309,16 @@ func (g *grid) readBack(marks []mark) (granules uint64) {
 // disputed returns the granules on which two marks with rival roles race.
 //
 // Blocks that run at once may both see the old value, and so both seem to change
-// it. Two stores therefore race only if their samples differ too.
-func (g *grid) disputed(a, b *mark) uint64 {
+// it. Unless they ran in turn, two stores therefore race only if their samples differ too.
+func (g *grid) disputed(a, b *mark, inTurn bool) uint64 {
 	both := a.granules & b.granules
 	lowest := a.granules & -a.granules
 	switch {
 	case g.launch.roles[a.site]&writes == 0 || g.launch.roles[b.site]&writes == 0:
 		return both
-	case a.sample == b.sample:
+	case a.sample == b.sample && !inTurn:
 		return 0
-	case a.leads && b.leads && a.width == b.width && lowest == b.granules&-b.granules:
+	case a.sample != b.sample && a.leads && b.leads && a.width == b.width && lowest == b.granules&-b.granules:
 		return lowest | a.changed&b.changed
 	}
 	return a.changed & b.changed

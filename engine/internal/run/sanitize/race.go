@@ -152,9 +152,9 @@ func (l *Launch) name(t, other Thread) string {
 	case t.Index == unknownThread:
 		return "a thread of " + shape.BlockName(t.Block)
 	case scopeOf(t, other) == inWarp:
-		return shape.threadName(t.Index) + " of the same warp"
+		return shape.ThreadName(t.Index) + " of the same warp"
 	case scopeOf(t, other) == inBlock:
-		return shape.threadName(t.Index) + " of the same block"
+		return shape.ThreadName(t.Index) + " of the same block"
 	default:
 		return shape.Name(t)
 	}

@@ -41,6 +41,7 @@ cudaError_t __fill_rows(void* to, size_t pitch, int value, size_t width, size_t 
 cudaError_t __copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t __copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t __symbol_size(size_t* out, const void* symbol);
+cudaError_t __find_symbol(void** out, const void* symbol);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* out, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
@@ -168,9 +169,7 @@ template <class T> cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symb
 }
 template <class T> cudaError_t cudaGetSymbolSize(size_t* out, const T& symbol) { return __symbol_size(out, __symbol_address(symbol)); }
 template <class T> cudaError_t cudaGetSymbolAddress(void** out, const T& symbol) {
-  size_t size;
-  *out = (void*)__symbol_address(symbol);
-  return __symbol_size(&size, *out);
+  return __find_symbol(out, __symbol_address(symbol));
 }
 
 // Streams and events.
