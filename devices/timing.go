@@ -100,6 +100,8 @@ type DRAM struct {
 	BurstBytes float64 `toml:"burst_bytes"`
 	// AccessBytes is how many bytes of a stream take as long as one lone access.
 	AccessBytes float64 `toml:"access_bytes"`
+	// WriteFactor is how much longer a write takes than a read, since it turns the bus around.
+	WriteFactor float64 `toml:"write_factor"`
 	// LoadedLatency is the cycles that an access gains when DRAM is fully busy.
 	LoadedLatency float64 `toml:"loaded_latency"`
 }

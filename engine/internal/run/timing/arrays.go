@@ -77,8 +77,9 @@ type array struct {
 	widest, stored float64
 	// touched is the bytes of the sectors that the replayed blocks use, and written those that they write.
 	touched, written, lines float64
-	// first is the chance that no other SM has touched a sector before this one.
-	first float64
+	// first is the chance that no other SM has touched a sector before this one,
+	// and owned the same for a line.
+	first, owned float64
 	// The chances that a regular or a scattered access finds no copy of another SM's in L2.
 	regularMiss, scatteredMiss float64
 	// holes says that stores leave parts of sectors, which must be read to be written back.
@@ -88,7 +89,7 @@ type array struct {
 // findArrays completes the workload. The grid has scale times its blocks, of whose
 // paths it holds the given part.
 func (b *builder) findArrays(g *geometry, scale, part float64, allocated int64) {
-	b.localLines, b.constantLines, b.slices = len(b.locals), len(b.constants), len(b.sliceIndex)
+	b.localLines, b.constantLines = len(b.locals), len(b.constants)
 	var order []*reach
 	for i := range b.reaches {
 		if b.reaches[i].all != (extent{}) {
@@ -114,10 +115,13 @@ func (b *builder) findArrays(g *geometry, scale, part float64, allocated int64) 
 	}
 	for i := range b.arrays {
 		a := &b.arrays[i]
-		a.first = min(1, a.bytes()/(a.touched*scale))
+		a.first, a.owned = min(1, a.bytes()/(a.touched*scale)), min(1, max(a.bytes(), lineBytes)/(a.lines*scale))
 		a.holes = a.stored < 0.9*a.written*a.first
 		b.footprint += min(a.bytes(), a.lines*scale)
 	}
+	b.contention = b.hot.worst(func(site int32) float64 {
+		return min(float64(g.activeSMs), 1/b.arrays[b.reaches[site].array].owned)
+	})
 	b.footprint = max(b.footprint, min(b.footprint/part, float64(allocated)))
 	b.footprint += float64(b.localLines*lineBytes*g.warpsPerBlock*g.activeSMs) * float64(min(g.share, int64(g.resident)))
 	for i := range b.arrays {

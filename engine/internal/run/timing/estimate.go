@@ -111,9 +111,6 @@ func (m *sm) units() (busy [numUnits]tick) {
 	}
 	busy[issueUnit], busy[barrierUnit], busy[codeUnit] = m.issued/schedulers, m.barriers.busy, m.code.port.busy
 	busy[l1Unit], busy[portUnit], busy[l2Unit], busy[dramUnit] = h.lsu.busy, h.port.busy, h.l2Queue.busy, h.dram.busy
-	busy[constantUnit] = h.constantQueue.busy
-	for _, slice := range h.slices {
-		busy[atomicUnit] = max(busy[atomicUnit], slice.busy)
-	}
+	busy[constantUnit], busy[atomicUnit] = h.constantQueue.busy, h.atomics.busy
 	return busy
 }

@@ -67,22 +67,6 @@ func (l *lineList) touch(i int) (t touch) {
 	return t
 }
 
-// collisions returns the turns that an atomic takes in a line, where a turn serves
-// one lane for each word of a sector, and the most lanes that name one address.
-func collisions(addresses *trace.Lanes, mask uint32, line uint64) (passes, deepest uint8) {
-	var lanes [lineBytes / wordBytes]uint8
-	for lane := range trace.Each(mask) {
-		if addresses[lane]/lineBytes == line {
-			lanes[addresses[lane]%lineBytes/wordBytes]++
-		}
-	}
-	for sector := range slices.Chunk(lanes[:], sectorBytes/wordBytes) {
-		most := slices.Max(sector)
-		passes, deepest = passes+most, max(deepest, most)
-	}
-	return passes, deepest
-}
-
 // scattered reports whether a request's addresses often turn back, as random ones do.
 func scattered(addresses *trace.Lanes, mask uint32) bool {
 	var previous uint64

@@ -22,8 +22,7 @@ type hierarchy struct {
 	evicted   float64
 	activeSMs float64
 
-	lsu, port, l2Queue, dram, constantQueue queue
-	slices                                  []queue
+	lsu, port, l2Queue, dram, constantQueue, atomics queue
 	// load is how busy DRAM has lately been, as of loadedAt.
 	load     float64
 	loadedAt tick
@@ -64,9 +63,8 @@ func (h *hierarchy) reset(d *devices.Device, g *geometry, work *workload, missin
 	l1Bytes := float64(d.L1BytesBeside(g.sharedBytes)) * t.SM.L1Percent / 100
 	*h = hierarchy{
 		device: d, work: work, missing: missing, activeSMs: sms, constants: h.constants,
-		lines:  zeroed(h.lines, len(work.lines)+work.localLines*g.warpsPerBlock*int(min(g.share, int64(g.resident)))),
-		slices: zeroed(h.slices, work.slices),
-		l1:     newRecency(l1Bytes / lineBytes), l2: newRecency(l2Bytes(d) / sms / lineBytes),
+		lines: zeroed(h.lines, len(work.lines)+work.localLines*g.warpsPerBlock*int(min(g.share, int64(g.resident)))),
+		l1:    newRecency(l1Bytes / lineBytes), l2: newRecency(l2Bytes(d) / sms / lineBytes),
 		evicted: max(0, 1-l2Bytes(d)/max(work.footprint, 1)),
 	}
 	h.constants.reset(work.constantLines, int(t.SM.ConstantCacheBytes/constantLineBytes))
@@ -115,6 +113,9 @@ func (h *hierarchy) serve(r *request, w *warp, at tick) tick {
 	if h.device.Cache.L2Bytes == 0 {
 		done = h.uncached(r, at)
 	}
+	if r.kind == atomic {
+		done = max(done, h.atomics.take(at, ticks(h.work.contention))+h.l2Latency)
+	}
 	for _, t := range h.work.touches[r.touches.from:r.touches.to] {
 		v := visit{touch: t, request: r, at: at, weight: 1, miss: 1}
 		if r.local {
@@ -123,9 +124,9 @@ func (h *hierarchy) serve(r *request, w *warp, at tick) tick {
 			h.describe(&v, w.firstWave)
 		}
 		switch {
-		case r.kind >= atomic:
-			done = max(done, h.atomic(&v))
 		case h.device.Cache.L2Bytes == 0:
+		case r.kind == atomic:
+			done = max(done, h.atomic(&v))
 		case r.kind == load:
 			done = max(done, h.read(&v))
 		default:
@@ -157,7 +158,7 @@ type visit struct {
 func (h *hierarchy) describe(v *visit, firstWave bool) {
 	index := h.work.lines[v.line].array
 	a := &h.work.arrays[index]
-	v.lineState, v.weight, v.miss, v.holes = &h.lines[v.line], a.first, a.regularMiss, a.holes
+	v.lineState, v.weight, v.miss, v.holes = &h.lines[v.line], a.owned, a.regularMiss, a.holes
 	if v.request.scattered {
 		v.miss = a.scatteredMiss
 	}
@@ -284,28 +285,14 @@ func (h *hierarchy) soil(v *visit, sectors sectorSet) tick {
 		h.dramRead += share * bytes
 		bytes = 2 * max(bytes, h.device.Timing.DRAM.AccessBytes)
 	}
-	return h.toDRAM(v.at, share*bytes)
+	return h.toDRAM(v.at, share*bytes*h.device.Timing.DRAM.WriteFactor)
 }
 
-// atomic serves a visit in its slice of L2, in turn with the other SMs that use the line.
 func (h *hierarchy) atomic(v *visit) tick {
-	l2 := &h.device.Timing.L2
-	cycles := float64(v.passes) * l2.AtomicCost
-	if v.request.kind == floatAtomic {
-		cycles = max(cycles, float64(v.deepest)*l2.FloatAtomicCost)
-	}
-	done := v.at
-	if !v.request.local {
-		done = h.slices[h.work.lines[v.line].slice].take(v.at, ticks(cycles*min(h.activeSMs, 1/v.weight)))
-	}
-	if h.device.Cache.L2Bytes == 0 {
-		return done + h.dramLatency
-	}
 	n := tick(v.passes)
 	v.l1 = 0
 	h.cross(v.request, int(n))
-	done = max(done, h.port.take(v.at, 2*n*h.portSector), h.l2Queue.take(v.at, n*h.atomicSector))
-	// Only an atomic whose result is used waits for DRAM, and few do.
-	h.fetch(v, v.sectors)
-	return max(done, h.soil(v, v.sectors), h.dram.free) + h.l2Latency
+	done := max(h.port.take(v.at, 2*n*h.portSector), h.l2Queue.take(v.at, n*h.atomicSector))
+	// Turning a read into a write takes L2 about half its latency again.
+	return max(done+h.l2Latency, h.fetch(v, v.sectors), h.soil(v, v.sectors)) + h.l2Latency/2
 }

@@ -59,6 +59,8 @@ type opKind uint8
 const (
 	computes opKind = iota
 	branches
+	// skips is a branch within an operation, past the code for its rare cases.
+	skips
 	accesses
 	shuffles
 	meets
@@ -206,6 +208,8 @@ func (d *decoder) instruction(b *block, in *mir.Instr) {
 			o.kind = shuffles
 		case kind == accesses && (step.Pipe == mir.Memory || step.Pipe == mir.Constants):
 			o.kind, o.site = accesses, d.site(in.Value, o.line)
+		case kind == computes && step.Pipe == mir.Control && done[mir.Control] == 2 && i < n-1:
+			o.kind = skips
 		case kind != accesses && i == n-1:
 			o.kind = kind
 		}

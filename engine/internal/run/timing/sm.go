@@ -235,6 +235,8 @@ func (m *sm) issue(s *scheduler, w *warp, at tick) {
 		done = m.access(w, o, at)
 	case shuffles:
 		done = m.memory.serve(&request{kind: inShared, wavefronts: 1}, w, at)
+	case skips:
+		next = (at + m.predicate + m.branch).because(branchResolving)
 	case fences:
 		next = (max(at+m.fence, w.landed) + m.fence).because(atFence)
 	case meets:

@@ -10,12 +10,10 @@ import (
 )
 
 const (
-	sectorBytes    = 32
-	lineBytes      = 128
-	sectorsPerLine = lineBytes / sectorBytes
-	wordBytes      = 4
-	// sliceLines is how many neighbouring lines share a slice of L2, and so its atomic unit.
-	sliceLines        = 4
+	sectorBytes       = 32
+	lineBytes         = 128
+	sectorsPerLine    = lineBytes / sectorBytes
+	wordBytes         = 4
 	constantLineBytes = 64
 )
 
@@ -30,9 +28,11 @@ type workload struct {
 	// lines describes the global lines, which touches refer to by index.
 	lines []globalLine
 	// localLines is for each warp.
-	localLines, constantLines, slices int
-	ops                               float64
-	arrays                            []array
+	localLines, constantLines int
+	// contention is the cycles that an atomic request adds, on average, to the busiest atomic unit.
+	contention float64
+	ops        float64
+	arrays     []array
 	// footprint estimates the bytes of L2 that the whole launch passes through.
 	footprint float64
 }
@@ -65,7 +65,6 @@ const (
 	load
 	store
 	atomic
-	floatAtomic
 )
 
 // A touch is a request's part in one line.
@@ -74,8 +73,8 @@ type touch struct {
 	sectors sectorSet
 	// partial counts the sectors that a store leaves some bytes of.
 	partial uint8
-	// passes is the turns that an atomic takes, and deepest the most on one address.
-	passes, deepest uint8
+	// passes is the turns that an atomic takes.
+	passes uint8
 }
 
 type sectorSet uint8
@@ -94,7 +93,7 @@ func (s sectorSet) bursts(d *devices.Device) sectorSet {
 
 type globalLine struct {
 	// Until the arrays are found, array is the first site to touch the line.
-	array, slice  int32
+	array         int32
 	read, written sectorSet
 }
 
@@ -102,16 +101,17 @@ type globalLine struct {
 type builder struct {
 	workload
 	*program
-	// These give the index of each line or slice, by its address over its size.
-	globals, locals, constants, sliceIndex map[uint64]int32
-	reaches                                []reach
-	addresses                              trace.Lanes
+	// These give the index of each line, by its address over its size.
+	globals, locals, constants map[uint64]int32
+	reaches                    []reach
+	hot                        hotSpots
+	addresses                  trace.Lanes
 }
 
 func (b *builder) reset(p *program) {
-	b.program = p
+	b.program, b.hot = p, hotSpots{}
 	b.workload = workload{warps: b.warps[:0], spans: b.spans[:0], requests: b.requests[:0], touches: b.touches[:0], lines: b.workload.lines[:0]}
-	for _, index := range []*map[uint64]int32{&b.globals, &b.locals, &b.constants, &b.sliceIndex} {
+	for _, index := range []*map[uint64]int32{&b.globals, &b.locals, &b.constants} {
 		// Clearing takes as long as the map has ever been large.
 		if *index == nil || len(*index) > 256 {
 			*index = map[uint64]int32{}
@@ -247,10 +247,9 @@ func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
 	v, d := a.Value, b.device
 	r.local, r.scattered = a.Space == ir.Local, scattered(&b.addresses, mask)
 	switch {
-	case v.Op.Is(ir.Atomic) && v.Type.IsFloat():
-		r.kind = floatAtomic
-	case v.Op.Is(ir.Atomic):
+	case v.Op.Is(ir.Atomic) && !r.local:
 		r.kind = atomic
+		b.hot.requests++
 	case a.Write:
 		r.kind = store
 	default:
@@ -274,8 +273,8 @@ func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
 	r.wavefronts, r.tags = uint16(max(wavefronts, int(bytes/wordBytes))*int(rows)), uint16(tags*int(rows))
 	for i, number := range lines.numbers[:lines.n] {
 		t := lines.touch(i)
-		if r.kind >= atomic {
-			t.passes, t.deepest = collisions(&b.addresses, mask, number)
+		if r.kind == atomic {
+			t.passes = b.hot.add(d, &b.addresses, mask, number, r.site, v.Type.IsFloat())
 		}
 		if r.kind == load && d.Memory.Coalescing == devices.Lines {
 			t.sectors = wholeLine
@@ -305,9 +304,6 @@ func (b *builder) global(r *request, number uint64, sectors sectorSet) int32 {
 		line.written |= sectors
 	} else {
 		line.read |= sectors.bursts(b.device)
-	}
-	if r.kind >= atomic {
-		line.slice, _ = intern(b.sliceIndex, number/sliceLines)
 	}
 	return index
 }
