@@ -40,8 +40,8 @@ func (w *Worker) atomic(in *instr) {
 	var seen uint64
 	for t, lanes := range w.targets {
 		t.noteStore(r.size)
-		if t.region != nil && t.region.Bytewise {
-			t.region.Bytewise = false
+		if t.region != nil {
+			t.region.Widen()
 		}
 		for lane := range trace.Each(lanes) {
 			old := w.update(in, t, lane)

@@ -65,13 +65,13 @@ func (t *target) put(lane int, offset, size int64, value uint64) {
 //
 //go:norace
 func (t *target) noteStore(size int64) {
-	if size >= wordBytes && t.bytewise() {
-		t.region.Bytewise = false
+	if size >= wordBytes && t.region != nil {
+		t.region.Widen()
 	}
 }
 
 //go:norace
-func (t *target) bytewise() bool { return t.region != nil && t.region.Bytewise }
+func (t *target) bytewise() bool { return t.region != nil && t.region.Bytewise() }
 
 // resolve finds the target of one lane's access, or fails the launch.
 func (w *Worker) resolve(a memory.Access, lane int) (t target, ok bool) {

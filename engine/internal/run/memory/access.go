@@ -44,7 +44,7 @@ func (s *Space) Use(side Side, address uint64, n int64) ([]byte, *diag.Finding) 
 	data, finding := s.View(side, address, n)
 	if len(data) > 0 {
 		r := s.Find(address)
-		if at := r.contents.FirstUnset(int64(address-r.Base()), n, r.Bytewise); at >= 0 {
+		if at := r.contents.FirstUnset(int64(address-r.Base()), n, r.Bytewise()); at >= 0 {
 			finding = r.Object().Unset(at, 1)
 		}
 	}
@@ -90,7 +90,7 @@ func (s *Space) Write(side Side, address uint64, data []byte) *diag.Finding {
 	if finding == nil {
 		copy(r.contents.Data[offset:], data)
 		r.contents.Written(offset, int64(len(data)))
-		r.Bytewise = false
+		r.Widen()
 	}
 	return finding
 }
@@ -127,8 +127,11 @@ func (s *Space) Copy(side Side, to, from uint64, n int64) *diag.Finding {
 	r, offset, _, finding := s.overwrite(side, to, n)
 	if finding == nil {
 		// Only a copy that cuts a word can leave single bytes unset.
-		r.Bytewise, r.Sampled = r.Bytewise && n%4 != 0 && n <= maxBytewiseCopy, origin.Sampled
-		r.contents.CopyFrom(offset, contents, start, n, r.Bytewise)
+		if n%4 == 0 || n > maxBytewiseCopy {
+			r.Widen()
+		}
+		r.contents.CopyFrom(offset, contents, start, n, r.Bytewise())
+		r.Sampled = origin.Sampled
 		if carried := origin.carried.Load(); carried != nil || n == r.Size && r.carried.Load() != nil {
 			r.carried.Store(carried)
 		}

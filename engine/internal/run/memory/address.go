@@ -56,5 +56,7 @@ const (
 type Entry struct {
 	Data               unsafe.Pointer
 	Readable, Writable uint64
-	_                  uint64
+	// Wide is Writable for atomics and for stores of a word or more. It is zero
+	// while the region is Bytewise, which such a write must end.
+	Wide uint64
 }

@@ -47,8 +47,6 @@ type Region struct {
 	Tag uint8
 	// Physical is where hardware might have put the region, for modelling caches.
 	Physical uint64
-	// Bytewise says that only fills and stores of one or two bytes have written it.
-	Bytewise bool
 	// CopiedAt is the last runtime call that copied into the region.
 	CopiedAt source.Pos
 	// Sampled says that a sampled launch has left the region unset.
@@ -59,6 +57,7 @@ type Region struct {
 	space    *Space
 	contents Contents
 	carried  atomic.Pointer[Carried]
+	bytewise atomic.Bool
 	touched  atomic.Bool
 	touching sync.Mutex
 }
@@ -131,8 +130,22 @@ func (r *Region) Forget() {
 		r.contents = Contents{}
 		r.publish()
 	}
-	r.Bytewise = r.Kind == Device
+	r.bytewise.Store(r.Kind == Device)
 	r.carried.Store(nil)
+}
+
+// Bytewise reports whether single bytes of the region are known to be set or unset.
+// That ends with the first write that does not vouch for its bytes one by one.
+func (r *Region) Bytewise() bool { return r.bytewise.Load() }
+
+// Widen must come before an atomic, or a store of a word or more.
+func (r *Region) Widen() {
+	if r.Bytewise() {
+		r.touching.Lock()
+		defer r.touching.Unlock()
+		r.bytewise.Store(false)
+		r.publish()
+	}
 }
 
 // Reaches reports whether a side may touch the region at all.
@@ -166,15 +179,19 @@ func (r *Region) publish() {
 	for side, table := range r.space.tables {
 		e := &table[r.ID]
 		if r.Freed || r.contents.Data == nil || !r.Reaches(Side(side)) {
-			e.Readable, e.Writable = 0, 0
+			e.Readable, e.Writable, e.Wide = 0, 0, 0
 			continue
 		}
 		// Generated code on another core reads the limit first.
 		atomic.StorePointer(&e.Data, unsafe.Pointer(unsafe.SliceData(r.contents.Data)))
-		e.Readable, e.Writable = uint64(r.Size), 0
+		var writable, wide uint64
 		if r.writable(Side(side)) {
-			e.Writable = e.Readable
+			writable = uint64(r.Size)
 		}
+		if !r.Bytewise() {
+			wide = writable
+		}
+		e.Readable, e.Writable, e.Wide = uint64(r.Size), writable, wide
 	}
 }
 
@@ -185,11 +202,11 @@ func (r *Region) UnsetRanges() [][2]int64 {
 	}
 	var ranges [][2]int64
 	for at := int64(0); ; {
-		start := r.contents.FirstUnset(at, r.Size-at, r.Bytewise)
+		start := r.contents.FirstUnset(at, r.Size-at, r.Bytewise())
 		if start < 0 {
 			return ranges
 		}
-		for at = start; at < r.Size && r.contents.IsUnset(at, r.Bytewise); {
+		for at = start; at < r.Size && r.contents.IsUnset(at, r.Bytewise()); {
 			at++
 		}
 		ranges = append(ranges, [2]int64{start, at})
@@ -198,7 +215,7 @@ func (r *Region) UnsetRanges() [][2]int64 {
 
 // Save returns a function that puts back what the region holds now.
 func (r *Region) Save() (restore func()) {
-	saved, bytewise := r.contents.clone(), r.Bytewise
+	saved, bytewise := r.contents.clone(), r.Bytewise()
 	return func() {
 		switch {
 		case r.Freed:
@@ -208,7 +225,8 @@ func (r *Region) Save() (restore func()) {
 			r.touch(false)
 			copy(r.contents.Data, saved.Data)
 			r.contents.vouched.Store(saved.cloneVouched())
-			r.Bytewise = bytewise
+			r.bytewise.Store(bytewise)
+			r.publish()
 		}
 	}
 }

@@ -79,7 +79,8 @@ func (s *Space) reserve(n int) {
 }
 
 func (s *Space) newRegion(kind Kind, size int64, pos source.Pos) *Region {
-	r := &Region{Kind: kind, Size: size, Pos: pos, Bytewise: kind == Device, Physical: s.physical, space: s}
+	r := &Region{Kind: kind, Size: size, Pos: pos, Physical: s.physical, space: s}
+	r.bytewise.Store(kind == Device)
 	if len(s.freed) > quarantine {
 		r.ID, s.freed = s.freed[0], s.freed[1:]
 	} else {
@@ -121,7 +122,8 @@ func (s *Space) Define(kind Kind, v *ir.Var) (*Region, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%v: no room for %s: %w", v.Pos, v.Name, err)
 	}
-	r.Var, r.Bytewise = v, false
+	r.Var = v
+	r.Widen()
 	r.touch(false)
 	copy(r.contents.Data, v.Init)
 	r.contents.Written(0, int64(len(v.Init)))
