@@ -122,7 +122,12 @@ func (c *checker) valueArg(e syntax.Expr) types.Arg {
 	if t := x.Type(); !t.IsScalar() || t.IsFloat() {
 		panic(c.errorf(op.pos, "a template argument cannot have the type '%v'", t))
 	}
-	return c.argOfValue(c.constantOf(x, "a template argument"), x.Type(), op.pos)
+	value, failure := c.evaluator.Scalar(x)
+	if failure != nil {
+		panic(c.notConstant(op.pos, "a template argument", failure).
+			Helpf("make it constexpr, or choose among instances at run time with a switch"))
+	}
+	return c.argOfValue(value, x.Type(), op.pos)
 }
 
 func (c *checker) argOfValue(value constant.Value, t *types.Type, pos source.Pos) types.Arg {

@@ -414,6 +414,10 @@ func (c *checker) adviseConversion(d *diag.Diagnostic, op operand, to *types.Typ
 	from := decay(op.x.Type())
 	pointers := from.Kind == types.Pointer && to.Kind == types.Pointer
 	switch {
+	case op.isCoordinates():
+		op.suggestCoordinate(d)
+	case op.isString() && to.Kind == types.Char:
+		d.Helpf("a single character goes in single quotes")
 	case pointers && from.Elem.Kind == types.Void:
 		d.Helpf("unlike C, C++ needs a cast here: write '(%v)' before it", to.Unqualified())
 	case pointers && sameButForQuals(from, to), to.IsReference() && types.Similar(from, to.Elem) && op.isLValue() && to.Kind == types.LValueRef:

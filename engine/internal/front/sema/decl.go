@@ -309,26 +309,29 @@ func (c *checker) declareAlias(ident string, pos source.Pos, t *types.Type, attr
 // checkFresh refuses a second meaning for a name in one scope. The built-in headers declare
 // more than the real ones that a program includes, so their names yield to the user's.
 func (c *checker) checkFresh(s *scope, ident string, pos source.Pos) {
-	var earlier source.Pos
-	switch old := c.own(s, ident, anyName).(type) {
-	case nil, poison:
-		return
-	case *typeName:
-		earlier = old.pos
-	case *variable:
-		earlier = old.Pos
-	case *field:
-		earlier = old.Pos
-	case *template:
-		earlier = old.pos
-	case *overloads:
-		earlier = old.list[0].Pos
-	case *enumerator:
-		earlier = old.pos
-	}
-	if !earlier.InSystemHeader() || pos.InSystemHeader() {
+	old := c.own(s, ident, anyName)
+	if earlier := positionOf(old); old != nil && old != (poison{}) && (!earlier.InSystemHeader() || pos.InSystemHeader()) {
 		panic(c.redefinition(ident, pos, earlier))
 	}
+}
+
+// positionOf returns where something is declared, if that is known.
+func positionOf(e entity) source.Pos {
+	switch e := e.(type) {
+	case *typeName:
+		return e.pos
+	case *variable:
+		return e.Pos
+	case *field:
+		return e.Pos
+	case *template:
+		return e.pos
+	case *overloads:
+		return e.list[0].Pos
+	case *enumerator:
+		return e.pos
+	}
+	return source.Pos{}
 }
 
 // checkFreshValue is checkFresh for a variable, function or enumerator, which may hide a class.

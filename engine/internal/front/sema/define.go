@@ -2,7 +2,9 @@ package sema
 
 import (
 	"fmt"
+	"strings"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/mangle"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
@@ -128,14 +130,44 @@ func (c *checker) checkSpace(fn *function, pos source.Pos) {
 		name = fn.class.Name.String()
 	}
 	if fn.Space == tree.Device {
-		panic(c.errorf(pos, "host code cannot call the __device__ function '%s'", name).
-			Helpf("call it from a kernel, or mark it __host__ __device__"))
+		d := c.errorf(pos, "host code cannot call the __device__ function '%s'", name)
+		if fn.Pos.InSystemHeader() {
+			panic(c.onlyOnDevice(d))
+		}
+		panic(d.Helpf("call it from a kernel, or mark it __host__ __device__"))
 	}
 	d := c.errorf(pos, "device code cannot call the host function '%s'", name)
 	if !fn.Pos.InSystemHeader() {
 		d.Notef(fn.Pos, "it is declared here").Helpf("mark it __device__, or __host__ __device__")
+	} else {
+		d.Help = deviceAlternative(name)
 	}
 	panic(d)
+}
+
+func deviceAlternative(hostFunction string) string {
+	switch {
+	case hostFunction == "rand" || hostFunction == "srand":
+		return "use a generator from <curand_kernel.h>, or make the numbers on the host"
+	case hostFunction == "exit" || hostFunction == "abort":
+		return "end the thread with 'return', or the launch with assert(false)"
+	case hostFunction == "fprintf" || hostFunction == "puts" || hostFunction == "putchar":
+		return "print with printf"
+	case hostFunction == "cudaDeviceSynchronize":
+		return "__syncthreads() waits for the threads of a block; only the end of a kernel waits for all"
+	case strings.HasPrefix(hostFunction, "std::") && strings.Contains(hostFunction, ">::"):
+		return "containers live on the host: copy the data to device memory and pass a pointer"
+	}
+	return ""
+}
+
+// onlyOnDevice completes the error for device code in a host function. If that may only lack its __global__, one error is enough.
+func (c *checker) onlyOnDevice(d *diag.Diagnostic) *diag.Diagnostic {
+	if fn := c.body.fn; fn != c.main && !fn.spaceWritten {
+		c.topics[d] = "device code in " + fn.Pos.String()
+		d.Helpf("mark '%s' __global__ or __device__", fn.Name.Ident)
+	}
+	return d
 }
 
 // defineSoon checks a function of the user's that is not a template. In a notebook that

@@ -3,7 +3,6 @@ package sema
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"warpbook/engine/diag"
@@ -155,130 +154,9 @@ func (c *checker) heed(m marks, ident string, pos source.Pos) {
 	}
 }
 
-// undeclared makes the error for a name that lookup did not find, in a scope or (if that is nil) from here.
-func (c *checker) undeclared(ident string, pos source.Pos, in *scope) *diag.Diagnostic {
-	var d *diag.Diagnostic
-	switch {
-	case in == nil || in == c.global || in == c.system:
-		d = c.errorf(pos, "'%s' is not declared", ident)
-	case in.kind == namespaceScope:
-		d = c.errorf(pos, "'%s' is not declared in namespace '%v'", ident, in.name)
-	default:
-		d = c.errorf(pos, "'%v' has no member named '%s'", in.name, ident)
-	}
-	if c.trial {
-		return d
-	}
-	c.topics[d] = fmt.Sprintf("undeclared %p %s", in, ident)
-	if c.reported[c.topics[d]] || in != nil && in.class != nil && in.class.broken {
-		return errReported
-	}
-	c.suggest(d, ident, in)
-	return d
-}
-
-func (c *checker) suggest(d *diag.Diagnostic, ident string, in *scope) {
-	if in == nil && c.body != nil {
-		if v := c.body.ended[ident]; v != nil {
-			d.Notef(v.Pos, "this '%s' ended with the block that declares it", ident).
-				Helpf("declare '%s' before that block", ident)
-			return
-		}
-	}
-	std, _ := c.system.names["std"].(*scope)
-	if in == nil && std != nil && c.lookupIn(std, ident, anyName) != nil {
-		d.Helpf("did you mean 'std::%s'?", ident)
-		return
-	}
-	if header := headerOf(ident); header != "" && (in == nil || in == std) {
-		d.Helpf("add '#include <%s>'", header)
-		return
-	}
-	if near := nearest(ident, c.visibleNames(in)); near != "" {
-		d.Helpf("did you mean '%s'?", near)
-	}
-}
-
-// headerOf names the header for the names that are most often used without it.
-func headerOf(ident string) string {
-	for _, entry := range [...]struct{ header, names string }{
-		{"iostream", "cout cerr cin endl"}, {"vector", "vector"}, {"string", "string to_string"},
-		{"iomanip", "setw setprecision setfill"}, {"algorithm", "sort fill generate max_element min_element"},
-		{"numeric", "accumulate iota"}, {"chrono", "chrono"}, {"random", "mt19937 random_device"},
-		{"assert.h", "assert"}, {"float.h", "FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX"}, {"limits", "numeric_limits"},
-		{"cuda_fp16.h", "half __half half2 __half2"}, {"curand_kernel.h", "curandState curand_init"},
-		{"cooperative_groups.h", "cooperative_groups"},
-	} {
-		if slices.Contains(strings.Fields(entry.names), ident) {
-			return entry.header
-		}
-	}
-	return ""
-}
-
-// visibleNames lists the names in a scope or, if that is nil, those visible from here, nearest first.
-func (c *checker) visibleNames(in *scope) []string {
-	if in != nil {
-		return in.allNames()
-	}
-	var names []string
-	for s := c.scope; s != nil; s = s.parent {
-		names = append(names, s.allNames()...)
-	}
-	return names
-}
-
-// nearest returns the first of the names that are fewest slips of the hand away from ident, or "".
-func nearest(ident string, names []string) string {
-	best, limit := "", (len(ident)+2)/3
-	if len(ident) < 3 {
-		limit = 0
-	}
-	for _, name := range names {
-		if name == ident || len(name) > len(ident)+limit || len(ident) > len(name)+limit {
-			continue
-		}
-		if distance := editDistance(strings.ToLower(ident), strings.ToLower(name)); distance <= limit {
-			best, limit = name, distance-1
-		}
-	}
-	return best
-}
-
-// editDistance counts insertions, deletions, replacements and swaps of neighbours.
-func editDistance(a, b string) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, old, row = old, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			row[j+1] = min(row[j], old[j+1], old[j]) + 1
-			if a[i] == b[j] {
-				row[j+1] = old[j]
-			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
-}
-
 func plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// noMember is undeclared for object.name. Its suggestion includes the object, if that is a plain name.
-func (c *checker) noMember(e *syntax.Member, in *scope) *diag.Diagnostic {
-	d := c.undeclared(e.Name.Ident, e.Pos, in)
-	object, named := e.X.(*syntax.Name)
-	if near := nearest(e.Name.Ident, in.allNames()); named && !e.Arrow && near != "" && d != errReported {
-		d.Helpf("did you mean '%v.%s'?", object, near)
-	}
-	return d
 }

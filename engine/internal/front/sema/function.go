@@ -121,7 +121,7 @@ func (fn *function) takesCount(args int) bool {
 // describe spells the function for a message.
 func (fn *function) describe() string {
 	if fn.template != nil {
-		return "template " + fn.Name.String()
+		return fn.Name.String() + "<...>"
 	}
 	return fn.Name.String() + fn.Sig.String()
 }

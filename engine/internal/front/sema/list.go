@@ -203,7 +203,10 @@ func (at *cursor) continues(braces, first bool) bool {
 func (c *checker) aggregateInit(op operand, t *types.Type) tree.Expr {
 	at := &cursor{braced: op.list, pos: op.pos}
 	value := c.fill(at, t, true)
-	if !at.done() {
+	if elem, _ := t.Innermost(); !at.done() {
+		if elem.Kind == types.Record && c.classes[elem.Class].broken {
+			panic(errReported)
+		}
 		panic(c.errorf(at.elems[at.next].pos, "too many initialisers for '%v'", t))
 	}
 	return value

@@ -134,14 +134,12 @@ func (c *checker) checkVariableSpace(v *variable, pos source.Pos) {
 		d := c.errorf(pos, "device code cannot use the host variable '%s'", v.Name)
 		if !v.Pos.InSystemHeader() {
 			d.Notef(v.Pos, "it is declared here").Helpf("pass it as an argument, or mark it __constant__, __device__ or __managed__")
+		} else if v.Name == "cout" || v.Name == "cerr" {
+			d.Helpf("print with printf")
 		}
 		panic(d)
 	case (v.Storage == tree.Special || v.Storage == tree.Shared) && space == tree.Host:
-		d := c.errorf(pos, "'%s' exists only in device code", v.Name)
-		if fn := c.body.fn; fn != c.main && !fn.spaceWritten {
-			d.Helpf("mark '%s' __global__ or __device__", fn.Name.Ident)
-		}
-		panic(d)
+		panic(c.onlyOnDevice(c.errorf(pos, "'%s' exists only in device code", v.Name)))
 	}
 }
 
@@ -199,6 +197,9 @@ func (c *checker) memberExpr(e *syntax.Member) operand {
 		return c.swizzleOf(object, name)
 	case t.Kind == types.Pointer && t.Elem.Kind == types.Record:
 		panic(c.errorf(e.Pos, "'%v' is a pointer, so it has no member named '%s'", t, name.Ident).Helpf("did you mean '->%s'?", name.Ident))
+	case t.Kind == types.Function && len(t.Func.Params) == 0:
+		panic(c.errorf(e.Pos, "this is a function, so it has no member named '%s'", name.Ident).
+			Helpf("'T name();' declares a function: for an object, leave out the parentheses"))
 	case t.Kind != types.Record:
 		panic(c.errorf(e.Pos, "'%v' is not a class, so it has no member named '%s'", t, name.Ident))
 	}

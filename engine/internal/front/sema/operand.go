@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
@@ -211,10 +212,6 @@ func (c *checker) condition(op operand) tree.Expr {
 // checkAssignable makes sure that an operand can be stored to.
 func (c *checker) checkAssignable(op operand) {
 	t, root := op.x.Type(), tree.Root(op.x)
-	what := "this"
-	if ref, ok := op.x.(*tree.VarRef); ok && ref.Var.Name != "" {
-		what = "'" + ref.Var.Name + "'"
-	}
 	switch {
 	case !op.isLValue() || t.Kind == types.Function:
 		panic(c.errorf(op.pos, "this is a value, not a variable, so it cannot be changed"))
@@ -226,10 +223,35 @@ func (c *checker) checkAssignable(op operand) {
 	case t.Kind == types.Array:
 		panic(c.errorf(op.pos, "an array cannot be assigned as a whole").Helpf("copy its elements in a loop, or with memcpy"))
 	case t.Quals&(types.Const|types.ConstantSpace) != 0:
-		d := c.errorf(op.pos, "%s has the type '%v', so it cannot be changed", what, t)
+		d := c.errorf(op.pos, "%s has the type '%v', so it cannot be changed", describePlace(op.x), t)
 		if c.isCopyInLambda(op.x) {
 			d.Helpf("the lambda holds a copy: capture it by reference, or mark the lambda 'mutable'")
 		}
 		panic(d)
 	}
+}
+
+func describePlace(x tree.Expr) string {
+	switch x := x.(type) {
+	case *tree.VarRef:
+		return "'" + x.Var.Name + "'"
+	case *tree.Member:
+		return "'" + x.Field.Name + "'"
+	case *tree.Index:
+		return "the element"
+	}
+	return "this"
+}
+
+// isCoordinates reports whether an operand is all of threadIdx or one of its like.
+func (op operand) isCoordinates() bool {
+	ref, ok := op.x.(*tree.VarRef)
+	return ok && ref.Var.Storage == tree.Special
+}
+
+func (op operand) suggestCoordinate(d *diag.Diagnostic) *diag.Diagnostic {
+	if op.isCoordinates() {
+		d.Helpf("did you mean '%s.x'?", tree.Root(op.x).Name)
+	}
+	return d
 }

@@ -246,10 +246,17 @@ func (c *checker) noOperator(op token.Kind, x, y operand, pos source.Pos) *diag.
 		return errReported
 	}
 	d := c.errorf(pos, "'%v' cannot be applied to '%s' and '%s'", op, x.describe(), y.describe())
+	floating := x.x.Type().IsFloat() || y.x != nil && y.x.Type().IsFloat()
 	switch {
-	case (op == token.Percent || op == token.PercentAssign) && (x.x.Type().IsFloat() || y.x != nil && y.x.Type().IsFloat()):
+	case x.isCoordinates() || y.isCoordinates():
+		x.suggestCoordinate(y.suggestCoordinate(d))
+	case x.is(types.Record) && x.x.Type().Class.Name.Ident == "ostream" && op == token.Shr:
+		d.Helpf("output uses '<<'")
+	case x.is(types.Record) && x.x.Type().Class.Name.Ident == "ostream" && op == token.Shl:
+		d.Helpf("print its parts, or write an operator<< for it")
+	case (op == token.Percent || op == token.PercentAssign) && floating:
 		d.Helpf("use fmod or fmodf for the remainder of floating-point numbers")
-	case op == token.Caret && x.x.Type().IsFloat():
+	case op == token.Caret && floating:
 		d.Helpf("'^' is exclusive or: for a power, multiply or call powf")
 	case x.is(types.Record) && x.x.Type().Quals.Has(types.Const) && op.IsAssignment():
 		d.Helpf("the left side is const")
@@ -387,7 +394,7 @@ func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
 	case t.Kind != types.Array && t.Kind != types.Vector && t.Kind != types.Pointer:
 		panic(c.errorf(pos, "'%v' is not an array or a pointer, so it cannot be indexed", x.x.Type()))
 	case !isIntegral(i.x.Type()):
-		panic(c.errorf(i.pos, "an index must be an integer, not '%v'", i.x.Type()))
+		panic(i.suggestCoordinate(c.errorf(i.pos, "an index must be an integer, not '%v'", i.x.Type())))
 	case t.Elem.Kind == types.Void:
 		panic(c.errorf(pos, "a pointer to void cannot be indexed").Helpf("cast it to the right pointer type first"))
 	case len(base.extents) > 1:

@@ -165,10 +165,13 @@ func (r *resolution) choose(ident string, all []*function, call attempt) *functi
 
 // noteFunction points at a function, or for a built-in one only spells it.
 func noteFunction(d *diag.Diagnostic, fn *function, format string) *diag.Diagnostic {
-	if fn.Pos.InSystemHeader() {
-		return d.Notef(source.Pos{}, format, fn.describe())
+	switch {
+	case !fn.Pos.InSystemHeader():
+		d.Notef(fn.Pos, format, fn.describe())
+	case fn.template == nil:
+		d.Notef(source.Pos{}, format, fn.describe())
 	}
-	return d.Notef(fn.Pos, format, fn.describe())
+	return d
 }
 
 func describeAll(args []operand) string {
@@ -184,7 +187,11 @@ func (c *checker) noMatch(ident string, all []*function, call attempt, pos sourc
 	if slices.ContainsFunc(call.args, c.isBroken) {
 		return errReported
 	}
-	d := c.errorf(pos, "no '%s' takes (%s)", ident, describeAll(call.args))
+	what := "version"
+	if len(all) > 0 && all[0].kind == constructorFunc {
+		what = "constructor"
+	}
+	d := c.errorf(pos, "no %s of '%s' takes (%s)", what, ident, describeAll(call.args))
 	if c.trial {
 		return d
 	}
@@ -202,7 +209,10 @@ func (c *checker) noMatch(ident string, all []*function, call attempt, pos sourc
 			return exact
 		}
 	}
-	const longestList = 4
+	if len(call.args) > 0 && call.args[0].x != nil && call.args[0].isLValue() && strings.HasPrefix(ident, "atomic") && !call.args[0].is(types.Pointer) {
+		return d.Helpf("its first argument is an address: did you mean to write '&' before it?")
+	}
+	const longestList = 6
 	for _, fn := range near[:min(len(near), longestList)] {
 		noteFunction(d, fn, "there is '%s'")
 	}

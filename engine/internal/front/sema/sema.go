@@ -73,6 +73,8 @@ func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.Lis
 	c.definePending()
 	c.recovering(c.addEntryPoints)
 	c.definePending()
+	c.checkUnusedTemplates()
+	c.noteLateDeclarations()
 	if !diags.HasErrors() {
 		c.assignSymbols()
 	}
@@ -113,14 +115,17 @@ type checker struct {
 	undefinedMembers []*variable
 	// The library's variables are constructed before the user's.
 	libraryInit, userInit []tree.Stmt
-	main                  *function
-	throws                bool
-	unnamedObjects        int
+	// templates are the user's function templates outside classes.
+	templates      []*function
+	main           *function
+	throws         bool
+	unnamedObjects int
 
 	// topics says what some errors are about, such as one name or one feature.
 	topics   map[*diag.Diagnostic]string
 	reported map[string]bool
 	errors   int
+	missing  []missing
 }
 
 // env is the part of the checker's state that depends on where it is in the program.

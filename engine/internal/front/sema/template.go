@@ -287,6 +287,9 @@ func (c *checker) functionTemplateDecl(head templateHead, decl *syntax.SimpleDec
 	head.scope = c.scope
 	fn := c.functionShell(home, spec, d, dc)
 	c.makeTemplate(fn, head, spec, d)
+	if fn.def != nil && c.scope.home().class == nil && !d.Pos.InSystemHeader() {
+		c.templates = append(c.templates, fn)
+	}
 	t := fn.template
 	i := slices.IndexFunc(c.siblings(fn), func(old *function) bool { return old.home == home && old.template.sameAs(t) })
 	if i < 0 {

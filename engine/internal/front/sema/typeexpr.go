@@ -229,6 +229,10 @@ func (c *checker) arrayType(elem *types.Type, d *syntax.Array) *types.Type {
 	if elem.Kind == types.Void || elem.Kind == types.Function || elem.IsReference() {
 		panic(c.errorf(d.Pos, "there is no array of '%v'", elem))
 	}
+	if elem.Kind == types.Array && elem.Len == types.Unbounded {
+		panic(c.errorf(d.Pos, "only the first size of an array may be left out").
+			Helpf("give the other sizes, or use a pointer and index it as [row * columns + column]"))
+	}
 	t := types.ArrayOf(elem, types.Unbounded)
 	if d.Len == nil {
 		return t
@@ -408,7 +412,13 @@ func (c *checker) isComplete(t *types.Type, pos source.Pos) bool {
 }
 
 func (c *checker) incomplete(t *types.Type, pos source.Pos) *diag.Diagnostic {
+	if t.Kind == types.Void {
+		return c.errorf(pos, "there can be no object of type void")
+	}
 	d := c.errorf(pos, "the type '%v' is incomplete here", t)
+	if t.Kind == types.Array && t.Len == types.Unbounded {
+		return d.Helpf("give the array a size")
+	}
 	if elem, _ := t.Innermost(); elem.Kind == types.Record {
 		if c.classes[elem.Class].broken {
 			return errReported

@@ -140,7 +140,7 @@ func (c *checker) storageOf(v *variable, flags syntax.Flags) tree.Storage {
 		return tree.Special
 	case flags&syntax.Shared != 0 || v.Type.Quals.Has(types.LocalSpace):
 		if local && c.space() == tree.Host {
-			panic(c.errorf(v.Pos, "a __shared__ variable belongs in device code"))
+			panic(c.onlyOnDevice(c.errorf(v.Pos, "a __shared__ variable belongs in device code")))
 		}
 		return tree.Shared
 	case v.Type.Quals.Has(types.ConstantSpace):

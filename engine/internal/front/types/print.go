@@ -2,6 +2,7 @@ package types
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -108,12 +109,25 @@ func (n *Name) String() string {
 	case own == "":
 		own = "(unnamed)"
 	case n.Template != nil:
-		own += "<" + joinArgs(n.Args) + ">"
+		own += "<" + joinArgs(withoutPolicies(n.Args)) + ">"
 	}
 	if n.Parent == nil || n.Parent.Func != nil || n.Parent.String() == "" {
 		return own
 	}
 	return n.Parent.String() + "::" + own
+}
+
+// withoutPolicies drops the last arguments of a standard container, which nobody writes.
+func withoutPolicies(args []Arg) []Arg {
+	for len(args) > 1 {
+		last := args[len(args)-1].Type
+		if last == nil || last.Kind != Record || last.Class.Name.Parent.String() != "std" ||
+			!slices.Contains([]string{"allocator", "default_delete", "hash", "equal_to"}, last.Class.Name.Ident) {
+			break
+		}
+		args = args[:len(args)-1]
+	}
+	return args
 }
 
 // String spells the argument.
