@@ -61,16 +61,12 @@ func (t *target) put(lane int, offset, size int64, value uint64) {
 }
 
 // noteStore keeps track of whether only narrow stores have written a region.
-// Cores may do so at once, since all write the same.
-//
-//go:norace
 func (t *target) noteStore(size int64) {
 	if size >= wordBytes && t.region != nil {
 		t.region.Widen()
 	}
 }
 
-//go:norace
 func (t *target) bytewise() bool { return t.region != nil && t.region.Bytewise() }
 
 // resolve finds the target of one lane's access, or fails the launch.
