@@ -11,9 +11,11 @@ import (
 	"sync"
 
 	"warpbook/devices"
+	"warpbook/engine/ctype"
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/run/emu"
+	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/sanitize"
 	"warpbook/engine/internal/run/trace"
 	"warpbook/engine/source"
@@ -92,6 +94,7 @@ func (m *Module) Launch(ctx context.Context, l *Launch) (Result, error) {
 	if k.Uses(ir.OpMalloc) {
 		m.Space.OpenHeap(cmp.Or(l.HeapBytes, defaultHeapBytes))
 	}
+	defer m.nameBuffers(l)()
 	run := k.Start(ctx, emu.Config{
 		Shape: sanitize.Shape{Grid: l.Grid, Block: l.Block}, Space: m.Space, Device: l.Device, Usage: fit.Usage(),
 		Args: l.Args, DynamicSharedBytes: l.DynamicSharedBytes, StackBytes: cmp.Or(l.StackBytes, defaultStackBytes),
@@ -110,6 +113,26 @@ func (m *Module) Launch(ctx context.Context, l *Launch) (Result, error) {
 	spread(run, cores, runBlocks)
 	outcome, err := run.Finish(l.Stdout)
 	return Result{Outcome: outcome, Tier: tier}, err
+}
+
+// nameBuffers has findings call each buffer as the kernel does, until the result is called.
+func (m *Module) nameBuffers(l *Launch) (restore func()) {
+	var named []*memory.Region
+	for i, param := range l.Kernel.Params {
+		if param.CType == nil || param.CType.Kind != ctype.Pointer || len(l.Args[i]) < 8 {
+			continue
+		}
+		if address := memory.Get(l.Args[i], 8); address&memory.OffsetMask == 0 {
+			if r := m.Space.Find(address); r != nil && r.Kind >= memory.Pinned {
+				r.Params, named = append(r.Params, &l.Kernel.Params[i]), append(named, r)
+			}
+		}
+	}
+	return func() {
+		for _, r := range named {
+			r.Params = r.Params[:0]
+		}
+	}
 }
 
 func refusal(l *Launch, misfit *devices.Misfit) Result {

@@ -17,9 +17,9 @@ type Object struct {
 	// Type is that of the whole, and may be nil.
 	Type *ctype.Type
 	// Made is "declared" or "allocated", which it was at Pos.
-	Made                    string
-	Pos, HiddenBy, CopiedAt source.Pos
-	Dynamic, Sampled        bool
+	Made                     string
+	Pos, HiddenBy, CopiedAt  source.Pos
+	Shared, Dynamic, Sampled bool
 	// Carried is where the unset values that it holds came from, if that is known.
 	Carried *Carried
 }
@@ -41,7 +41,7 @@ func Variable(v *ir.Var) Object {
 	if v.CType != nil && v.CType.Kind == ctype.Array {
 		o.Noun = "array"
 	}
-	o.Noun, o.Dynamic = qualifiers[v.Space]+o.Noun, v.Dynamic
+	o.Noun, o.Shared, o.Dynamic = qualifiers[v.Space]+o.Noun, v.Space == ir.Shared, v.Dynamic
 	return o
 }
 
@@ -59,8 +59,12 @@ func (r *Region) Object() Object {
 		o = Variable(&v)
 	}
 	o.CopiedAt, o.Sampled, o.Carried = r.CopiedAt, r.Sampled, r.carried.Load()
-	if r.Var == nil {
-		o.Holds(r.Elem)
+	if r.Var != nil {
+		return o
+	}
+	if o.Holds(r.Elem); len(r.Params) == 1 && r.Params[0].Name != "" {
+		o.Name = r.Params[0].Name
+		o.Holds(r.Params[0].CType.Elem)
 	}
 	return o
 }
@@ -126,8 +130,8 @@ func (a Access) verb() string {
 // Overrun returns the finding for an access at an offset outside the object.
 func (o Object) Overrun(a Access, offset int64) *diag.Finding {
 	what := o.Element(offset, a.Bytes)
-	if a.Bytes > 16 || a.Bytes < 0 {
-		what = fmt.Sprintf("%s from offset %d", Count(a.Bytes, "byte"), offset)
+	if a.Bytes > 16 || a.Bytes < 0 || o.Name == "" || o.Type.Path(offset) == "" || offset >= 0 && offset < o.Size {
+		what = fmt.Sprintf("%s at offset %d", Count(a.Bytes, "byte"), offset)
 	}
 	f := &diag.Finding{
 		Kind: diag.OutOfBounds, Notes: o.Origin(), Count: 1,
@@ -138,10 +142,12 @@ func (o Object) Overrun(a Access, offset int64) *diag.Finding {
 	case offset < 0:
 		f.Message = fmt.Sprintf("%s %s, before the start of %v", a.verb(), what, o)
 		f.Help = "the index is negative; the first element usually needs a case of its own"
+	case a.Bytes > 0 && offset/a.Bytes>>24 == 0xff:
+		f.Help = "the index is a small negative number held in an unsigned type, as threadIdx.x - 1 is in thread 0; test for that before subtracting"
 	case o.Dynamic:
 		f.Help = "the third value in <<<...>>> sizes extern __shared__ arrays, in bytes: pass count * sizeof(element)"
 	case a.Side == DeviceSide && o.Made == "allocated":
-		f.Help = "a grid often has more threads than there are elements, so guard the access with if (i < n); and allocate n * sizeof(element) bytes"
+		f.Help = "keep the index below the length, as with if (i < n) where a grid has more threads than elements; and allocate n * sizeof(element) bytes"
 	}
 	return f
 }
@@ -167,7 +173,9 @@ func (o Object) Unset(offset, bytes int64) *diag.Finding {
 	case o.CopiedAt.Valid():
 		f.Other = o.CopiedAt
 		f.Notes = append(f.Notes, diag.Note{Pos: o.CopiedAt, Message: "this copy filled it last: it stopped short, or its source was unset too"})
-		f.Help = "check that the copy's size is in bytes, and that every element of its source is written first"
+		f.Help = "check that the copy's size is in bytes, and that every element of its source is written first: by a grid with enough threads, say"
+	case o.Shared:
+		f.Help = "each block's shared memory starts unset: write every element that will be read, then call __syncthreads()"
 	case o.Made == "allocated":
 		f.Help = "fresh memory is not zero: clear it, or copy data into it, before this read"
 	}

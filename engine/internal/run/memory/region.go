@@ -36,6 +36,8 @@ type Region struct {
 	// be missing, and its owner may set them.
 	Name string
 	Elem *ctype.Type
+	// Params holds the parameters of the running kernel that point at its start.
+	Params []*ir.Param
 	// Var is nil for an allocation.
 	Var *ir.Var
 	// Pos is where the region was allocated or declared.

@@ -44,7 +44,7 @@ func coordinates(linear int64, dim [3]int) string {
 
 // Findings keeps one finding for each mistake: that of the first thread to make
 // it, so that no order of running changes it. The zero value is empty. It serves
-// one goroutine; Merge joins those of several.
+// one goroutine.
 type Findings struct {
 	index map[mistake]*sighting
 	seen  []*sighting
@@ -109,11 +109,15 @@ func (fs *Findings) Add(f *diag.Finding, by Thread) *diag.Finding {
 	return s.finding
 }
 
-// Merge takes over the findings of other.
-func (fs *Findings) Merge(other *Findings) {
-	for _, s := range other.seen {
-		fs.Add(s.finding, s.by)
-	}
+// dropUnset forgets that a read has found unset values.
+func (fs *Findings) dropUnset(read source.Pos) {
+	fs.seen = slices.DeleteFunc(fs.seen, func(s *sighting) bool {
+		drop := s.finding.Kind == diag.Uninitialized && s.finding.Pos == read
+		if drop {
+			delete(fs.index, mistakeOf(s.finding))
+		}
+		return drop
+	})
 }
 
 // List returns the findings in the order of first sight.

@@ -90,17 +90,31 @@ func (l *Launch) valueAt(site uint32) *ir.Value { return l.kernel.sites.All[site
 
 func (l *Launch) lineOfSite(site uint32) line { return lineOf(l.valueAt(site).Pos) }
 
-// report makes one finding for each pair of lines. Its example is of the widest
-// scope, since that decides the cure.
-func (l *Launch) report(all []*race, findings *Findings) {
-	stores := func(r *race) int {
-		if (l.roles[r.earlier.site]|l.roles[r.later.site])&reads == 0 {
-			return 1
-		}
-		return 0
+// victim returns the side of a race that suffers from it, which is the reader if
+// there is one, and then the other.
+func (l *Launch) victim(r *race) (here, there side) {
+	if l.roles[r.earlier.site] < l.roles[r.later.site] && l.roles[r.later.site]&reads == 0 && r.earlier.Block != unknownBlock {
+		return r.earlier, r.later
 	}
+	return r.later, r.earlier
+}
+
+// report makes one finding for each pair of lines. Its example is of the widest
+// scope, since that decides the cure. What merely follows from a race is left out:
+// that a lost update's stores differ, or that a read which came first found nothing.
+func (l *Launch) report(all []*race, findings *Findings) {
+	updates := map[line]bool{}
+	for _, r := range all {
+		if here, there := l.victim(r); l.isUpdate(here.site, there.site) {
+			updates[l.lineOfSite(there.site)] = true
+		}
+	}
+	all = slices.DeleteFunc(all, func(r *race) bool {
+		at := l.lineOfSite(r.later.site)
+		return (l.roles[r.earlier.site]|l.roles[r.later.site])&^writes == 0 && updates[at] && at == l.lineOfSite(r.earlier.site)
+	})
 	slices.SortFunc(all, func(a, b *race) int {
-		return cmp.Or(cmp.Compare(b.scope(), a.scope()), cmp.Compare(stores(a), stores(b)), a.later.compare(b.later.Thread),
+		return cmp.Or(cmp.Compare(b.scope(), a.scope()), a.later.compare(b.later.Thread),
 			cmp.Compare(a.later.site, b.later.site), cmp.Compare(a.earlier.site, b.earlier.site))
 	})
 	kept := map[mistake]*diag.Finding{}
@@ -111,35 +125,51 @@ func (l *Launch) report(all []*race, findings *Findings) {
 		} else {
 			kept[key] = findings.Add(l.explain(r), r.later.Thread)
 		}
+		for _, pair := range [][2]uint32{{r.earlier.site, r.later.site}, {r.later.site, r.earlier.site}} {
+			if l.roles[pair[0]]&writes == 0 && l.roles[pair[1]]&writes != 0 && !l.isUpdate(pair[0], pair[1]) {
+				findings.dropUnset(l.valueAt(pair[0]).Pos)
+			}
+		}
 	}
 }
 
-// explain words a race from the side that suffers: the reader, if there is one.
+// isUpdate reports whether a load and a store are a thread's reading of an element and writing it back.
+func (l *Launch) isUpdate(load, store uint32) bool {
+	a, b := l.kernel.sites.All[load], l.kernel.sites.All[store]
+	return l.roles[load]&reads != 0 && l.roles[store]&writes != 0 && l.lineOfSite(load).compare(l.lineOfSite(store)) <= 0 &&
+		a.Value.Imm == b.Value.Imm && sameValue(a.Address(), b.Address(), sameValueDepth)
+}
+
 func (l *Launch) explain(r *race) *diag.Finding {
-	here, there := r.later, r.earlier
-	if l.roles[there.site] < l.roles[here.site] && l.roles[here.site]&reads == 0 && there.Block != unknownBlock {
-		here, there = there, here
-	}
+	here, there := l.victim(r)
 	id, offset := memory.Split(r.address)
 	var object memory.Object
+	var params []*ir.Param
 	if inShared(id) {
 		object = l.config.Shared(id)
 	} else {
-		object = l.config.Space.Find(r.address).Object()
+		region := l.config.Space.Find(r.address)
+		object, params = region.Object(), region.Params
 	}
-	other, deed := l.name(there.Thread, here.Thread), verb(l.roles[there.site])
+	who, other := l.name(here.Thread, Thread{Block: unknownBlock}), l.name(there.Thread, here.Thread)
+	element, deed := object.Element(offset, int64(r.bytes)), verb(l.roles[there.site])
 	f := &diag.Finding{
 		Kind: diag.Race, Pos: l.valueAt(here.site).Pos, Kernel: l.kernel.sites.Funcs[0].Name, Count: r.count, Help: l.cure(r.scope(), here.site, there.site),
-		Message: fmt.Sprintf("%s %s %s, which %s %s, and nothing decides which comes first",
-			l.name(here.Thread, Thread{Block: unknownBlock}), verb(l.roles[here.site]), object.Element(offset, int64(r.bytes)), other, deed),
+		Message: fmt.Sprintf("%s %s %s, which %s %s, and nothing decides which comes first", who, verb(l.roles[here.site]), element, other, deed),
 	}
 	if l.roles[here.site]&writes != 0 && l.roles[there.site]&writes != 0 {
-		f.Message = fmt.Sprintf("%s and %s write different values to %s, and nothing decides which one stays",
-			l.name(here.Thread, Thread{Block: unknownBlock}), other, object.Element(offset, int64(r.bytes)))
+		f.Message = fmt.Sprintf("%s and %s write different values to %s, and nothing decides which one stays", who, other, element)
 	}
 	if !r.vague {
 		f.Other = l.valueAt(there.site).Pos
+	}
+	if f.Other.Valid() && f.Other != f.Pos {
 		f.Notes = []diag.Note{{Pos: f.Other, Message: fmt.Sprintf("%s %s it here", other, deed)}}
+	}
+	if len(params) > 1 {
+		f.Notes = append(f.Notes, diag.Note{
+			Pos: l.kernel.sites.Funcs[0].Pos, Message: fmt.Sprintf("'%s' and '%s' are given the same buffer", params[0].Name, params[1].Name),
+		})
 	}
 	return f
 }
@@ -172,19 +202,19 @@ func verb(r role) string {
 
 // cure returns the usual way to end a race between two sites.
 func (l *Launch) cure(s scope, here, there uint32) string {
-	a, b := l.kernel.sites.All[here], l.kernel.sites.All[there]
 	roles := l.roles[here] | l.roles[there]
-	sameElement := a.Value.Imm == b.Value.Imm && sameValue(a.Address(), b.Address(), sameValueDepth)
 	var cure string
 	switch {
 	case roles&atomic != 0 && s == inGrid:
 		cure = "blocks run in no fixed order, so a total is only safe to clear before the launch and to read after it"
 	case roles&atomic != 0:
 		cure = "an atomic is safe only against other atomics: put __syncthreads() between the atomics and this access"
-	case sameElement && roles&reads != 0 && (l.lineOfSite(here) == l.lineOfSite(there) || l.kernel.locks):
+	case l.isUpdate(here, there):
 		cure = "several threads update this element, so updates can be lost: use an atomic such as atomicAdd, or give each thread its own element"
 	case roles&reads == 0 && here == there:
 		cure = "give each thread its own element, or let only one thread store it; check that the index uses all it should of threadIdx and blockIdx"
+	case s == inGrid && l.Serial():
+		return "to hand data to another block, write it, call __threadfence(), and only then set the flag or counter that the reader waits for"
 	case s == inGrid:
 		cure = "__syncthreads() does not order different blocks: write the results to a second buffer, or split the kernel into two launches"
 	case s == inBlock:
@@ -196,7 +226,7 @@ func (l *Launch) cure(s scope, here, there uint32) string {
 		cure += "; volatile does not order threads"
 	}
 	if l.kernel.locks && roles&atomic == 0 {
-		cure += "; if a lock or flag guards it, call __threadfence() before releasing that"
+		cure += "; under a lock, call __threadfence() after the last access and before unlocking"
 	}
 	return cure
 }

@@ -297,11 +297,10 @@ func TestLongBlocks(t *testing.T) {
 
 func TestFindingsKeepTheFirstThread(t *testing.T) {
 	file := source.NewFile("k.cu", "a\nb\n")
-	var one, other Findings
+	var one Findings
 	one.Add(&diag.Finding{Kind: diag.Uninitialized, Pos: file.At(2), Message: "late", Count: 5}, Thread{3, 0})
-	other.Add(&diag.Finding{Kind: diag.Uninitialized, Pos: file.At(3), Message: "early"}, Thread{1, 9})
-	other.Add(&diag.Finding{Kind: diag.Uninitialized, Pos: file.At(0), Message: "above"}, Thread{2, 0})
-	one.Merge(&other)
+	one.Add(&diag.Finding{Kind: diag.Uninitialized, Pos: file.At(3), Message: "early"}, Thread{1, 9})
+	one.Add(&diag.Finding{Kind: diag.Uninitialized, Pos: file.At(0), Message: "above"}, Thread{2, 0})
 	var got []string
 	for _, f := range one.Sorted() {
 		got = append(got, fmt.Sprint(f.Message, f.Count))
