@@ -16,11 +16,12 @@ const maxWarnings = 100
 
 // Check adds warnings about the user's functions, each function's in source order.
 func Check(unit *tree.Unit, diags *diag.List) {
+	words := wordIndex{}
 	for _, fn := range unit.Funcs {
 		if fn.Body == nil || fn.Synthetic || fn.Pos.InSystemHeader() || len(*diags) >= maxWarnings {
 			continue
 		}
-		c := checker{fn: fn}
+		c := checker{fn: fn, words: words}
 		c.shadows()
 		c.uninitialized()
 		c.unused()
@@ -33,6 +34,7 @@ func Check(unit *tree.Unit, diags *diag.List) {
 
 type checker struct {
 	fn       *tree.Func
+	words    wordIndex
 	warnings diag.List
 }
 

@@ -93,7 +93,7 @@ func neverReturns(x tree.Expr) bool {
 	case *tree.Unwind:
 		return true
 	case *tree.Call:
-		return x.Func != nil && (x.Func.NoReturn || x.Func.Op == "trap")
+		return x.Func != nil && (x.Func.NoReturn || x.Func.Op == "trap" || x.Func.Name.Ident == "__assert_fail")
 	case *tree.Convert:
 		return neverReturns(x.X)
 	case *tree.Comma:

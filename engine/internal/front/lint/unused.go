@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"slices"
+
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
@@ -55,7 +57,7 @@ func (c *checker) reportUnused(v *tree.Var, u *usage, scope *tree.Block) {
 		return
 	}
 	// The text may use it where the tree does not: under #if, if constexpr or a disabled assert.
-	if spellings(v, scope.End) > u.writes {
+	if c.spellings(v, scope.End) > u.writes {
 		return
 	}
 	if u.writes == 0 {
@@ -67,7 +69,7 @@ func (c *checker) reportUnused(v *tree.Var, u *usage, scope *tree.Block) {
 }
 
 // spellings counts how often v's name stands between its declaration and end.
-func spellings(v *tree.Var, end source.Pos) (count int) {
+func (c *checker) spellings(v *tree.Var, end source.Pos) int {
 	start, end := v.Pos, end.Use()
 	if start.Use() != start { // a macro's variable is no business of its user's
 		return len(start.File.Text)
@@ -75,15 +77,26 @@ func spellings(v *tree.Var, end source.Pos) (count int) {
 	if end.File != start.File || end.Offset <= start.Offset {
 		return 0
 	}
-	lexer := token.NewLexer(source.NewFile("", start.File.Text[start.Offset:end.Offset]))
-	for previous := lexer.Next(); previous.Kind != token.EOF; {
-		t := lexer.Next()
-		if t.Text == v.Name && previous.Kind != token.Dot && previous.Kind != token.Arrow {
-			count++
+	offsets := c.words.in(start.File)[v.Name]
+	first, _ := slices.BinarySearch(offsets, start.Offset+1)
+	last, _ := slices.BinarySearch(offsets, end.Offset)
+	return last - first
+}
+
+// wordIndex gives, for each file that has been asked about, where each word stands other than as a member.
+type wordIndex map[*source.File]map[string][]int32
+
+func (index wordIndex) in(file *source.File) map[string][]int32 {
+	if index[file] == nil {
+		words, lexer := map[string][]int32{}, token.NewLexer(file)
+		for previous, t := token.EOF, lexer.Next(); t.Kind != token.EOF; previous, t = t.Kind, lexer.Next() {
+			if t.Kind == token.Ident && previous != token.Dot && previous != token.Arrow {
+				words[t.Text] = append(words[t.Text], t.Pos.Offset)
+			}
 		}
-		previous = t
+		index[file] = words
 	}
-	return count
+	return index[file]
 }
 
 func withoutConversions(x tree.Expr) tree.Expr {

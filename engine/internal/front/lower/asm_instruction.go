@@ -137,9 +137,9 @@ func (a *assembler) result(in *instruction) *ir.Value {
 		holds := a.compare(tree.Ge, true, a.source(in, 3), a.Const(in.from.register(), 0))
 		return a.Op(ir.OpSelect, in.to.register(), holds, a.read(in.operand(1), in.to), a.read(in.operand(2), in.to))
 	case "copysign":
-		t := ptxType{'b', in.from.bits}
-		sign := a.Const(t.register(), 1<<(t.bits-1))
-		return a.op(ir.OpOr, a.op(ir.OpAnd, a.read(in.operand(1), t), sign), a.op(ir.OpAnd, a.read(in.operand(2), t), a.not(sign)))
+		t := ptxType{'b', in.from.bits}.register()
+		sign := a.Const(t, 1<<(in.from.bits-1))
+		return a.op(ir.OpOr, a.op(ir.OpAnd, a.as(a.source(in, 1), t), sign), a.op(ir.OpAnd, a.as(a.source(in, 2), t), a.not(sign)))
 	case "dp4a":
 		return a.dotProduct(in)
 	case "redux":

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"warpbook/engine/internal/base/ir"
@@ -11,13 +12,14 @@ import (
 // call makes a call. A composite result goes to the address in result.
 func (f *function) call(x *tree.Call, result ...*ir.Value) *ir.Value {
 	if x.Func != nil {
-		return f.invoke(in(f.unit, x.Func), f.arguments(result, x.Args)...)
+		return f.invoke(in(f.unit, x.Func), f.arguments(result, x.Args, x.Func.Sig, leading(x.Func))...)
 	}
 	t := valueType(x.T)
 	if len(result) > 0 {
 		t = ir.Void
 	}
-	v := f.Op(ir.OpCallIndirect, t, f.arguments(append([]*ir.Value{f.value(x.Pointer)}, result...), x.Args)...)
+	first := append([]*ir.Value{f.value(x.Pointer)}, result...)
+	v := f.Op(ir.OpCallIndirect, t, f.arguments(first, x.Args, x.Pointer.Type().Elem.Func, 0)...)
 	f.afterUnwindingCall()
 	return unlessVoid(v)
 }
@@ -29,17 +31,65 @@ func unlessVoid(v *ir.Value) *ir.Value {
 	return v
 }
 
+// Where C++ leaves the order of arguments open, device code goes from left to right, and
+// host code, as g++ does on x86-64, from right to left. What f(rand(), rand()) gets depends on it.
+
+// argumentOrder returns the indices of n arguments as they are evaluated. The first few, up to fixed, always lead.
+func (f *function) argumentOrder(n, fixed int) []int {
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i
+	}
+	if f.m.Host && !f.System {
+		slices.Reverse(indices[min(fixed, n):])
+	}
+	return indices
+}
+
+// leading returns how many of a call's arguments C++17 has evaluated first [expr.call, over.match.oper].
+func leading(fn *tree.Func) int {
+	symbol, named := strings.CutPrefix(fn.Name.Ident, "operator")
+	switch {
+	case named && slices.Contains([]string{"<<", ">>", "[]", "()", "&&", "||", ",", "->*"}, symbol):
+		return 1
+	case named && strings.ContainsAny(symbol, "+-*/%^&|<>="):
+		return 0
+	case len(fn.Params) > 0 && fn.Params[0].Name == "this":
+		return 1
+	}
+	return 0
+}
+
 // arguments appends the values of args.
-func (f *function) arguments(first []*ir.Value, args []tree.Expr) []*ir.Value {
+func (f *function) arguments(first []*ir.Value, args []tree.Expr, sig *types.Signature, fixed int) []*ir.Value {
 	values := append(first, make([]*ir.Value, len(args))...)
-	for i, arg := range args {
-		if arg.Type().IsComposite() {
+	for _, i := range f.argumentOrder(len(args), fixed) {
+		switch arg := args[i]; {
+		case arg.Type().IsComposite():
 			values[len(first)+i] = f.materialise(arg)
-		} else {
+		case sig.Variadic && i == len(args)-1:
+			values[len(first)+i] = f.slots(arg)
+		default:
 			values[len(first)+i] = f.value(arg)
 		}
 	}
 	return values
+}
+
+// slots evaluates the last argument of a variadic call, which holds all those that match "...".
+func (f *function) slots(x tree.Expr) *ir.Value {
+	if address, ok := x.(*tree.Addr); ok {
+		if temp, ok := address.X.(*tree.Temp); ok {
+			if list, ok := temp.Init.(*tree.Aggregate); ok {
+				ordered := tree.Aggregate{Typed: list.Typed, ZeroFirst: list.ZeroFirst}
+				for _, i := range f.argumentOrder(len(list.Parts), 0) {
+					ordered.Parts = append(ordered.Parts, list.Parts[i])
+				}
+				return f.materialise(&ordered)
+			}
+		}
+	}
+	return f.value(x)
 }
 
 // materialise returns the address of a new object with the value x.
@@ -139,8 +189,8 @@ func (f *function) launch(x *tree.Launch) {
 		kernel = f.value(x.Pointer)
 	}
 	list := f.temporary(types.ArrayOf(types.Basic(types.Nullptr), int64(max(len(x.Args), 1)))).address
-	for i, arg := range x.Args {
-		f.Store(8, f.Offset(list, 8*int64(i)), f.materialise(arg))
+	for _, i := range f.argumentOrder(len(x.Args), 0) {
+		f.Store(8, f.Offset(list, 8*int64(i)), f.materialise(x.Args[i]))
 	}
 	launch := f.m.funcs[LaunchSymbol]
 	if launch == nil {

@@ -129,8 +129,8 @@ func (f *function) destroyLater(t *tree.Temp) {
 
 // cleanupsAt returns how many of the pending cleanups are still pending at a label.
 func (f *function) cleanupsAt(target *tree.Label) int {
-	if len(f.cleanups) == 0 {
-		return 0
+	if passed := f.label(target).cleanups; passed >= 0 || len(f.cleanups) == 0 {
+		return min(max(passed, 0), len(f.cleanups))
 	}
 	if f.parents == nil {
 		f.parents = map[*tree.Block]*tree.Block{}
@@ -138,10 +138,8 @@ func (f *function) cleanupsAt(target *tree.Label) int {
 	}
 	for b := target.In; b != nil; b = f.parents[b] {
 		i := slices.IndexFunc(f.scopes, func(s scope) bool { return s.block == b })
-		switch passed := f.label(target).cleanups; {
+		switch {
 		case i < 0:
-		case b == target.In && passed >= 0:
-			return passed
 		case i+1 < len(f.scopes):
 			return f.scopes[i+1].cleanups
 		default:

@@ -31,7 +31,11 @@ func (f *function) initialise(target place, x tree.Expr) {
 		if x.ZeroFirst {
 			f.clear(target, size)
 		}
-		f.invoke(in(f.unit, x.Ctor), f.arguments([]*ir.Value{target.address}, x.Args)...)
+		fixed := 0
+		if x.Listed {
+			fixed = len(x.Args)
+		}
+		f.invoke(in(f.unit, x.Ctor), f.arguments([]*ir.Value{target.address}, x.Args, x.Ctor.Sig, fixed)...)
 	case *tree.Call:
 		f.call(x, target.address)
 	case *tree.Conditional:

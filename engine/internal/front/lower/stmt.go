@@ -57,7 +57,7 @@ func isLabel(n tree.Node) bool {
 }
 
 func (f *function) statement(s tree.Stmt) {
-	if f.dead && !contains(s, isLabel) {
+	if f.dead && !contains(s, isLabel) || f.m.ctx.Err() != nil {
 		return
 	}
 	f.at(s)

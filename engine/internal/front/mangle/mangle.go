@@ -32,7 +32,14 @@ func Type(t *types.Type) string {
 }
 
 // Display returns a symbol's name without the parameters, as c++filt -p prints it.
-func Display(symbol string) string { return demangle.Filter(symbol, demangle.NoParams) }
+// Abbreviations can stand for a name of any length, so a long symbol is left as it is.
+func Display(symbol string) string {
+	const longestSymbol, longestName = 1000, 12 // the second is a power of two
+	if len(symbol) > longestSymbol {
+		return symbol
+	}
+	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(longestName))
+}
 
 func isPlain(n *types.Name) bool {
 	return n.CLinkage || n.Parent == nil && n.Template == nil && (n.Func == nil || n.Ident == "main")

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"strconv"
 	"strings"
 
 	"warpbook/engine/diag"
@@ -64,13 +65,26 @@ func (p *Preprocessor) directive(name token.Token) {
 		p.errorf(name.Pos, "#error %s", token.Spell(line))
 	case "warning":
 		p.diags.Warnf(diag.Directive, name.Pos, "#warning %s", token.Spell(line))
-	case "line", "ident": // messages always name the real line
+	case "line":
+		p.renumber(name, p.expandAll(line))
+	case "ident":
 	default:
 		if name.Kind == token.Stray {
 			p.reportStray(name)
 		} else if name.Kind != token.Number {
 			p.errorf(name.Pos, "there is no directive #%s", name.Text).Helpf("a comment starts with //")
 		}
+	}
+}
+
+func (p *Preprocessor) renumber(name token.Token, line []token.Token) {
+	if len(line) == 0 || line[0].Kind != token.Number {
+		p.errorf(name.Pos, "#line needs a number")
+		return
+	}
+	n, _ := strconv.Atoi(line[0].Text)
+	if p.file().lineShift = n - name.Pos.Line() - 1; len(line) > 1 && line[1].Kind == token.StringLit {
+		p.file().presumedName = line[1].Text
 	}
 }
 
@@ -132,6 +146,11 @@ func (p *Preprocessor) pragma(pos source.Pos, line []token.Token) {
 	switch line[0].Text {
 	case "once":
 		p.once[fileKey(p.file().File)] = true
+		return
+	case "push_macro", "pop_macro":
+		if len(line) > 2 {
+			p.stackMacro(strings.Trim(line[2].Text, `"`), line[0].Text == "push_macro")
+		}
 		return
 	case "unroll":
 		kind = token.PragmaUnroll

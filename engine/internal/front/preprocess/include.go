@@ -17,6 +17,9 @@ type openFile struct {
 	*source.File
 	lexer        token.Lexer
 	conditionals []conditional
+	// #line gives __FILE__ and __LINE__ another name and origin. Messages keep to the real ones.
+	presumedName string
+	lineShift    int
 }
 
 func (p *Preprocessor) file() *openFile { return p.files[len(p.files)-1] }

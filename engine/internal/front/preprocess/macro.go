@@ -110,6 +110,15 @@ func (p *Preprocessor) undef(directive token.Token, line []token.Token) {
 	}
 }
 
+// stackMacro saves a macro's definition, or brings back the one saved last.
+func (p *Preprocessor) stackMacro(name string, save bool) {
+	if stack := p.saved[name]; save {
+		p.saved[name] = append(stack, p.macros[name])
+	} else if last := len(stack) - 1; last >= 0 {
+		p.macros[name], p.saved[name] = stack[last], stack[:last]
+	}
+}
+
 // setSystemMacro defines or removes a built-in header's macro, leaving alone a user's of the same name.
 func (p *Preprocessor) setSystemMacro(name string, m *macro) {
 	if !p.DefinedByUser(name) {

@@ -40,8 +40,9 @@ type Preprocessor struct {
 	options  Options
 	// macros is what users' text sees, and systemMacros what built-in headers see.
 	macros, systemMacros map[string]*macro
-	once                 map[string]bool // keyed by fileKey
-	mentioned            []string        // the macros that users' files define or test
+	once                 map[string]bool     // keyed by fileKey
+	saved                map[string][]*macro // by #pragma push_macro
+	mentioned            []string            // the macros that users' files define or test
 	testedArch           bool
 	counter              int
 	spent                int // of maxTokens
@@ -66,6 +67,7 @@ type stop struct{}
 func New(language token.Language, extra ...string) *Preprocessor {
 	p := &Preprocessor{
 		language: language, macros: map[string]*macro{}, systemMacros: map[string]*macro{}, once: map[string]bool{},
+		saved: map[string][]*macro{},
 	}
 	p.predefine(extra)
 	return p
@@ -75,7 +77,7 @@ func New(language token.Language, extra ...string) *Preprocessor {
 // Many goroutines may fork one p.
 func (p *Preprocessor) Fork(options Options) *Preprocessor {
 	return &Preprocessor{
-		language: p.language, options: options,
+		language: p.language, options: options, saved: map[string][]*macro{},
 		macros: maps.Clone(p.macros), systemMacros: maps.Clone(p.systemMacros), once: maps.Clone(p.once),
 	}
 }

@@ -351,7 +351,7 @@ func hashArgs(args []types.Arg) (hash uint64) {
 	for _, arg := range args {
 		hash = (hash^arg.Bits)*prime + hashArgs(arg.Pack)
 		for t := arg.Type; t != nil; t = t.Elem {
-			if hash = (hash ^ uint64(t.Kind) ^ uint64(t.Len)<<8) * prime; t.Class != nil {
+			if hash = (hash ^ uint64(t.Kind) ^ uint64(t.Quals)<<8 ^ uint64(t.Len)<<16) * prime; t.Class != nil {
 				hash ^= maphash.Comparable(hashSeed, t.Class)
 			}
 		}

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"warpbook/engine/internal/front/constant"
@@ -147,7 +148,8 @@ func (c *checker) builtinCall(ident string, e *syntax.Call) (result operand, ok 
 		return operandOf(x), true
 	}
 	// The rest are the C library's functions under a second name.
-	if list := functionsOf(c.lookupIn(c.global, name, anyName)); list != nil {
+	list := slices.DeleteFunc(slices.Clone(functionsOf(c.lookupIn(c.global, name, anyName))), func(fn *function) bool { return !fn.Pos.InSystemHeader() })
+	if len(list) > 0 {
 		return c.callSet(&overloadSet{ident: name, list: list}, args, e.Pos), true
 	}
 	return operand{}, false

@@ -3,6 +3,7 @@ package sema
 import (
 	"slices"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
@@ -245,7 +246,10 @@ func (c *checker) finishClass(cl *class, rules types.LayoutRules) {
 			rules.POD = rules.POD && c.classes[elem.Class].userProvided == 0 && !elem.Class.Polymorphic
 		}
 	}
-	cl.LayOut(rules)
+	if cl.LayOut(rules); cl.Size > maxObjectBytes || cl.Size < 0 {
+		c.abandon(diag.Limit, cl.pos, "'%v' is larger than 256 TiB", cl.Name)
+		panic(stop{})
+	}
 	cl.state = defined
 	if cl.Polymorphic {
 		c.declareSpecialMembers(cl) // an implicit destructor may override

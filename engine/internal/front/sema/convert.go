@@ -335,7 +335,7 @@ func (c *checker) unwrapped(op operand, other *types.Type) operand {
 	}
 	for _, choice := range []*resolution{preferred, r} {
 		if conv := choice.conversion(); conv.fn != nil {
-			return c.invoke(conv.fn, &op, nil, false, op.pos)
+			return c.invoke(conv.fn, &op, nil, true, op.pos)
 		}
 	}
 	return op
@@ -349,7 +349,7 @@ func (c *checker) applyUser(conv conversion, op operand, to *types.Type) tree.Ex
 	case conv.fn.kind == constructorFunc:
 		return c.construct(conv.fn, to, []operand{op}, op.pos)
 	}
-	return c.copyInit(c.invoke(conv.fn, &op, nil, false, op.pos), to)
+	return c.copyInit(c.invoke(conv.fn, &op, nil, true, op.pos), to)
 }
 
 // convertPointer converts a pointer, a pointer to a member or a null constant, moving between a class and its base.

@@ -82,7 +82,9 @@ func (c *checker) declareCallOperator(l *closure, e *syntax.Lambda, inside *scop
 	} else {
 		c.makeTemplate(fn, templateHead{params, inside}, spec, d)
 	}
-	l.class.Name.Lambda = fn.pattern()
+	if l.class.Name.Lambda = fn.pattern(); l.outer != nil && l.outer.block != nil { // the ABI numbers each signature apart
+		l.class.Name.Ordinal = l.outer.nextOrdinal((&types.Signature{Params: fn.pattern().Params}).String())
+	}
 	l.class.scope.bind(callIdent, &overloads{[]*function{fn}})
 }
 

@@ -85,7 +85,11 @@ func (c *checker) listInit(op operand, t *types.Type, explicit bool) tree.Expr {
 	case fn.special&(copyConstructor|moveConstructor) != 0 && args[0].is(types.Record):
 		return c.directInit(args, t, op.pos)
 	}
-	return c.construct(fn, t, args, op.pos)
+	value := c.construct(fn, t, args, op.pos)
+	if construct, ok := value.(*tree.Construct); ok {
+		construct.Listed = true
+	}
+	return value
 }
 
 // listConstructors finds the viable constructors for a list, and their arguments [over.match.list].
@@ -280,6 +284,9 @@ func (c *checker) fillArray(at *cursor, t *types.Type, braces bool) *tree.Aggreg
 
 // emptyInit is the value of a subobject that the list does not reach.
 func (c *checker) emptyInit(t *types.Type, pos source.Pos) tree.Expr {
+	if cl := c.classOf(t, pos); cl != nil && cl.plain {
+		return zeroOf(pos, t)
+	}
 	return c.listInit(operand{list: &braced{}, pos: pos}, t, false)
 }
 

@@ -155,7 +155,10 @@ type origin struct {
 	depth  int
 }
 
-const maxInstantiationDepth = 900
+const (
+	maxInstantiationDepth = 900
+	maxEntities           = 200_000
+)
 
 // because returns the origin of work on name that the code at pos has caused.
 func (c *checker) because(pos source.Pos, name *types.Name) *origin {
@@ -172,6 +175,10 @@ func (c *checker) because(pos source.Pos, name *types.Name) *origin {
 		c.abandon(diag.Limit, first.pos, "instantiating '%v' nests templates more than %d deep", first.name, maxInstantiationDepth).
 			Notef(pos, "the recursion goes through here").
 			Helpf("end the recursion with a specialisation or with 'if constexpr'")
+		panic(stop{})
+	}
+	if len(c.classes)+len(c.functions) > maxEntities {
+		c.abandon(diag.Limit, pos, "the program, with all that its templates make, has more than %d classes and functions", maxEntities)
 		panic(stop{})
 	}
 	c.checkCancelled(pos)

@@ -47,7 +47,12 @@ func (p *parser) terminatedDeclaration() *SimpleDecl {
 
 // simple-declaration: specifiers (declarator initializer?), ... | specifiers declarator function-body
 func (p *parser) simpleDeclaration() *SimpleDecl {
-	decl := &SimpleDecl{Specifiers: p.specifiers(true)}
+	decl := &SimpleDecl{}
+	if p.atWord("main") && p.peek(1) == token.LParen && p.scope == p.names.global { // nvcc still assumes int
+		decl.Specifiers = Specifiers{At: p.here(), Type: &Builtin{At: p.here(), Kind: token.Int}}
+	} else {
+		decl.Specifiers = p.specifiers(true)
+	}
 	p.checkSpecifiers(&decl.Specifiers)
 	if p.at(token.Semicolon) {
 		return decl

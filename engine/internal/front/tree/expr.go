@@ -218,6 +218,7 @@ type Comma struct {
 // Call calls Func or, if that is nil, the function that Pointer points at. Args match
 // Func.Params; a composite one initialises the callee's own copy. The arguments
 // of a variadic call are already in slots, whose address comes last. A call is never a place.
+// The order of the arguments is open where C++ leaves it so.
 type Call struct {
 	Typed
 	Func    *Func
@@ -239,12 +240,12 @@ type Launch struct {
 type Zero struct{ Typed }
 
 // Construct is a class value: it clears the object if ZeroFirst, and calls Ctor with the
-// object's address followed by Args.
+// object's address followed by Args. If Listed, they stood in braces, which fixes their order.
 type Construct struct {
 	Typed
-	ZeroFirst bool
-	Ctor      *Func
-	Args      []Expr
+	ZeroFirst, Listed bool
+	Ctor              *Func
+	Args              []Expr
 }
 
 // Aggregate is a composite value given part by part. It clears the object if

@@ -20,6 +20,8 @@ type Name struct {
 	Ordinal int
 	// Namespace marks a namespace, and CLinkage a name that is not mangled.
 	Namespace, CLinkage bool
+
+	spelledArgs string
 }
 
 // ArgKind is the form of a template argument.

@@ -109,12 +109,23 @@ func (n *Name) String() string {
 	case own == "":
 		own = "(unnamed)"
 	case n.Template != nil:
-		own += "<" + joinArgs(withoutPolicies(n.Args)) + ">"
+		own += n.argumentList()
 	}
-	if n.Parent == nil || n.Parent.Func != nil || n.Parent.String() == "" {
+	if n.Parent == nil || n.Parent.Func != nil {
 		return own
 	}
-	return n.Parent.String() + "::" + own
+	return strings.TrimPrefix(n.Parent.String()+"::"+own, "::")
+}
+
+// argumentList is bounded and remembered, since each level of nesting can double its length.
+func (n *Name) argumentList() string {
+	const longest = 1000
+	if n.spelledArgs == "" {
+		if n.spelledArgs = "<" + joinArgs(withoutPolicies(n.Args)) + ">"; len(n.spelledArgs) > longest {
+			n.spelledArgs = "<...>"
+		}
+	}
+	return n.spelledArgs
 }
 
 // withoutPolicies drops the last arguments of a standard container, which nobody writes.

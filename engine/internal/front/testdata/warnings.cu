@@ -1,0 +1,121 @@
+// Every line that should warn is marked. The rest are look-alikes that must stay silent.
+__device__ int total;
+__constant__ float gain;
+struct Cell { float v[3]; int n; };
+enum Side { left, right };
+__device__ void fill(int& n, float* v) { n = 1, v[0] = 2; }
+
+__global__ void shadows(int* out, int n) {
+    __shared__ int best;
+    if (threadIdx.x == 0) {
+        int best = 1;  // warning shadow
+        int total = best;  // warning shadow
+        for (int n = 0; n < 2; n++) out[n] = total;  // warning shadow
+    }
+    int i = best = n;
+    for (int i = 0; i < 2; i++) out[i] = best;
+    auto twice = [](int k) { int n = 2 * k; return n; };
+    out[i] = twice(i);
+}
+
+int hostCopy() { int total = 0; return total; }
+
+__global__ void unset(float* x, int n) {
+    float sum, product, top, previous, late, filled[2];
+    int counts[4], m, k;
+    Cell cell, other;
+    for (int i = 0; i < n; i++) {
+        sum += x[i];  // warning uninitialized
+        product = product * x[i];  // warning uninitialized
+        if (x[i] > top) top = x[i];  // warning uninitialized
+        if (i > 0) x[i] -= previous;
+        previous = x[i];
+        counts[i & 3]++;  // warning uninitialized
+    }
+    for (int i = 0; i < n; i++) {
+        if (i == 0) { late = 0; continue; }
+        x[i] = late;
+    }
+    fill(m, filled);
+    if (n) k = 1;
+    x[0] = cell.n;  // warning uninitialized
+    other = cell;
+    x[1] = sum + product + top + filled[0] + m + k + counts[0] + other.n;
+}
+
+template <int N> __device__ float discarded(float* x) {
+    float scale = 2, v[N] = {};
+    if constexpr (N > 2) return scale * v[2];
+    if (N > 4) return v[4];
+    return N > 3 ? v[3] : x[0];
+}
+
+__global__ void unused(float* x, int n) {
+    int never;  // warning unused
+    float wasted = 0;  // warning unused
+    __shared__ float tile[32];  // warning unused
+    const int size = 4;
+    float v[size];
+    [[maybe_unused]] int spare;
+    int old = atomicAdd(&total, 1);
+    int silenced;
+    (void)silenced;
+    volatile int sink = n;
+    int onlyWhenDebugging = n;
+#ifdef DEBUG
+    printf("%d", onlyWhenDebugging);
+#endif
+    for (int i = 0; i < n; i++) wasted += x[i];
+    tile[threadIdx.x] = x[0];
+    v[0] = discarded<2>(x);
+    x[0] = v[0];
+}
+
+__global__ void bounds(float* x, Cell* cell) {
+    constexpr int N = 4;
+    __shared__ float grid[N][N + 1];
+    grid[N - 1][N] = 0;
+    grid[N][0] = 0;  // warning array-bounds
+    x[0] = grid[0][-1];  // warning array-bounds
+    x[1] = cell->v[3];  // warning array-bounds
+    x[2] = &grid[N][0] - &grid[0][0];
+    x[3] = *(&cell->v[4]);  // warning array-bounds
+}
+
+__device__ int sign(int x) {
+    if (x < 0) return -1;
+    else if (x > 0) return 1;
+}  // warning missing-return
+
+__device__ int find(const int* v) {
+    for (int i = 0; i < 8; i++)
+        if (v[i]) return i;
+}  // warning missing-return
+
+__device__ int spin(volatile int* v) {
+    for (;;)
+        switch (*v) {
+        case 0: break;
+        default: return *v;
+        }
+}
+
+__device__ int flip(Side s) {
+    switch (s) {
+    case left: return 1;
+    case right: return 0;
+    }
+}
+
+__device__ int checked(int x) {
+    if (x) return x;
+    assert(false);
+}
+
+int fails(int x) {
+    if (x) return x;
+    if (x < 0) throw x;
+    exit(1);
+}
+
+int main() { cudaError_t status = cudaDeviceSynchronize(); }
