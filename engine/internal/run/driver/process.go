@@ -98,5 +98,12 @@ func (p *Process) Report(f *diag.Finding) {
 	p.reported = f
 }
 
-// Findings returns what has been reported, in the order of first sight.
-func (p *Process) Findings() []*diag.Finding { return p.findings.List() }
+// Findings returns what has been reported, in the order of first sight. Once a
+// launch or a copy has failed, it is no news that the host finds its results unset.
+func (p *Process) Findings() []*diag.Finding {
+	all := p.findings.List()
+	if slices.ContainsFunc(all, func(f *diag.Finding) bool { return f.Fatal() && (f.Kernel != "" || f.Kind == diag.Memcpy) }) {
+		return slices.DeleteFunc(all, func(f *diag.Finding) bool { return f.Kind == diag.Uninitialized && f.Kernel == "" })
+	}
+	return all
+}
