@@ -6,6 +6,7 @@ import (
 
 	"warpbook/engine/internal/front/constant"
 	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
@@ -117,8 +118,20 @@ func (c *checker) valueArg(e syntax.Expr) types.Arg {
 			c.named[fn.Name] = &overloads{[]*function{fn}}
 			return types.Arg{Kind: types.AddressArg, Type: c.pointerTypeOf(fn, op.pos), Name: fn.Name}
 		}
+		// The parameter's type will choose.
+		name := &types.Name{Ident: op.set.ident}
+		c.undecided[name] = op.set
+		return types.Arg{Kind: types.AddressArg, Type: voidPtr, Name: name}
 	}
-	x := c.value(c.unwrapped(c.typed(op), boolType))
+	op = c.unwrapped(c.typed(op), boolType)
+	if ref, ok := op.x.(*tree.VarRef); ok && c.statics[ref.Var] != nil && (c.constants[ref.Var] == nil || !ref.T.IsScalar()) {
+		return types.Arg{Kind: types.AddressArg, Type: op.referenceType(), Name: c.statics[ref.Var].name}
+	}
+	return c.scalarArg(op)
+}
+
+func (c *checker) scalarArg(op operand) types.Arg {
+	x := c.value(op)
 	if t := x.Type(); !t.IsScalar() || t.IsFloat() {
 		panic(c.errorf(op.pos, "a template argument cannot have the type '%v'", t))
 	}
@@ -203,9 +216,16 @@ func (head templateHead) placeholders() []types.Arg {
 
 // withPatterns runs work where the parameters stand for themselves.
 func (c *checker) withPatterns(head templateHead, work func()) {
-	defer c.restore(c.env)
-	c.env = env{scope: c.bindParams(head, head.placeholders()), origin: c.origin, pattern: true, unevaluated: true}
-	work()
+	failure := c.attempt(func() {
+		c.env = env{scope: c.bindParams(head, head.placeholders()), origin: c.origin, pattern: true, unevaluated: true}
+		work()
+	})
+	if failure == errDependent {
+		failure = c.unsupported(head.params[0].Pos, "expanding the packs of two templates together")
+	}
+	if failure != nil {
+		panic(failure)
+	}
 }
 
 // spread gives each parameter its share of a flat list. Those that get none have no argument yet.
@@ -299,11 +319,24 @@ func (c *checker) fitArg(t *template, p *syntax.TemplateParam, arg types.Arg, po
 
 func (c *checker) fitValue(p *syntax.TemplateParam, arg types.Arg, pos source.Pos) types.Arg {
 	t := c.typePattern(p.Value)
-	if t.Dependent() { // auto, or a type that is not known yet
+	if t.Dependent() && (c.pattern || t.IsReference()) {
 		return arg
 	}
-	if t = decay(t); arg.Kind == types.AddressArg && t.IsReference() && types.Similar(t.Elem, arg.Type.Elem) {
+	if t = decay(t); c.undecided[arg.Name] != nil {
+		fn := c.functionOfType(c.undecided[arg.Name], t.NonReference(), pos)
+		if fn == nil {
+			panic(c.errorf(pos, "no '%s' has the type '%v'", arg.Name.Ident, t))
+		}
+		c.named[fn.Name], arg.Name, arg.Type = &overloads{[]*function{fn}}, fn.Name, c.pointerTypeOf(fn, pos)
+	}
+	switch {
+	case arg.Kind == types.AddressArg && t.IsReference() && types.Similar(t.Elem, arg.Type.Elem):
 		arg.Type = t
+		return arg
+	case arg.Type.IsReference() && arg.Type.Elem.Kind != types.Function:
+		arg = c.scalarArg(operandOf(varRef(pos, c.named[arg.Name].(*variable).Var)))
+	}
+	if t.Dependent() { // auto
 		return arg
 	}
 	if !t.IsScalar() || t.IsFloat() || !c.standard(operandOf(constOf(pos, arg.Type, arg.Bits)), t).viable() {

@@ -32,7 +32,7 @@ func (c *checker) namedCall(name *syntax.Name, e *syntax.Call) operand {
 	if namesType(found) {
 		return c.constructExpr(&syntax.Construct{At: e.At, Type: typeNamed(name), Init: &syntax.Init{At: e.At, Style: syntax.Parens, Args: e.Args}})
 	}
-	if found == nil && in == nil {
+	if found == nil && in == nil && name.Kind != syntax.ConversionName {
 		if result, ok := c.builtinCall(name.Ident, e); ok {
 			return result
 		}

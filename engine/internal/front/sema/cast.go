@@ -94,15 +94,18 @@ func (c *checker) staticCast(op operand, t *types.Type, pos source.Pos) tree.Exp
 	case t.Kind == types.Void:
 		return convertScalar(c.discard(c.typed(op).x), voidType)
 	case t.Kind == types.Record:
+		c.checkObjectType(t, pos)
 		return c.directInit([]operand{op}, t, pos)
-	case op.set != nil && !c.implicit(op, t).viable():
-		return nil
-	case op.set != nil:
+	case op.set != nil && c.implicit(op, t).viable():
 		return c.copyInit(op, t)
 	}
+	op = c.typed(op)
 	from := op.x.Type()
 	if t.IsReference() && op.x.IsPlace() && bitField(op.x) == nil && c.isRelatedEitherWay(from, t.Elem, pos) {
 		return addressAs(c.viewAs(op.x, t.Elem), t)
+	}
+	if bitField(op.x) != nil && t.Kind == types.RValueRef {
+		op = operandOf(c.value(op))
 	}
 	if c.implicit(op, t).viable() || from.Kind == types.Nullptr && t.Kind == types.Bool ||
 		from.Kind == types.Record && c.viaConversionFunction(op, t, true).viable() {
@@ -136,6 +139,7 @@ func (c *checker) reinterpretCast(op operand, t *types.Type) tree.Expr {
 	switch {
 	case t.Kind == types.Pointer && (from.Kind == types.Pointer || from.Underlying().IsInteger()),
 		(from.Kind == types.Pointer || from.Kind == types.Nullptr) && t.IsInteger(),
+		from.Kind == types.MemberPointer && t.Kind == types.MemberPointer,
 		from.IsScalar() && !from.IsFloat() && types.Similar(from, t):
 		return convertScalar(c.value(op), t)
 	}

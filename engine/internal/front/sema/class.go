@@ -94,7 +94,7 @@ func (c *checker) classSpecifier(spec *syntax.ClassSpec, alone bool) *types.Type
 	if !spec.Defined {
 		return cl.Type()
 	}
-	if cl.spec != nil {
+	if cl.spec != nil && (!cl.instance || cl.state != declared || !spec.Name.Qualified()) {
 		panic(c.redefinition(spec.Name.Ident, spec.Name.Pos, cl.spec.Pos))
 	}
 	cl.spec = spec

@@ -134,6 +134,9 @@ func (c *checker) scalarConversion(op operand, from, to *types.Type) conversion 
 	case types.Similar(from, to):
 		return conversion{rank: exact}
 	case isNumber(from) && to.IsArithmetic():
+		if from.Kind == types.Enumeration && from.Enum.Fixed && types.Similar(from.Elem, to) {
+			return conversion{rank: promotion, penalty: -1}
+		}
 		if types.Similar(promoted(from), to) || from.Kind == types.Float && to.Kind == types.Double {
 			return conversion{rank: promotion}
 		}
@@ -307,6 +310,9 @@ func (c *checker) conversionsTo(cl *class, to *types.Type, pos source.Pos) []*fu
 			list = append(list, fn)
 		}
 	}
+	if fn := c.genericLambdaConversion(cl.closure, to, pos); fn != nil {
+		list = append(list, fn)
+	}
 	own := len(list)
 	for _, base := range cl.bases {
 		for _, fn := range c.conversionsTo(base, to, pos) {
@@ -319,16 +325,16 @@ func (c *checker) conversionsTo(cl *class, to *types.Type, pos source.Pos) []*fu
 }
 
 // unwrapped converts a class to the scalar that a built-in operator can use, if there is
-// one. Among several it prefers the type of the operator's other operand, which may be nil.
+// one. Among several it prefers the type of the operator's other operand, which may be nil, or voidPtr for any pointer.
 func (c *checker) unwrapped(op operand, other *types.Type) operand {
 	cl := c.classOf(op.x.Type(), op.pos)
 	if cl == nil || cl.plain && len(cl.conversions) == 0 && len(cl.bases) == 0 {
 		return op
 	}
 	r, preferred := c.newResolution(op.pos), c.newResolution(op.pos)
-	for _, fn := range c.conversionsTo(cl, nil, op.pos) {
+	for _, fn := range c.conversionsTo(cl, other, op.pos) {
 		if result := fn.Sig.Result.NonReference(); !fn.explicit && result.Kind != types.Record {
-			if r.consider(fn, attempt{object: &op}); other != nil && types.Similar(result, other) {
+			if r.consider(fn, attempt{object: &op}); other != nil && (types.Similar(result, other) || other == voidPtr && result.Kind == types.Pointer) {
 				preferred.consider(fn, attempt{object: &op})
 			}
 		}

@@ -383,7 +383,7 @@ func (c *checker) declareEnum(home *scope, ident string, spec *syntax.EnumSpec) 
 	if old := home.tags[ident]; old != nil && old.t.Kind == types.Enumeration && len(c.enums[old.t.Enum].names) == 0 {
 		return old.t
 	}
-	t := &types.Type{Kind: types.Enumeration, Elem: intType, Enum: &types.Enum{Name: c.newName(home, ident), Scoped: spec.Scoped}}
+	t := &types.Type{Kind: types.Enumeration, Elem: intType, Enum: &types.Enum{Name: c.newName(home, ident), Scoped: spec.Scoped, Fixed: spec.Underlying != nil}}
 	if spec.Underlying != nil {
 		if t.Elem = c.typeID(spec.Underlying).Unqualified(); !t.Elem.IsInteger() {
 			panic(c.errorf(spec.Underlying.Pos, "an enumeration cannot be based on '%v'", t.Elem))
@@ -433,7 +433,9 @@ func (c *checker) defineEnum(t *types.Type, spec *syntax.EnumSpec, home *scope) 
 		}
 		all = append(all, value)
 		lowest, highest = min(lowest, int64(next.Bits)), max(highest, int64(next.Bits))
-		next.Bits++
+		if next.Bits++; !fixed && constant.Normalize(next.Bits, next.Type) != next.Bits {
+			next.Type = longType
+		}
 	}
 	if !fixed {
 		t.Elem, t.Enum.Promoted = enumTypes(lowest, highest)

@@ -14,8 +14,8 @@ import (
 
 type deduction struct {
 	checker *checker
-	params  []*syntax.TemplateParam
-	args    []types.Arg
+	templateHead
+	args []types.Arg
 	// explicit holds the arguments that were written, which nothing is deduced for. It may be nil.
 	explicit []types.Arg
 	// position is the element of packs that is being deduced.
@@ -26,7 +26,7 @@ type deduction struct {
 }
 
 func (c *checker) newDeduction(head templateHead) *deduction {
-	return &deduction{checker: c, params: head.params, args: make([]types.Arg, len(head.params))}
+	return &deduction{checker: c, templateHead: head, args: make([]types.Arg, len(head.params))}
 }
 
 // isFixed reports whether a parameter, or its current element, was given explicitly.
@@ -129,8 +129,14 @@ func (d *deduction) unifySignature(p, s *types.Signature) bool {
 		}
 		return args
 	}
+	patterns := asArgs(p.Params)
+	for i, t := range p.Params[:min(len(p.Params), len(s.Params))] {
+		if isForwarding(t) && s.Params[i].Kind == types.LValueRef {
+			patterns[i].Type = t.Elem
+		}
+	}
 	return p.Variadic == s.Variadic && p.Quals == s.Quals && p.Ref == s.Ref &&
-		(s.Result == autoType || d.unify(p.Result, s.Result, false)) && d.unifyArgs(asArgs(p.Params), asArgs(s.Params))
+		(s.Result == autoType || d.unify(p.Result, s.Result, false)) && d.unifyArgs(patterns, asArgs(s.Params))
 }
 
 func (d *deduction) unifyApplied(p, t *types.Type) bool {
@@ -154,6 +160,8 @@ func (d *deduction) unifyArg(p, arg types.Arg) bool {
 	switch {
 	case !p.Dependent():
 		return sameValue(p, arg)
+	case p.Type.Kind == types.Param && p.Type.Quals == 0 && d.isFixed(p.Type.Len):
+		return sameValue(d.args[p.Type.Len], arg) || arg.Kind == types.AddressArg
 	case arg.Kind == types.TypeArg:
 		return d.unify(p.Type, arg.Type, false)
 	case p.Type.Kind == types.Param:
@@ -164,15 +172,18 @@ func (d *deduction) unifyArg(p, arg types.Arg) bool {
 
 // unifyValueType deduces the T of "template <class T, T V>" from the argument for V.
 func (d *deduction) unifyValueType(i int64, arg types.Arg) bool {
-	if id := d.params[i].Value; id != nil && len(id.Derived) == 0 {
-		if name, ok := id.Type.(*syntax.Name); ok && !name.Qualified() {
-			j := slices.IndexFunc(d.params, func(p *syntax.TemplateParam) bool { return p.Name == name.Ident })
-			if j >= 0 && d.args[j].Kind == types.NoArg {
-				return d.set(int64(j), typeArg(arg.Type))
-			}
-		}
+	id := d.params[i].Value
+	if id == nil || d.scope == nil {
+		return true
 	}
-	return true
+	if _, builtIn := id.Type.(*syntax.Builtin); builtIn && len(id.Derived) == 0 {
+		return true
+	}
+	var pattern *types.Type
+	d.checker.withPatterns(d.templateHead, func() { pattern = d.checker.typePattern(id) })
+	open := false
+	eachParam(pattern, func(j int64) { open = open || d.args[j].Kind == types.NoArg })
+	return !open || d.unify(pattern, arg.Type, true)
 }
 
 // unifyArgs matches two flat lists.
@@ -230,6 +241,10 @@ func (d *deduction) expand(pattern *types.Type, count int, match func(i int) boo
 	return true
 }
 
+func isForwarding(p *types.Type) bool {
+	return p.Kind == types.RValueRef && p.Elem.Kind == types.Param && p.Elem.Quals == 0
+}
+
 // argument deduces from one argument of a call [temp.deduct.call].
 func (d *deduction) argument(p *types.Type, op operand) bool {
 	switch {
@@ -246,7 +261,7 @@ func (d *deduction) argument(p *types.Type, op operand) bool {
 		return false
 	case !p.IsReference():
 		t = decay(t)
-	case p.Kind == types.RValueRef && p.Elem.Kind == types.Param && p.Elem.Quals == 0 && op.isLValue():
+	case isForwarding(p) && op.isLValue():
 		t = types.ReferenceTo(t, types.LValueRef)
 	}
 	return d.unifyOrBase(p.NonReference(), t, op.pos)
@@ -467,7 +482,7 @@ func (c *checker) orderTemplates(f, g *function, count int) int {
 		return 0
 	}
 	for i := range min(len(a), len(b)) {
-		switch x, y := a[i], b[i]; {
+		switch x, y := unexpanded(a[i]), unexpanded(b[i]); {
 		case !x.IsReference() || !y.IsReference():
 		case x.Kind != y.Kind:
 			return preferring(x.Kind == types.LValueRef)
@@ -479,6 +494,13 @@ func (c *checker) orderTemplates(f, g *function, count int) int {
 		return preferring(g.hasPack())
 	}
 	return 0
+}
+
+func unexpanded(t *types.Type) *types.Type {
+	if t.Kind == types.Expansion {
+		return t.Elem
+	}
+	return t
 }
 
 // orderingParams returns the parameters that a call gives arguments for, with the object if only fn has one.

@@ -60,6 +60,8 @@ type function struct {
 	origin     *origin
 	// dispatcher is what a pointer to this member function points at, if it is virtual.
 	dispatcher *function
+	// asPointer converts a lambda to a pointer to a function like this one.
+	asPointer *function
 }
 
 type defaultArg struct {
@@ -146,7 +148,7 @@ func (c *checker) functionShell(home *scope, spec *syntax.Specifiers, d *syntax.
 	}
 	allocates := d.Name.Op == token.New || d.Name.Op == token.Delete
 	fn.static = home.class != nil && (flags&syntax.Static != 0 || allocates)
-	fn.explicit, fn.virtual, fn.constexpr = flags&syntax.Explicit != 0, flags&syntax.Virtual != 0, flags&syntax.Constexpr != 0
+	fn.explicit, fn.virtual, fn.constexpr = flags&syntax.Explicit != 0, flags&syntax.Virtual != 0, flags&syntax.Constexpr != 0 || d.Defaulted
 	fn.pure, fn.deleted, fn.defaulted = d.Pure, d.Deleted, d.Defaulted
 	fn.Instance = c.scope.inInstance()
 	fn.Inline = flags&(syntax.Inline|syntax.Constexpr|syntax.ForceInline) != 0 || c.scope.home().class != nil && d.Body != nil ||

@@ -209,8 +209,7 @@ func (c *checker) directInit(args []operand, t *types.Type, pos source.Pos) tree
 }
 
 func (c *checker) directClassInit(args []operand, t *types.Type, pos source.Pos) tree.Expr {
-	c.checkObjectType(t, pos)
-	cl := c.classes[t.Class]
+	cl := c.classes[c.complete(t, pos).Class]
 	if op := args[0]; len(args) == 1 && op.is(types.Record) {
 		if c.isRelated(op.x.Type(), t, pos) {
 			return c.copyClass(op, t, true)

@@ -47,7 +47,7 @@ func (c *checker) lambda(e *syntax.Lambda) operand {
 	}
 	c.finishClass(cl, types.LayoutRules{})
 	if len(cl.fields) == 0 && l.call.template == nil {
-		c.addFunctionPointerConversion(l)
+		cl.conversions = append(cl.conversions, c.functionPointerConversion(l, l.call))
 	}
 	value := &tree.Aggregate{Typed: valueAt(e.Pos, cl.Type())}
 	for i, sub := range cl.subobjects() {
@@ -243,9 +243,29 @@ func (c *checker) isCopyInLambda(x tree.Expr) bool {
 	return ok && c.classes[member.X.Type().Class].closure != nil && !member.Field.Type.Quals.Has(types.Const)
 }
 
-// addFunctionPointerConversion lets a lambda without captures stand for a plain function.
-func (c *checker) addFunctionPointerConversion(l *closure) {
-	pos, call := l.class.pos, l.call
+// genericLambdaConversion returns the conversion of a generic lambda to the type to, or nil. l and to may be nil.
+func (c *checker) genericLambdaConversion(l *closure, to *types.Type, pos source.Pos) *function {
+	if l == nil || to == nil || l.call.template == nil || len(l.sources) > 0 || to.Kind != types.Pointer || to.Elem.Kind != types.Function {
+		return nil
+	}
+	sig := *to.Elem.Func
+	sig.Quals = l.call.pattern().Quals
+	call := c.deduceAddress(l.call, nil, types.FunctionOf(&sig), pos)
+	if call == nil {
+		return nil
+	}
+	if call.deducesResult {
+		c.deduceResult(call, pos)
+	}
+	return c.functionPointerConversion(l, call)
+}
+
+// functionPointerConversion lets a lambda without captures stand for a plain function.
+func (c *checker) functionPointerConversion(l *closure, call *function) *function {
+	if call.asPointer != nil {
+		return call.asPointer
+	}
+	pos := l.class.pos
 	sig := &types.Signature{Result: call.Sig.Result, Params: call.Sig.Params, Variadic: call.Sig.Variadic}
 	fn := c.newFunction(l.class.Name, "operator", pos)
 	fn.setSignature(&types.Signature{Result: types.PointerTo(types.FunctionOf(sig)), Quals: types.Const})
@@ -259,5 +279,6 @@ func (c *checker) addFunctionPointerConversion(l *closure) {
 		})
 		c.emit(&tree.Return{At: tree.At{Pos: pos}, X: funcAddr(pos, plain)})
 	}
-	l.class.conversions = append(l.class.conversions, fn)
+	call.asPointer = fn
+	return fn
 }

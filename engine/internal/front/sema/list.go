@@ -63,8 +63,7 @@ func (c *checker) listInit(op operand, t *types.Type, explicit bool) tree.Expr {
 	case t.Kind != types.Record:
 		panic(c.errorf(op.pos, "'%v' cannot be initialised with this list", t))
 	}
-	c.checkObjectType(t, op.pos)
-	cl := c.classes[t.Class]
+	cl := c.classes[c.complete(t, op.pos).Class]
 	switch {
 	case initializerListElem(t) != nil:
 		return c.initializerList(op, t)

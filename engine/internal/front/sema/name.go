@@ -14,6 +14,9 @@ func (c *checker) nameExpr(name *syntax.Name) operand {
 	if in != nil && in.class != nil && (e == nil || name.Ident == assignIdent) {
 		e = c.findMember(in.class, &name.Segment)
 	}
+	if self := c.selfType(); in == nil && name.Kind == syntax.ConversionName && self != nil {
+		e = c.findMember(c.classes[self.Class], &name.Segment)
+	}
 	if e != nil {
 		return c.entityOperand(e, name)
 	}

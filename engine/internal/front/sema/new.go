@@ -144,7 +144,7 @@ func (c *checker) destroyElements(first, count tree.Expr) tree.Expr {
 }
 
 func (c *checker) deleteExpr(e *syntax.Delete) operand {
-	pos, x := e.Pos, c.value(c.unwrapped(c.typed(c.expr(e.X)), nil))
+	pos, x := e.Pos, c.value(c.unwrapped(c.typed(c.expr(e.X)), voidPtr))
 	if x.Type().Kind != types.Pointer || x.Type().Elem.Kind == types.Function {
 		panic(c.errorf(pos, "'delete' needs a pointer to an object, not '%v'", x.Type()))
 	}

@@ -129,7 +129,7 @@ func (c *checker) dereference(op operand, pos source.Pos) operand {
 	if len(op.extents) > 1 {
 		return c.variableRow(op, longConst(pos, 0), pos)
 	}
-	op = c.unwrapped(c.typed(op), nil)
+	op = c.unwrapped(c.typed(op), voidPtr)
 	if decay(op.x.Type()).Kind != types.Pointer {
 		panic(c.errorf(pos, "'%v' is not a pointer, so '*' cannot be applied to it", op.x.Type()))
 	}
@@ -383,7 +383,7 @@ func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
 			return result
 		}
 	}
-	base, i := c.unwrapped(x, nil), c.unwrapped(c.typed(i), longType)
+	base, i := c.unwrapped(x, voidPtr), c.unwrapped(c.typed(i), longType)
 	if isIntegral(base.x.Type()) && decay(i.x.Type()).Kind == types.Pointer {
 		base, i = i, base
 	}
@@ -464,6 +464,9 @@ func (c *checker) commonValue(x, y operand) *types.Type {
 			return b
 		case toA.viable() && (!toB.viable() || toA.rank < toB.rank):
 			return a
+		}
+		if x, y = c.unwrapped(x, nil), c.unwrapped(y, nil); x.x.Type().IsScalar() && y.x.Type().IsScalar() {
+			return c.commonValue(x, y)
 		}
 		return nil
 	case isNumber(a) && isNumber(b):

@@ -141,6 +141,10 @@ func (r *resolution) better(a, b *candidate) bool {
 		if order := c.orderTemplates(f.from, g.from, len(a.conversions)); order != 0 {
 			return order < 0
 		}
+		// One template may have been declared in one spelling and defined in another.
+		if (f.from.def == nil) != (g.from.def == nil) && f.pattern().SameParams(g.pattern()) {
+			return f.from.def != nil
+		}
 	}
 	if f.class != nil && g.class != nil && f.class != g.class {
 		return f.class.derivesFrom(g.class)

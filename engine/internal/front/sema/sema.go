@@ -51,6 +51,7 @@ func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.Lis
 		literals:     map[literal]*tree.Var{},
 		typeInfos:    map[string]*tree.Var{},
 		mentions:     map[syntax.Node]*mentions{},
+		undecided:    map[*types.Name]*overloadSet{},
 		statics:      map[*tree.Var]*variable{},
 		substituting: map[substitution]bool{},
 		topics:       map[*diag.Diagnostic]string{},
@@ -98,6 +99,8 @@ type checker struct {
 	enums     map[*types.Enum]*scope
 	functions map[*tree.Func]*function
 	named     map[*types.Name]entity
+	// undecided holds the overloaded names that have been given as template arguments.
+	undecided map[*types.Name]*overloadSet
 	statics   map[*tree.Var]*variable
 
 	// constants holds the values of the variables that constant expressions may read.

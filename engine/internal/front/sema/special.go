@@ -62,16 +62,15 @@ func (c *checker) declareSpecialMembers(cl *class) {
 	}
 	cl.hasSpecialMembers = true
 	self, user := cl.Type(), cl.userDeclared
-	copied := types.ReferenceTo(self.Qualified(types.Const), types.LValueRef)
 	moved, assigned := types.ReferenceTo(self, types.RValueRef), types.ReferenceTo(self, types.LValueRef)
 	if user&anyConstructor == 0 {
 		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType).deleted = cl.closure != nil
 	}
 	if user&copyConstructor == 0 {
-		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, copied).deleted = user&anyMove != 0
+		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, c.copiedType(cl, copyConstructor)).deleted = user&anyMove != 0
 	}
 	if user&copyAssignment == 0 {
-		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, copied).deleted = user&anyMove != 0
+		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, c.copiedType(cl, copyAssignment)).deleted = user&anyMove != 0
 	}
 	if user&^(defaultConstructor|otherConstructor) == 0 {
 		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, moved)
@@ -91,6 +90,28 @@ func (c *checker) declareSpecialMembers(cl *class) {
 			}
 		}
 	}
+}
+
+// copiedType returns the parameter of an implicit copy, which is const unless a subobject's is not [class.copy.ctor].
+func (c *checker) copiedType(cl *class, special specialSet) *types.Type {
+	quals := types.Const
+	for _, sub := range cl.subobjects() {
+		elem, _ := sub.t.Innermost()
+		part := c.classOf(elem, cl.pos)
+		if part == nil || part.plain {
+			continue
+		}
+		members := c.constructorsOf(part)
+		if special == copyAssignment {
+			members = functionsOf(c.memberNamed(part, assignIdent))
+		}
+		if !slices.ContainsFunc(members, func(fn *function) bool {
+			return fn.special == special && (!fn.Sig.Params[0].IsReference() || fn.Sig.Params[0].Elem.Quals.Has(types.Const))
+		}) {
+			quals = 0
+		}
+	}
+	return types.ReferenceTo(cl.Type().Qualified(quals), types.LValueRef)
 }
 
 func (c *checker) implicitMember(cl *class, kind functionKind, ident string, result *types.Type, params ...*types.Type) *function {
@@ -241,7 +262,9 @@ type memberInits struct {
 func (c *checker) constructorPrologue(cl *class, object tree.Expr, list []syntax.MemberInit) {
 	inits := memberInits{map[*types.Class]func() tree.Expr{}, map[*types.Field]func() tree.Expr{}}
 	for _, m := range list {
-		c.recovering(func() { c.expandIf(m.Pack, m.Name, func(bool) { c.addMemberInit(cl, m, inits) }) })
+		c.recovering(func() {
+			c.expandIf(m.Pack, &syntax.Construct{At: m.Name.At, Type: typeNamed(m.Name), Init: m.Init}, func(bool) { c.addMemberInit(cl, m, inits) })
+		})
 	}
 	if delegate := inits.bases[cl.Class]; delegate != nil {
 		c.emitExpr(initAt(object, delegate()))
@@ -341,7 +364,7 @@ func (c *checker) initSubobjects(cl *class, object tree.Expr, valueOf func(subob
 			c.recovering(func() {
 				place := sub.in(object)
 				c.emitExpr(initAt(place, sub.withoutOverlap(valueOf(sub))))
-				if !cl.Union {
+				if !cl.Union && (sub.field == nil || sub.field.Name != "") {
 					c.emitCleanup(c.destroy(place), true)
 				}
 			})

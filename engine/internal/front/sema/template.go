@@ -292,6 +292,12 @@ func (c *checker) functionTemplateDecl(head templateHead, decl *syntax.SimpleDec
 	}
 	t := fn.template
 	i := slices.IndexFunc(c.siblings(fn), func(old *function) bool { return old.home == home && old.template.sameAs(t) })
+	if i < 0 && d.Name.Qualified() { // what cannot be deduced from may be spelled differently
+		i = slices.IndexFunc(c.siblings(fn), func(old *function) bool {
+			return old.template != nil && old.def == nil && len(old.template.params) == len(t.params) &&
+				c.newDeduction(head).unifySignature(t.sig, old.template.sig) && c.newDeduction(old.template.templateHead).unifySignature(old.template.sig, t.sig)
+		})
+	}
 	if i < 0 {
 		c.addFunction(fn, d)
 		return
@@ -301,7 +307,7 @@ func (c *checker) functionTemplateDecl(head templateHead, decl *syntax.SimpleDec
 	if old.absorb(fn); fn.def == nil {
 		return
 	}
-	if old.def != nil {
+	if old.def != nil && !dc.specialization {
 		panic(c.redefinition(d.Name.Ident, d.Pos, old.Pos))
 	}
 	old.def, old.Pos, old.template.definition = fn.def, fn.Pos, head

@@ -107,6 +107,8 @@ type Signature struct {
 type Enum struct {
 	Name   *Name
 	Scoped bool
+	// Fixed says that the underlying type was stated.
+	Fixed bool
 	// Promoted is the type that the integral promotions give.
 	Promoted *Type
 }
