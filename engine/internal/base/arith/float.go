@@ -31,6 +31,15 @@ func FMA32(a, b, c float32) float32 {
 	return float32(sumToOdd(float64(a)*float64(b), float64(c)))
 }
 
+// Narrows reports whether x, a result already rounded to double precision, is sure to
+// round to the same float as the exact one would. It may not when it lies halfway
+// between two floats, or is subnormal or a NaN.
+func Narrows(x float64) bool {
+	const lost, smallestNormal, infinity = 1<<30 - 1, (1023 - 126) << 53, 2047 << 53
+	size := math.Float64bits(x) << 1
+	return size&lost != 1<<29 && (size-smallestNormal < infinity-smallestNormal || size == 0)
+}
+
 func widen32(a uint64) float64 { return float64(F32(a)) }
 
 // widener returns the function that reads a value of type t, exactly.

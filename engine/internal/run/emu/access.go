@@ -18,6 +18,9 @@ type request struct {
 	// Each lane touches count elements of size bytes.
 	size, count, align int64
 	addresses          trace.Lanes
+	// linear says that each address lies step bytes after the one before.
+	linear bool
+	step   int32
 
 	// space and physical are for the path.
 	space    ir.Space
@@ -31,10 +34,21 @@ func (w *Worker) begin(in *instr, write bool) *request {
 	r, f := &w.request, w.strand.top
 	r.value, r.site, r.mask, r.write = in.Value, in.site, f.mask, write
 	r.size, r.count, r.align = int64(in.Size), int64(in.Count), max(int64(in.Align), 1)
-	pointers, spread, offset := in.a.in(f.regs), in.a.spread%warpSize, uint64(in.Imm)
-	for lane := range uint32(warpSize) {
-		r.addresses[lane] = pointers[lane&spread] + offset
+	pointers, offset := in.a.in(f.regs), uint64(in.Imm)
+	if in.a.uniform() {
+		address := pointers[0] + offset
+		for lane := 0; lane < warpSize; lane += 4 {
+			r.addresses[lane], r.addresses[lane+1], r.addresses[lane+2], r.addresses[lane+3] = address, address, address, address
+		}
+		r.linear, r.step = true, 0
+		return r
 	}
+	r.step = int32(pointers[1] - pointers[0])
+	next, step, strays := pointers[0], uint64(r.step), uint64(0)
+	for lane, pointer := range pointers {
+		r.addresses[lane], strays, next = pointer+offset, strays|(pointer^next), next+step
+	}
+	r.linear = strays == 0
 	return r
 }
 
@@ -43,9 +57,9 @@ func (w *Worker) begin(in *instr, write bool) *request {
 func (w *Worker) targets(yield func(*target, uint32) bool) {
 	r, t := &w.request, &w.target
 	for rest := r.mask; rest != 0; {
-		first, ok := trace.First(rest), false
+		first := trace.First(rest)
 		access := memory.Access{Side: memory.DeviceSide, Address: r.addresses[first], Bytes: r.bytes(), Write: r.write}
-		if *t, ok = w.resolve(access, first); !ok {
+		if !w.resolve(t, access, first) {
 			return
 		}
 		lanes := rest & r.within(t)
@@ -70,7 +84,12 @@ func (w *Worker) targets(yield func(*target, uint32) bool) {
 // them all such lanes of the request.
 func (r *request) within(t *target) (lanes uint32) {
 	base, last, odd := t.base, uint64(t.size-r.bytes()), uint64(r.align-1)
-	if r.mask == trace.AllLanes {
+	if r.linear {
+		first, final := r.addresses[trace.First(r.mask)]-base, r.addresses[(bits.Len32(r.mask)-1)&(warpSize-1)]-base
+		if max(first, final) <= last && (first|uint64(r.step))&odd == 0 {
+			return r.mask
+		}
+	} else if r.mask == trace.AllLanes {
 		// An offset below zero or above last sets the top bit.
 		var low, high uint64
 		for _, address := range &r.addresses {
@@ -88,16 +107,36 @@ func (r *request) within(t *target) (lanes uint32) {
 	return lanes
 }
 
+// row returns the bytes of one element of a whole warp's access, if they are
+// words side by side. Otherwise it returns nil.
+func (r *request) row(t *target, element int64, lanes uint32) *[warpSize * wordBytes]byte {
+	if !r.linear || r.size != wordBytes || lanes != trace.AllLanes {
+		return nil
+	}
+	offset := int64(r.addresses[0]-t.base) + element*wordBytes
+	if t.space == ir.Local && r.step == 0 && offset%wordBytes == 0 || t.space != ir.Local && r.step == wordBytes {
+		return (*[warpSize * wordBytes]byte)(t.Data[t.place(0, offset):])
+	}
+	return nil
+}
+
 // read puts one element of each lane's access into values, and reports whether any could be unset.
 func (r *request) read(t *target, element int64, lanes uint32, values *trace.Lanes, spread uint32) (suspect bool) {
 	data, origin := t.Data, t.base-uint64(element*r.size)
-	switch spread %= warpSize; {
+	switch row := r.row(t, element, lanes); {
+	case row != nil:
+		for lane := range values {
+			word := binary.LittleEndian.Uint32(row[lane*wordBytes:])
+			if values[lane] = uint64(word); word == memory.PatternWord {
+				suspect = true
+			}
+		}
 	case r.size == wordBytes && t.space != ir.Local:
-		origin -= uint64(t.start)
-		for lane := range trace.Each(lanes) {
+		for origin -= uint64(t.start); lanes != 0; lanes &= lanes - 1 {
+			lane := uint32(bits.TrailingZeros32(lanes)) % warpSize
 			at := r.addresses[lane] - origin
-			word := binary.LittleEndian.Uint32(data[at : at+wordBytes])
-			if values[uint32(lane)&spread] = uint64(word); word == memory.PatternWord {
+			word := binary.LittleEndian.Uint32(data[at : at+wordBytes : at+wordBytes])
+			if values[lane&spread] = uint64(word); word == memory.PatternWord {
 				suspect = true
 			}
 		}
@@ -113,12 +152,19 @@ func (r *request) read(t *target, element int64, lanes uint32, values *trace.Lan
 // put writes one element of each lane's access, and reports whether any could pass for unset.
 func (r *request) put(t *target, element int64, lanes uint32, values *trace.Lanes, spread uint32) (suspect bool) {
 	data, origin := t.Data, t.base-uint64(element*r.size)
-	switch spread %= warpSize; {
+	switch row := r.row(t, element, lanes); {
+	case row != nil:
+		for lane := range uint32(warpSize) {
+			word := uint32(values[lane&spread%warpSize])
+			if binary.LittleEndian.PutUint32(row[lane*wordBytes:], word); word == memory.PatternWord {
+				suspect = true
+			}
+		}
 	case r.size == wordBytes && t.space != ir.Local:
-		origin -= uint64(t.start)
-		for lane := range trace.Each(lanes) {
-			at, word := r.addresses[lane]-origin, uint32(values[uint32(lane)&spread])
-			if binary.LittleEndian.PutUint32(data[at:at+wordBytes], word); word == memory.PatternWord {
+		for origin -= uint64(t.start); lanes != 0; lanes &= lanes - 1 {
+			lane := uint32(bits.TrailingZeros32(lanes)) % warpSize
+			at, word := r.addresses[lane]-origin, uint32(values[lane&spread])
+			if binary.LittleEndian.PutUint32(data[at:at+wordBytes:at+wordBytes], word); word == memory.PatternWord {
 				suspect = true
 			}
 		}
@@ -147,6 +193,9 @@ func (r *request) differing(t *target, lanes uint32, regs []uint64, values []slo
 
 // rising reports whether the lanes' accesses follow one another, and so cannot overlap.
 func (r *request) rising(lanes uint32) bool {
+	if r.linear {
+		return int64(r.step) >= r.bytes()
+	}
 	var end uint64
 	for lane := range trace.Each(lanes) {
 		if r.addresses[lane] < end {
@@ -269,7 +318,7 @@ func (w *Worker) copyOrFill(in *instr) {
 			r.addresses[lane] = f.regs[pointers.of(lane)] + offset
 		}
 	}
-	r.mask = f.mask
+	r.mask, r.linear = f.mask, false
 	for done := uint64(0); !w.halted; done += width {
 		for lane := range trace.Each(r.mask) {
 			if done >= f.regs[in.c.of(lane)] {

@@ -29,9 +29,10 @@ func (w *Worker) execute(in *instr) {
 	case ir.OpMaybeUnset:
 		w.maybeUnset(in)
 	case ir.OpThreadIdx:
-		indices := &w.Threads[s.number][in.Imm]
-		for lane := range trace.Each(f.mask) {
-			f.regs[in.result.of(lane)] = uint64(indices[lane])
+		// A lane's index never changes, so the mask does not matter.
+		result := in.result.in(f.regs)
+		for lane, index := range &w.Threads[s.number][in.Imm] {
+			result[lane] = uint64(index)
 		}
 	case ir.OpBarrier, ir.OpBarrierCount:
 		w.endStep(s)
@@ -153,8 +154,8 @@ type laneReader struct {
 
 func (r *laneReader) read(address uint64, size int64) uint64 {
 	w := r.w
-	t, ok := w.resolve(memory.Access{Side: memory.DeviceSide, Address: address, Bytes: size}, r.lane)
-	if !ok {
+	var t target
+	if !w.resolve(&t, memory.Access{Side: memory.DeviceSide, Address: address, Bytes: size}, r.lane) {
 		return 0
 	}
 	offset := int64(address - t.base)

@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"math"
 	"math/bits"
 
 	"warpbook/engine/internal/base/arith"
@@ -40,6 +41,8 @@ const (
 	loopFMA32
 	loopFLt32
 	loopFLe32
+	loopFloatOfS32
+	loopFloatOfU32
 )
 
 // These give the loop of an operation on any type, and on 32 bits alone.
@@ -53,6 +56,7 @@ var (
 	loopsOfWords = map[ir.Op]laneLoop{
 		ir.OpShrS: loopShrS32, ir.OpLtS: loopLtS32, ir.OpLeS: loopLeS32, ir.OpFLt: loopFLt32, ir.OpFLe: loopFLe32,
 		ir.OpFAdd: loopFAdd32, ir.OpFSub: loopFSub32, ir.OpFMul: loopFMul32, ir.OpFMA: loopFMA32,
+		ir.OpIntToFloatS: loopFloatOfS32, ir.OpIntToFloatU: loopFloatOfU32,
 	}
 )
 
@@ -62,7 +66,7 @@ func loopFor(v *ir.Value) laneLoop {
 		return noLoop
 	case v.Op == ir.OpIndex && v.Args[1].Type == ir.I32 && !v.Has(ir.Unsigned):
 		return loopIndexS32
-	case v.Args[0].Type.Bits() == 32 && loopsOfWords[v.Op] != noLoop:
+	case v.Args[0].Type.Bits() == 32 && v.Type.Bits() <= 32 && loopsOfWords[v.Op] != noLoop:
 		return loopsOfWords[v.Op]
 	}
 	return loopsOfAnyType[v.Op]
@@ -76,15 +80,14 @@ func (in *instr) vector(regs []uint64, mask uint32) {
 	switch d := in.result.in(regs); {
 	case in.loop == noLoop || bits.OnesCount32(mask) <= fewLanes:
 		a, b, c, compute := in.a, in.b, in.c, in.compute
-		for lane := range trace.Each(mask) {
+		for ; mask != 0; mask &= mask - 1 {
+			lane := trace.First(mask)
 			d[lane] = compute(regs[a.of(lane)], regs[b.of(lane)], regs[c.of(lane)])
 		}
 	case in.masked && mask != trace.AllLanes:
 		var all trace.Lanes
 		in.allLanes(&all, regs)
-		for lane := range trace.Each(mask) {
-			d[lane] = all[lane]
-		}
+		assign(regs, in.result, all[:], slot{spread: warpSize - 1}, mask)
 	default:
 		in.allLanes(d, regs)
 	}
@@ -94,8 +97,8 @@ func (in *instr) allLanes(d *trace.Lanes, regs []uint64) {
 	x, y, mask := in.a.in(regs), in.b.in(regs), in.Type.Mask()
 	xs, ys := in.a.spread%warpSize, in.b.spread%warpSize
 	each := func(f func(a, b uint64) uint64) {
-		for lane := range uint32(warpSize) {
-			d[lane] = f(x[lane&xs], y[lane&ys])
+		for lane := uint32(0); lane < warpSize-1; lane += 2 {
+			d[lane], d[lane+1] = f(x[lane&xs], y[lane&ys]), f(x[(lane+1)&xs], y[(lane+1)&ys])
 		}
 	}
 	switch scale := uint64(in.Imm); in.loop {
@@ -147,6 +150,10 @@ func (in *instr) allLanes(d *trace.Lanes, regs []uint64) {
 		each(func(a, b uint64) uint64 { return arith.Bit(arith.F32(a) < arith.F32(b)) })
 	case loopFLe32:
 		each(func(a, b uint64) uint64 { return arith.Bit(arith.F32(a) <= arith.F32(b)) })
+	case loopFloatOfS32:
+		each(func(a, _ uint64) uint64 { return arith.Bits32(float32(int32(a))) })
+	case loopFloatOfU32:
+		each(func(a, _ uint64) uint64 { return arith.Bits32(float32(uint32(a))) })
 	case loopSelect:
 		z, zs := in.c.in(regs), in.c.spread%warpSize
 		for lane := range uint32(warpSize) {
@@ -156,7 +163,12 @@ func (in *instr) allLanes(d *trace.Lanes, regs []uint64) {
 	case loopFMA32:
 		z, zs := in.c.in(regs), in.c.spread%warpSize
 		for lane := range uint32(warpSize) {
-			d[lane] = arith.Bits32(arith.FMA32(arith.F32(x[lane&xs]), arith.F32(y[lane&ys]), arith.F32(z[lane&zs])))
+			a, b, c := x[lane&xs], y[lane&ys], z[lane&zs]
+			if sum := float64(arith.F32(a))*float64(arith.F32(b)) + float64(arith.F32(c)); arith.Narrows(sum) {
+				d[lane] = uint64(math.Float32bits(float32(sum)))
+			} else {
+				d[lane] = in.compute(a, b, c)
+			}
 		}
 	}
 }
@@ -169,8 +181,9 @@ func assign(to []uint64, target slot, from []uint64, source slot, mask uint32) {
 	case mask == trace.AllLanes && !source.uniform():
 		*d = *s
 	default:
-		for lane := range trace.Each(mask) {
-			d[lane] = s[uint32(lane)&source.spread%warpSize]
+		for ; mask != 0; mask &= mask - 1 {
+			lane := uint32(bits.TrailingZeros32(mask)) % warpSize
+			d[lane] = s[lane&source.spread]
 		}
 	}
 }
@@ -181,8 +194,8 @@ func holding(regs []uint64, condition slot, mask uint32) uint32 {
 		return mask & -uint32(regs[condition.at]&1)
 	}
 	var set uint32
-	for lane, bit := range condition.in(regs) {
-		set |= uint32(bit&1) << lane
+	for _, bit := range condition.in(regs) {
+		set = set>>1 | uint32(bit)<<(warpSize-1)
 	}
 	return set & mask
 }

@@ -32,6 +32,8 @@ func forms(op ir.Op) [][]ir.Type {
 		return [][]ir.Type{{l, b, l, l}}
 	case ir.OpSext, ir.OpZext:
 		return [][]ir.Type{{l, w}}
+	case ir.OpIntToFloatS, ir.OpIntToFloatU:
+		return [][]ir.Type{{s, w}, {ir.F64, w}, {s, l}}
 	case ir.OpTrunc:
 		return [][]ir.Type{{w, l}}
 	case ir.OpBitcast:
@@ -43,6 +45,8 @@ func forms(op ir.Op) [][]ir.Type {
 func TestLoopsAgreeWithArith(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	edges := []uint64{0, 1, 5, 31, 32, 63, 64, 1 << 31, 1 << 63, math.MaxUint64, 0x7f800000, 0x3f800001, 0x00800000}
+	// The square of this lies halfway between two floats, so a tiny addend decides an FMA.
+	edges = append(edges, 0x3f800800)
 	ops := slices.Concat(slices.Collect(maps.Keys(loopsOfAnyType)), slices.Collect(maps.Keys(loopsOfWords)))
 	slices.Sort(ops)
 	for _, op := range ops {

@@ -69,49 +69,51 @@ func (t *target) noteStore(size int64) {
 
 func (t *target) bytewise() bool { return t.region != nil && t.region.Bytewise() }
 
-// resolve finds the target of one lane's access, or fails the launch.
-func (w *Worker) resolve(a memory.Access, lane int) (t target, ok bool) {
+// resolve sets t to the target of one lane's access, or fails the launch.
+func (w *Worker) resolve(t *target, a memory.Access, lane int) bool {
 	id, offset := memory.Split(a.Address)
-	if t = w.windowAt(id); t.window == nil {
+	if !w.findWindow(t, id) {
 		region, _, finding := w.Space.Resolve(a)
 		if finding != nil {
 			w.fail(finding, 1<<lane)
-			return t, false
+			return false
 		}
-		t = target{Contents: region.Contents(), base: region.Base(), size: region.Size, space: ir.Global, region: region}
-		if region.Kind == memory.Constant {
+		t.Contents, t.region, t.window = region.Contents(), region, nil
+		if t.base, t.start, t.size, t.space = region.Base(), 0, region.Size, ir.Global; region.Kind == memory.Constant {
 			t.space = ir.Constant
 		}
-		return t, true
+		return true
 	}
-	t.base, t.start, t.size = id.Base(), t.start+t.window.Offset, t.window.Size
+	t.region, t.base, t.start, t.size = nil, id.Base(), t.start+t.window.Offset, t.window.Size
 	switch {
 	case offset < 0 || a.Bytes > t.size-offset:
 		w.fail(t.object().Overrun(a, offset), 1<<lane)
 	case a.Write && t.space == ir.ParamSpace:
 		w.fail(t.object().Forbidden(offset, a.Bytes), 1<<lane)
 	default:
-		ok = true
+		return true
 	}
-	return t, ok
+	return false
 }
 
-// windowAt begins the target for an ID of shared, local or parameter memory.
-func (w *Worker) windowAt(id memory.ID) target {
-	switch {
-	case id < memory.FirstParam:
-	case int(id-memory.FirstShared) < len(w.SharedWindows) && id >= memory.FirstShared:
-		return target{Contents: &w.Shared, space: ir.Shared, window: &w.SharedWindows[id-memory.FirstShared]}
-	case int(id-memory.FirstParam) < len(w.ParamWindows):
-		return target{Contents: &w.ParamBytes, space: ir.ParamSpace, window: &w.ParamWindows[id-memory.FirstParam]}
+// findWindow begins the target for an ID, if it is one of shared, local or parameter memory.
+func (w *Worker) findWindow(t *target, id memory.ID) bool {
+	switch shared, param := uint(id-memory.FirstShared), uint(id-memory.FirstParam); {
+	case shared < uint(len(w.SharedWindows)):
+		t.Contents, t.space, t.start, t.window = &w.Shared, ir.Shared, 0, &w.SharedWindows[shared]
+		return true
+	case param < uint(len(w.ParamWindows)):
+		t.Contents, t.space, t.start, t.window = &w.ParamBytes, ir.ParamSpace, 0, &w.ParamWindows[param]
+		return true
 	case id >= memory.FirstLocal:
 		for _, f := range slices.Backward(w.strand.frames) {
-			if id >= f.firstID && int(id-f.firstID) < len(f.Locals) {
-				return target{Contents: w.Local(w.strand.number), space: ir.Local, start: f.base, window: &f.Locals[id-f.firstID]}
+			if local := uint(id - f.firstID); local < uint(len(f.Locals)) {
+				t.Contents, t.space, t.start, t.window = w.Local(w.strand.number), ir.Local, f.base, &f.Locals[local]
+				return true
 			}
 		}
 	}
-	return target{}
+	return false
 }
 
 // Local returns the local memory of a warp of the current block, laid out as
