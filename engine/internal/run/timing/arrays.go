@@ -37,7 +37,9 @@ type reach struct {
 	widest float64
 	// stored is the bytes that the replayed blocks write.
 	stored float64
-	array  int
+	// rewinds counts the replayed blocks that start further back than L2 reaches from the one before.
+	rewinds, previous float64
+	array             int
 }
 
 func (r *reach) add(addresses *trace.Lanes, mask uint32, bytes uint64, stores bool) {
@@ -51,9 +53,15 @@ func (r *reach) add(addresses *trace.Lanes, mask uint32, bytes uint64, stores bo
 	r.inBlock = r.inBlock.union(extent{low &^ (sectorBytes - 1), (high | (sectorBytes - 1)) + 1})
 }
 
-func (b *builder) endBlock() {
+func (b *builder) endBlock(replayed bool) {
 	for i := range b.reaches {
 		r := &b.reaches[i]
+		if low := float64(r.inBlock.low); replayed && low > 0 {
+			if low+l2Bytes(b.device) < r.previous {
+				r.rewinds++
+			}
+			r.previous = low
+		}
 		r.all, r.widest, r.inBlock = r.all.union(r.inBlock), max(r.widest, r.inBlock.bytes()), extent{}
 	}
 }
@@ -68,13 +76,13 @@ func (b *builder) survey(block path, part float64) {
 			}
 		})
 	}
-	b.endBlock()
+	b.endBlock(false)
 }
 
 // An array is the memory of sites whose extents overlap.
 type array struct {
 	extent
-	widest, stored float64
+	widest, stored, rewinds float64
 	// touched is the bytes of the sectors that the replayed blocks use, and written those that they write.
 	touched, written, lines float64
 	// first is the chance that no other SM has touched a sector before this one,
@@ -104,6 +112,7 @@ func (b *builder) findArrays(g *geometry, scale, part float64, allocated int64) 
 		r.array = len(b.arrays) - 1
 		a := &b.arrays[r.array]
 		a.extent, a.widest, a.stored = a.union(r.all), max(a.widest, r.widest), a.stored+r.stored
+		a.rewinds = max(a.rewinds, r.rewinds)
 	}
 	for i := range b.workload.lines {
 		line := &b.workload.lines[i]
@@ -130,13 +139,15 @@ func (b *builder) findArrays(g *geometry, scale, part float64, allocated int64) 
 }
 
 // findMisses allows for an array that outgrows L2. Neighbouring blocks still share
-// its lines, but if one block ranges over all of it, each wave fetches it anew.
+// its lines, but each sweep of the grid over it fetches it anew, and so does each wave
+// if one block ranges over all of it.
 func (a *array) findMisses(capacity, waves float64) {
-	a.regularMiss, a.scatteredMiss = a.first, a.first
+	a.regularMiss = min(1, a.first*(1+a.rewinds))
+	a.scatteredMiss = a.regularMiss
 	if a.widest > capacity {
 		lost := 1 - capacity/a.widest
-		a.regularMiss += lost * (min(1, a.first*max(waves, 1)) - a.first)
-		a.scatteredMiss += lost * (1 - a.first)
+		a.regularMiss += lost * max(0, min(1, a.first*waves)-a.regularMiss)
+		a.scatteredMiss += lost * (1 - a.scatteredMiss)
 	}
 }
 

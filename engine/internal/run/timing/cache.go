@@ -18,7 +18,7 @@ type era uint32
 const (
 	eras           = 64
 	erasInCapacity = 8
-	evictionSpread = 0.9
+	evictionSpread = 0.5
 )
 
 func newRecency(capacity float64) recency { return recency{capacity: float32(capacity), now: eras} }

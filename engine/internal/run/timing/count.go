@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"math"
 
 	"warpbook/engine/internal/base/ir"
@@ -23,7 +24,8 @@ func (p *program) count(t *trace.Launch, scale float64) *counts {
 	const most = 1 << 50
 	scaled := func(n int64) int64 { return int64(math.Round(min(float64(n)*scale, most))) }
 	for _, b := range p.blocks {
-		runs := t.Runs[b.ir]
+		// An instruction under a predicate is issued even for the lanes that it is off in.
+		runs := t.Runs[cmp.Or(b.guard, b).ir]
 		if runs.Warps == 0 {
 			continue
 		}
@@ -32,6 +34,7 @@ func (p *program) count(t *trace.Launch, scale float64) *counts {
 			c.lines[o.line].WarpInstructions += warps
 			c.lines[o.line].ThreadInstructions += threads
 		}
+		threads = scaled(t.Runs[b.ir].Threads)
 		for _, f := range b.flops {
 			c.lines[f.line].FP32Flops += f.single * threads
 			c.lines[f.line].FP64Flops += f.double * threads

@@ -16,8 +16,9 @@ type hierarchy struct {
 	lines     []lineState
 	l1, l2    recency
 	constants smallCache
-	// missing is, for each array, the share that L2 lacks as the launch starts.
-	missing []float64
+	// missing is, for each array, the share that L2 lacks as the launch starts,
+	// and unfetched what it would still lack if no two SMs had asked for the same line.
+	missing, unfetched []float64
 	// evicted is the share of what is written that reaches DRAM before the launch ends.
 	evicted   float64
 	activeSMs float64
@@ -62,7 +63,7 @@ func (h *hierarchy) reset(d *devices.Device, g *geometry, work *workload, missin
 	t, sms := &d.Timing, float64(g.activeSMs)
 	l1Bytes := float64(d.L1BytesBeside(g.sharedBytes)) * t.SM.L1Percent / 100
 	*h = hierarchy{
-		device: d, work: work, missing: missing, activeSMs: sms, constants: h.constants,
+		device: d, work: work, missing: missing, unfetched: append(h.unfetched[:0], missing...), activeSMs: sms, constants: h.constants,
 		lines: zeroed(h.lines, len(work.lines)+work.localLines*g.warpsPerBlock*int(min(g.share, int64(g.resident)))),
 		l1:    newRecency(l1Bytes / lineBytes), l2: newRecency(l2Bytes(d) / sms / lineBytes),
 		evicted: max(0, 1-l2Bytes(d)/max(work.footprint, 1)),
@@ -121,7 +122,7 @@ func (h *hierarchy) serve(r *request, w *warp, at tick) tick {
 		if r.local {
 			v.lineState = &h.lines[w.firstLocalLine+t.line]
 		} else {
-			h.describe(&v, w.firstWave)
+			h.describe(&v)
 		}
 		switch {
 		case h.device.Cache.L2Bytes == 0:
@@ -151,11 +152,11 @@ type visit struct {
 	at      tick
 	// weight is this SM's part in the line, and miss the chance that L2 lacks what this SM has not used.
 	weight, miss float64
-	// together says that the SMs which share the line all ask for it at once.
-	together, holes bool
+	holes        bool
+	array        int32
 }
 
-func (h *hierarchy) describe(v *visit, firstWave bool) {
+func (h *hierarchy) describe(v *visit) {
 	index := h.work.lines[v.line].array
 	a := &h.work.arrays[index]
 	v.lineState, v.weight, v.miss, v.holes = &h.lines[v.line], a.owned, a.regularMiss, a.holes
@@ -165,7 +166,7 @@ func (h *hierarchy) describe(v *visit, firstWave bool) {
 	if v.request.kind != store {
 		v.miss *= h.missing[index]
 	}
-	v.together = firstWave && !v.request.scattered && h.missing[index] > 0.5
+	v.array = index
 }
 
 // uncached serves a request where each transaction goes to DRAM.
@@ -232,7 +233,13 @@ func (h *hierarchy) fetch(v *visit, sectors sectorSet) tick {
 	bytes := float64(sectors.count() * sectorBytes)
 	h.dramRead += v.miss * bytes
 	done := h.toDRAM(v.at, v.miss*max(bytes, h.device.Timing.DRAM.AccessBytes))
-	if v.together || float64(h.draw()) < v.miss {
+	chance := v.miss
+	if !v.request.local {
+		// The first requests for a shared array all find it still on its way.
+		chance = max(chance, h.unfetched[v.array])
+		h.unfetched[v.array] -= bytes * h.activeSMs / h.work.arrays[v.array].bytes()
+	}
+	if float64(h.draw()) < chance {
 		v.l2Ready = max(done, v.at+h.loadedLatency.times(min(h.load, 1))) + h.dramLatency
 	}
 	return v.l2Ready

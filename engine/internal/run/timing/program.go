@@ -74,6 +74,10 @@ type block struct {
 	// after holds, for each value, the op that follows it.
 	after []int32
 	flops []flops
+	// arms lists the blocks that run under this one's predicate, in place of a
+	// branch, and guard is the block that an arm belongs to.
+	arms  []*block
+	guard *block
 }
 
 type flops struct {
@@ -151,13 +155,24 @@ func (d *decoder) block(code *mir.Block) {
 	values := code.IR.Values
 	b := &block{ir: code.IR, start: int32(len(d.ops)), after: make([]int32, len(values))}
 	after := make(map[*ir.Value]int32, len(values))
+	if len(code.Preds) == 1 && slices.Contains(predicatedArms(code.Preds[0]), code) {
+		b.guard = d.blockOf[code.Preds[0].IR]
+		b.guard.arms = append(b.guard.arms, b)
+	}
+	straight := b.guard != nil || predicatedArms(code) != nil
+	var flexible []int
 	for _, in := range code.Instrs {
-		if in.Len() > 0 {
-			d.instruction(b, in)
-			after[in.Value] = int32(len(d.ops))
+		if in.Len() == 0 || straight && in.Is(ir.Ends) {
+			continue
+		}
+		d.instruction(b, in)
+		after[in.Value] = int32(len(d.ops))
+		if d.ops[len(d.ops)-1].pipe == mir.ALU && multiplierCanDo(in) {
+			flexible = append(flexible, len(d.ops)-1)
 		}
 	}
 	b.end = int32(len(d.ops))
+	d.polish(d.ops[b.start:], flexible)
 	next := b.start
 	for i, v := range values {
 		next = max(next, after[v])

@@ -56,8 +56,14 @@ func (p *Plan) choose() []int64 {
 	}
 	for i := range n {
 		_, offset := math.Modf(0.5 + float64(i)*math.Phi)
-		p.sampled = append(p.sampled, min(int64((float64(i)+offset)/float64(n)*float64(p.blocks)), p.blocks-1))
+		index := min(int64((float64(i)+offset)/float64(n)*float64(p.blocks)), p.blocks-1)
+		if sms := int64(p.activeSMs); n == p.share && i < resident {
+			// The first wave is dealt out in turn, which decides what an SM's blocks share.
+			index = i*sms + (p.blocks-1)%sms/2
+		}
+		p.sampled = append(p.sampled, index)
 	}
+	slices.Sort(p.sampled)
 	p.sampled = slices.Compact(p.sampled)
 	return slices.Compact(slices.Concat([]int64{0}, p.sampled, []int64{p.blocks - 1}))
 }
@@ -92,8 +98,16 @@ func (p *program) walk(w *trace.Warp, yield func(span) bool) {
 		if b == nil || b.ir != step.Block {
 			b = p.blockOf[step.Block]
 		}
-		if step.To > step.From && !yield(b.span(step.From, step.To)) {
+		if step.To == step.From || b.guard != nil {
+			continue
+		}
+		if !yield(b.span(step.From, step.To)) {
 			return
+		}
+		for _, arm := range b.arms {
+			if int(step.To) == len(b.after) && !yield(span{arm.start, arm.end}) {
+				return
+			}
 		}
 	}
 }

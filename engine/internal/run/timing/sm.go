@@ -78,7 +78,6 @@ type warp struct {
 	requests         []request
 	fetched          int32
 	firstLocalLine   int32
-	firstWave        bool
 	slot             *slot
 	scheduler        *scheduler
 }
@@ -147,7 +146,7 @@ func (m *sm) start(s *slot, at tick) {
 	for i := range s.warps {
 		w, work := &s.warps[i], works[i]
 		w.spans, w.requests = m.work.spans[work.spans.from:work.spans.to], m.work.requests[work.requests.from:work.requests.to]
-		w.pc, w.end, w.issuedAt, w.fetched, w.firstWave = 0, 0, at, -1, m.started <= len(m.slots)
+		w.pc, w.end, w.issuedAt, w.fetched = 0, 0, at, -1
 		w.scheduler.warps = append(w.scheduler.warps, w)
 		clear(w.registers)
 	}
@@ -199,7 +198,8 @@ func (m *sm) run(s *scheduler, until tick) {
 	}
 }
 
-// choose returns the warp to issue from, and when.
+// choose returns the warp to issue from, and when. Warps that wait for one pipe get it
+// in the order in which they asked.
 func (s *scheduler) choose() (chosen *warp, at tick) {
 	now := s.now | reasonBits
 	if w := s.last; w != nil && max(w.ready, s.free[w.pipe]) <= now {
@@ -209,7 +209,7 @@ func (s *scheduler) choose() (chosen *warp, at tick) {
 	for _, w := range s.warps {
 		if t := max(w.ready, s.free[w.pipe]); t <= now {
 			return w, s.now
-		} else if t < at {
+		} else if t < at || t == at && chosen != nil && w.ready < chosen.ready {
 			chosen, at = w, t
 		}
 	}
@@ -234,7 +234,7 @@ func (m *sm) issue(s *scheduler, w *warp, at tick) {
 	case accesses:
 		done = m.access(w, o, at)
 	case shuffles:
-		done = m.memory.serve(&request{kind: inShared, wavefronts: 1}, w, at)
+		done = m.memory.serve(&laneless, w, at)
 	case skips:
 		next = (at + m.predicate + m.branch).because(branchResolving)
 	case fences:
@@ -265,8 +265,15 @@ func (m *sm) account(s *scheduler, w *warp, at tick) {
 	m.stalls[reason] += at - w.ready
 }
 
+// laneless passes through the load/store unit without reaching memory, as a shuffle
+// does, or an access whose predicate is off in every lane.
+var laneless = request{kind: inShared, wavefronts: 1}
+
 // access makes the requests of an op: one, or any number for a copy or a fill.
 func (m *sm) access(w *warp, o *op, at tick) (done tick) {
+	if len(w.requests) == 0 || w.requests[0].site != o.site {
+		return m.memory.serve(&laneless, w, at)
+	}
 	for len(w.requests) > 0 && w.requests[0].site == o.site {
 		r := &w.requests[0]
 		w.requests, done = w.requests[1:], max(done, m.memory.serve(r, w, at))

@@ -162,7 +162,7 @@ func (b *builder) add(block path, part float64) {
 		work.requests.to = int32(len(b.requests))
 		b.warps, b.workload.ops = append(b.warps, work), b.workload.ops+ops
 	}
-	b.endBlock()
+	b.endBlock(true)
 }
 
 // accessesIn returns how many of a warp's accesses some spans of ops make.
@@ -175,7 +175,9 @@ func (b *builder) accessesIn(spans span, recorded []trace.Access) (n int) {
 			for n < len(recorded) && recorded[n].Value != b.sites[o.site].value && b.sitesLack(recorded[n].Value) {
 				n++
 			}
-			n = min(n+1, len(recorded))
+			if n < len(recorded) && recorded[n].Value == b.sites[o.site].value {
+				n++
+			}
 		}
 	}
 	return n

@@ -1,0 +1,81 @@
+package timing
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/back/mir"
+	"warpbook/engine/internal/base/ir"
+)
+
+// These are ptxas's last steps. They change no result and no register, only what
+// issues and where, so the executors have no use for them.
+
+// longestPredicated is the most instructions that an arm may have.
+const longestPredicated = 7
+
+// predicatedArms returns the arms of b's branch, if they are short enough for a
+// warp to issue them under a predicate whether or not any lane takes them.
+func predicatedArms(b *mir.Block) (arms []*mir.Block) {
+	if len(b.Succs) != 2 {
+		return nil
+	}
+	var joins [2]*mir.Block
+	for i, to := range b.Succs {
+		if joins[i] = to; isShortArm(to) && to.Index > b.Index {
+			joins[i], arms = to.Succs[0], append(arms, to)
+		}
+	}
+	// The arms must lead straight on to where they join.
+	if joins[0] != joins[1] || joins[0].Index != b.Index+len(arms)+1 {
+		return nil
+	}
+	return arms
+}
+
+func isShortArm(b *mir.Block) bool {
+	if len(b.Preds) != 1 || len(b.Succs) != 1 {
+		return false
+	}
+	length := 0
+	for _, in := range b.Instrs[:len(b.Instrs)-1] {
+		if in.Is(ir.Convergent) || slices.ContainsFunc(in.Steps, func(s mir.Step) bool { return s.Pipe == mir.Control }) {
+			return false
+		}
+		length += in.Len()
+	}
+	return length <= longestPredicated
+}
+
+// multiplierCanDo reports whether an instruction is also a multiply-add by a constant.
+func multiplierCanDo(in *mir.Instr) bool {
+	if in.Kind != mir.Compute {
+		return false
+	}
+	op := in.Value.Op
+	return op == ir.OpAdd || op == ir.OpSub || op == ir.OpIndex || op == ir.OpShl && in.Value.Args[1].IsConst()
+}
+
+// polish adjusts the ops of one block. Flexible indexes those of the program that
+// either the ALU or the multiplier can run.
+func (d *decoder) polish(ops []op, flexible []int) {
+	// A long block has room to compare early, and so not to wait for its predicate.
+	const roomy = 16
+	if last := len(ops) - 1; last >= roomy && ops[last].kind == branches {
+		ops[last].kind = computes
+	}
+
+	const firstBalanced = 70
+	if d.device.Capability < firstBalanced {
+		return
+	}
+	var load [mir.NumPipes]tick
+	for _, o := range ops {
+		load[o.pipe] += d.interval[o.pipe]
+	}
+	// Integer multiplications run on the pipes of single precision.
+	excess := load[mir.ALU] - load[mir.Multiply] - load[mir.FP32]
+	moved := min(len(flexible), int(excess/(d.interval[mir.ALU]+d.interval[mir.Multiply])))
+	for i := range moved {
+		d.ops[flexible[i*len(flexible)/moved]].pipe = mir.Multiply
+	}
+}
