@@ -230,7 +230,8 @@ func (g *generator) loop(depth int) {
 		"for (int I = N; I >= 0; I -= 3) {", "for (int I = N; I > 0; I >>= 1) {", "for (int I = 1; I < N; I *= 2) {", "for (int I = 0; I != N; I++) {",
 		"for (int I = N; I-- > 0;) {", "for (unsigned u_I = 0; u_I < N; u_I++) { int I = u_I;",
 		"for (long long l_I = 0; l_I <= N; l_I++) { int I = l_I;", "for (const unsigned* p_I = in; p_I < in + N; p_I++) { int I = p_I - in; x += *p_I;",
-		"for (unsigned u_I = ~0u - N; u_I != ~0u; u_I++) { int I = ~u_I;", "for (int I = 0; I < N && I * I < 90; I++) {")
+		"for (unsigned u_I = ~0u - N; u_I != ~0u; u_I++) { int I = ~u_I;", "for (int I = 0; I < N && I * I < 90; I++) {",
+		"for (int I = 0, by_I = n % 3 + 1; I < N; I += by_I) {", "for (int I = N; I < 12; I++) {", "for (int I = N - 1; I >= 0 && I + n > 5; I--) {")
 	g.line("%s", strings.NewReplacer("I", i, "N", limit).Replace(head))
 	outer, leavable := g.counters, g.leavable
 	g.counters, g.leavable = append(slices.Clip(outer), i), !uniform

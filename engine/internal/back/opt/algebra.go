@@ -194,6 +194,8 @@ func (s *simplifier) and(v *ir.Value) *ir.Value {
 		return s.Int(v.Type, 0)
 	case possible&^y.Bits() == 0:
 		return x
+	case x.Op == ir.OpAdd && x.Args[1].IsConst() && trailingZeros(x.Args[0]) >= bits.Len64(y.Bits()):
+		return s.op(ir.OpAnd, x.Args[1], y)
 	case x.Op == ir.OpSext8 && y.Bits() <= math.MaxUint8, x.Op == ir.OpSext16 && y.Bits() <= math.MaxUint16:
 		return s.op(ir.OpAnd, x.Args[0], y)
 	}

@@ -90,17 +90,6 @@ func (f *function) speculationCost(b *ir.Block) int {
 	return cost
 }
 
-// instructionCost estimates an operation's machine instructions, to compare with a budget.
-func instructionCost(v *ir.Value) int {
-	switch v.Op {
-	case ir.OpDivS, ir.OpDivU, ir.OpRemS, ir.OpRemU:
-		return either(v.Args[1].IsConst(), 3, 20)
-	case ir.OpFDiv, ir.OpSqrt:
-		return 10
-	}
-	return operationSize(v)
-}
-
 // hoistInto moves the values of side to the end of b.
 func (f *function) hoistInto(b, side *ir.Block) {
 	f.atEnd(b, func() {

@@ -22,6 +22,9 @@ type function struct {
 	// forward holds the replacement of each value, by ID.
 	forward []*ir.Value
 	cells   []cell
+	// sizeAtUnrolling holds the size of each innermost loop, by its header, before
+	// its invariants left it. That is when nvcc decides how far to widen it.
+	sizeAtUnrolling map[*ir.Block]int
 
 	prepared, recursive, kept bool
 	// volatileInRegisters and lookupsInRegisters are set once the passes of ptxas begin.

@@ -117,8 +117,7 @@ func (h hoister) keepInRegisters(l loop) {
 
 // removeIdle removes a loop that must end, has no effect, and whose results nothing uses.
 func (f *function) removeIdle(l loop, uses *analysis.UseLists) bool {
-	if c, counted := l.counter(); !counted || c.order != ir.OpLtS && c.order != ir.OpLeS && max(c.step, -c.step) != 1 ||
-		c.order == ir.OpLeU || anyValue(l.Blocks, func(v *ir.Value) bool {
+	if c, counted := l.counter(); !counted || !c.mustEnd(l) || anyValue(l.Blocks, func(v *ir.Value) bool {
 		return !v.Op.Is(ir.Ends) && !v.Removable() ||
 			slices.ContainsFunc(uses.Of(v), func(use analysis.Use) bool { return !l.Contains(use.User.Block) })
 	}) {

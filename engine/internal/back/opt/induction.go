@@ -14,6 +14,8 @@ type loop struct {
 	entry, latch *ir.Block
 }
 
+func shaped(l *analysis.Loop) loop { return loop{l, l.Preheader(), l.Latches[0]} }
+
 // shapedLoops returns the reducible loops, each after those inside it.
 func (f *function) shapedLoops() []loop {
 	if len(f.loops.Loops) == 0 {
@@ -23,7 +25,7 @@ func (f *function) shapedLoops() []loop {
 	var loops []loop
 	for _, l := range slices.Backward(f.loops.Loops) {
 		if !l.Irreducible {
-			loops = append(loops, loop{l, l.Preheader(), l.Latches[0]})
+			loops = append(loops, shaped(l))
 		}
 	}
 	return loops
@@ -45,11 +47,13 @@ func (l loop) increment(phi *ir.Value) *ir.Value {
 	return nil
 }
 
-// A counter is the test of a loop that steps by a constant towards a bound.
-// The loop goes on while phi + offset has not reached the bound.
+// A counter is the test of a loop that steps towards a bound. The loop goes on
+// while phi + offset has not reached the bound.
 type counter struct {
 	phi, bound   *ir.Value
 	offset, step int64
+	// stride is set for a step that is known only at run time. The test is then of phi + stride.
+	stride *ir.Value
 	// order compares the lesser of the two with the greater.
 	order ir.Op
 }
@@ -59,14 +63,25 @@ func (l loop) counter() (counter, bool) {
 	if exits := l.Exits(); len(exits) != 1 || exits[0].From != l.latch {
 		return counter{}, false
 	}
-	test := l.latch.Terminator().Args[0]
+	return l.counterOf(l.latch.Terminator().Args[0], l.latch.Succs[0] == l.Header)
+}
+
+// counterOf recognises a test under which the loop goes on while its outcome is as wanted.
+func (l loop) counterOf(test *ir.Value, wanted bool) (counter, bool) {
 	op, swap, ok := inverse(test.Op)
-	if l.latch.Succs[0] == l.Header {
+	if wanted {
 		op, swap = test.Op, 0
 	}
 	for side := 0; ok && side < 2; side++ {
-		c := counter{bound: test.Args[(1-side)^swap], order: op}
-		if c.phi, c.offset = splitConstant(test.Args[side^swap]); c.phi == nil || !l.carries(c.phi) || !l.invariant(c.bound) {
+		c, tested := counter{bound: test.Args[(1-side)^swap], order: op}, test.Args[side^swap]
+		if !l.invariant(c.bound) {
+			continue
+		}
+		if c.phi, c.stride = l.strided(tested); c.stride != nil {
+			c.step = 1
+			return c, side == 0 && op == ir.OpLtS
+		}
+		if c.phi, c.offset = splitConstant(tested); c.phi == nil || !l.carries(c.phi) {
 			continue
 		}
 		var base *ir.Value
@@ -76,6 +91,27 @@ func (l loop) counter() (counter, bool) {
 			c.phi.Type == c.bound.Type && op != ir.OpFEq && op != ir.OpFNe
 	}
 	return counter{}, false
+}
+
+// strided matches the next value of a signed counter whose step is not a constant.
+func (l loop) strided(next *ir.Value) (phi, stride *ir.Value) {
+	if next.Op == ir.OpAdd && next.Has(ir.NoWrap) {
+		for _, phi := range next.Args {
+			if l.carries(phi) && incoming(phi, l.latch) == next && l.increment(phi) != nil && !l.increment(phi).IsConst() {
+				return phi, l.increment(phi)
+			}
+		}
+	}
+	return nil, nil
+}
+
+// mustEnd reports whether the counter cannot pass its bound by wrapping round.
+func (c counter) mustEnd(l loop) bool {
+	next := incoming(c.phi, l.latch)
+	if (c.order == ir.OpLtS || c.order == ir.OpLeS) && next.Has(ir.NoWrap) || next.Type == ir.Ptr {
+		return true
+	}
+	return max(c.step, -c.step) == 1 && c.order != ir.OpLeS && c.order != ir.OpLeU || c.bound.IsConst() && c.order != ir.OpNe && c.bound.Int() > 0 && c.bound.Int() < 1<<30
 }
 
 // A term is a value in one iteration: base + bits, or bits alone if base is nil.
@@ -94,18 +130,27 @@ type rehearsal struct {
 // A tripCount says how often a loop's header runs, unless it is left early.
 type tripCount struct {
 	trips int
-	// test is the block whose branch ends the last iteration, and no other.
-	test *ir.Block
+	// test is the block whose branch ends the last iteration, and unless atMost is set, no other.
+	test   *ir.Block
+	atMost bool
+}
+
+// regularExits returns the blocks that may leave l and that every iteration meets, the last first.
+func (f *function) regularExits(l loop, tree *analysis.Tree) []*ir.Block {
+	var tests []*ir.Block
+	for _, exit := range slices.Backward(l.Exits()) {
+		if f.loops.Of(exit.From) == l.Loop && tree.Dominates(exit.From, l.latch) {
+			tests = append(tests, exit.From)
+		}
+	}
+	return tests
 }
 
 // countTrips finds a test that every iteration meets and that ends the loop
 // within limit iterations. It gives a count of 0 if there is none.
 func (f *function) countTrips(l loop, tree *analysis.Tree, limit int) tripCount {
-	for _, exit := range slices.Backward(l.Exits()) {
-		if f.loops.Of(exit.From) != l.Loop || !tree.Dominates(exit.From, l.latch) {
-			continue
-		}
-		condition := exit.From.Terminator().Args[0]
+	for _, test := range f.regularExits(l, tree) {
+		condition := test.Terminator().Args[0]
 		r := rehearsal{l, map[*ir.Value]term{}}
 		phis := r.inputs(condition)
 		next, from := make([]term, len(phis)), l.entry
@@ -122,8 +167,8 @@ func (f *function) countTrips(l loop, tree *analysis.Tree, limit int) tripCount 
 			if outcome.base != nil {
 				break
 			}
-			if exit.From.Succs[1-outcome.bits] == exit.To {
-				return tripCount{trip, exit.From}
+			if !l.Contains(test.Succs[1-outcome.bits]) {
+				return tripCount{trips: trip, test: test}
 			}
 		}
 	}

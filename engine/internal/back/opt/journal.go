@@ -137,10 +137,11 @@ func (f *function) remarkOnLoop(header *ir.Block, help, message string) {
 	}
 }
 
-func (f *function) remarkOnFullUnrolling(l loop, trips int, reason string) {
+func (f *function) remarkOnFullUnrolling(l loop, count tripCount, reason string) {
 	// The copies of an inner loop may have different counts: the first speaks for them.
 	if l.Header.Loop != nil && !f.explained[l.Header.Loop.Pos] {
-		f.remarkOnLoop(l.Header, "", fmt.Sprintf("The loop is fully unrolled, %s, because %s.", either(trips == 1, "once", fmt.Sprint(trips, " times")), reason))
+		times := either(count.trips == 1, "once", fmt.Sprint(count.trips, " times")) + either(count.atMost, " (the most that it can run)", "")
+		f.remarkOnLoop(l.Header, "", fmt.Sprintf("The loop is fully unrolled, %s, because %s.", times, reason))
 	}
 }
 
@@ -154,7 +155,7 @@ func (f *function) remarkOnWidening(w widening) {
 	case w.pragma() > 1:
 		reason, help = "its pragma asks for that", ""
 	case w.trips > 0:
-		reason, help = fmt.Sprintf("all %d iterations would be too much code", w.trips), "#pragma unroll unrolls it fully"
+		reason, help = fmt.Sprintf("all %d iterations would be too much code", w.trips), either(w.pragma() == 0, "#pragma unroll unrolls it fully", "")
 	}
 	rest := either(w.exact || w.tested, "", ", with a second loop for what is left over")
 	f.remarkOnLoop(w.Header, help, fmt.Sprintf("The loop is unrolled %d times%s, because %s.", w.factors[0], rest, reason))
@@ -167,8 +168,8 @@ func (f *function) warnOfPragma(l loop, trips int) {
 		return
 	}
 	if trips > 0 {
-		f.diagnostics.Warnf(diag.Unroll, pos, "#pragma unroll cannot unroll this loop fully: %d iterations would pass the limit of %d instructions",
-			trips, MaxInstructions).Helpf("give the pragma a count, as in '#pragma unroll 8'")
+		f.diagnostics.Warnf(diag.Unroll, pos, "#pragma unroll cannot unroll this loop fully: %d iterations would be more code than nvcc allows",
+			trips).Helpf("give the pragma a count, as in '#pragma unroll 8'")
 		return
 	}
 	f.diagnostics.Warnf(diag.Unroll, pos, "#pragma unroll cannot unroll this loop fully: its count is not known at compile time").

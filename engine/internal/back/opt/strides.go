@@ -11,7 +11,7 @@ const maxWalkers = 4
 func (f *function) reduceStrides() {
 	changed := false
 	for _, l := range f.shapedLoops() {
-		if _, counted := l.counter(); !counted || len(l.Children) > 0 {
+		if c, counted := l.counter(); !counted || c.stride != nil || len(l.Children) > 0 {
 			continue
 		}
 		var walked []*ir.Value

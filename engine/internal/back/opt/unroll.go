@@ -1,9 +1,9 @@
 package opt
 
 // Full unrolling. nvcc unrolls a counted loop when the result is small enough,
-// and allows more when that would give a local array constant indices. ptxas
-// then tries again, by a measure of its own. The limits were found by giving
-// nvcc 13 loops of growing length; docs/optimiser.md lists them.
+// and allows more when that could give a local array constant indices; such a
+// loop needs only a bound on its count. ptxas then tries again, by a measure of
+// its own. docs/optimiser.md lists the limits.
 
 import (
 	"slices"
@@ -13,96 +13,28 @@ import (
 )
 
 const (
-	unrollLimit      = 480
-	arrayUnrollLimit = 1800
+	unrollLimit       = 403
+	pragmaUnrollLimit = 32766
+	// A local array multiplies those by its length, up to maxArrayFactor.
+	maxArrayFactor = 6
+	// maxPragmaBound is the greatest mere bound by which a pragma unrolls fully.
+	maxPragmaBound   = 64
 	ptxasUnrollLimit = 420
 	// unrollRounds bounds the depth of a nest that is unrolled.
 	unrollRounds = 24
 )
 
-// operationSize counts the operations that nvcc sees in v.
-func operationSize(v *ir.Value) int {
-	switch v.Op {
-	case ir.OpPhi, ir.OpJump, ir.OpBitcast, ir.OpSext, ir.OpZext, ir.OpTrunc, ir.OpExtract:
-		return 0
-	case ir.OpMath:
-		return mathSize(v)
-	case ir.OpIndex:
-		return either(v.Args[1].IsConst(), 0, 1)
-	}
-	return either(v.Op.Is(ir.Check), 0, 1)
-}
-
-// mathSize is roughly the length of a library function, which nvcc inlines.
-func mathSize(v *ir.Value) int {
-	switch ir.MathFuncs[v.Imm] {
-	case "exp", "exp2", "exp10":
-		return either(v.Type == ir.F32, 12, 40)
-	case "sin", "cos", "tan", "pow", "fmod", "remainder", "lgamma", "tgamma":
-		return 120
-	}
-	return either(v.Type == ir.F32, 28, 70)
-}
-
-// size counts the operations in one iteration of l, without its step and test.
-func (l loop) size() int {
-	n := -3
+// arrayFactor says how much more nvcc allows l for the local arrays that it indexes.
+func (l loop) arrayFactor() int {
+	var factor int64 = 1
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
-			n += operationSize(v)
-		}
-	}
-	return max(n, 1)
-}
-
-// stepping returns the values of l that are sums and multiples of its counters,
-// and which unrolling therefore turns into constant offsets.
-func (l loop) stepping() map[*ir.Value]bool {
-	steps := map[*ir.Value]bool{}
-	for _, b := range l.Blocks {
-		for _, v := range b.Values {
-			switch v.Op {
-			case ir.OpPhi:
-				if l.carries(v) {
-					base, _ := splitConstant(incoming(v, l.latch))
-					steps[v] = base == v
-				}
-			case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpIndex, ir.OpSext, ir.OpZext:
-				steps[v] = !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !steps[arg] && !l.invariant(arg) })
+			if v.Op == ir.OpIndex && !l.invariant(v.Args[1]) && isLocal(v.Base()) {
+				factor = max(factor, v.Base().Var.Size/max(v.Imm, -v.Imm, 1))
 			}
 		}
 	}
-	return steps
-}
-
-// machineSize counts the instructions of one iteration as ptxas sees them: products
-// are fused, and stepping addresses are offsets.
-func (l loop) machineSize() int {
-	steps, n := l.stepping(), -2
-	for _, b := range l.Blocks {
-		for _, v := range b.Values {
-			switch {
-			case steps[v]:
-			case (v.Op == ir.OpFAdd || v.Op == ir.OpFSub) && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpFMul }):
-			default:
-				n += instructionCost(v)
-			}
-		}
-	}
-	return max(n, 1)
-}
-
-// indexesLocal reports whether l's counters decide an index into a local array.
-func (l loop) indexesLocal() bool {
-	counted := map[*ir.Value]bool{}
-	return anyValue(l.Blocks, func(v *ir.Value) bool {
-		counted[v] = l.carries(v) && !v.Type.IsFloat() && incoming(v, l.entry).Base().IsLeaf() ||
-			v.Op.Is(ir.Arithmetic) && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return counted[arg] })
-		if l.carries(v) && v.Type == ir.Ptr {
-			return isLocal(incoming(v, l.entry).Base())
-		}
-		return v.Op == ir.OpIndex && counted[v.Args[1]] && isLocal(v.Base())
-	})
+	return int(min(factor, maxArrayFactor))
 }
 
 func (l loop) pragma() int {
@@ -112,19 +44,41 @@ func (l loop) pragma() int {
 	return l.Header.Loop.Unroll
 }
 
+// breaksAtEnd reports whether another test just before l's own leaves by the
+// same way. nvcc joins the two, and then knows only a bound on the count.
+func (f *function) breaksAtEnd(l loop) bool {
+	if len(l.latch.Preds) != 1 || l.latch == l.Header || f.speculationCost(l.latch) > speculationBudget {
+		return false
+	}
+	before := l.latch.Preds[0]
+	return len(before.Succs) == 2 && slices.Contains(l.latch.Succs, otherSuccessor(before, l.latch)) && exitsFrom(l.Loop, before)
+}
+
+// An allowance is the most iterations that a loop may be fully unrolled for.
+type allowance struct {
+	// exact applies to a known count, and bounded to a bound on it.
+	exact, bounded int
+	reason         string
+}
+
 func (f *function) unrollAsNVCC() {
-	f.unrollFully(func(l loop) (int, string) {
-		switch {
+	f.sizeAtUnrolling = map[*ir.Block]int{}
+	f.unrollFully(func(l loop) allowance {
+		factor, size := l.arrayFactor(), f.loopSize(l)
+		f.sizeAtUnrolling[l.Header] = either(len(l.Children) == 0, size, 0)
+		switch trips := factor * unrollLimit / size; {
 		case l.pragma() == ir.UnrollFully:
-			return MaxInstructions, "#pragma unroll asks for it"
+			trips = factor * pragmaUnrollLimit / size
+			return allowance{trips, either(factor > 1, trips, min(trips, maxPragmaBound)), "#pragma unroll asks for it"}
 		case l.pragma() > 0:
-			return l.pragma(), "its pragma allows that many"
-		case l.indexesLocal():
-			return arrayUnrollLimit / l.size(), "that gives a local array constant indices"
-		case len(l.Exits()) > 1:
-			return 1, "it runs once"
+			return allowance{l.pragma(), 0, "its pragma allows that many"}
+		case factor > 1:
+			return allowance{max(trips, 1), trips, "that can give a local array constant indices"}
+		case f.breaksAtEnd(l):
+			return allowance{1, 0, "it runs once"}
+		default:
+			return allowance{max(trips, 1), 0, "the count is known and the result is small"}
 		}
-		return max(unrollLimit/l.size(), 1), "the count is known and the result is small"
 	})
 }
 
@@ -132,18 +86,18 @@ func (f *function) unrollAsPtxas() {
 	if f.volatileInRegisters = true; len(f.Locals) > 0 {
 		f.promoteLocals()
 	}
-	f.unrollFully(func(l loop) (int, string) {
-		if l.pragma() != 0 || len(l.Children) > 0 {
-			return either(l.pragma() == ir.UnrollFully, MaxInstructions, l.pragma()), "its pragma asks for it"
+	f.unrollFully(func(l loop) allowance {
+		if l.pragma() != 0 || len(l.Children) > 0 || f.breaksAtEnd(l) {
+			return allowance{max(l.pragma(), 0), 0, "its pragma asks for it"}
 		}
-		return ptxasUnrollLimit / l.machineSize(), "the count is known and ptxas finds the machine code small"
+		return allowance{ptxasUnrollLimit / l.machineSize(), 0, "the count is known and ptxas finds the machine code small"}
 	})
 }
 
-// unrollFully unrolls each loop whose count is within what allowance gives it.
-// A round takes inner loops first; an inner count that depends on an outer
-// counter becomes known in a later round.
-func (f *function) unrollFully(allowance func(loop) (trips int, reason string)) {
+// unrollFully unrolls each loop whose count is within its allowance. A round
+// takes inner loops first; an inner count that depends on an outer counter
+// becomes known in a later round.
+func (f *function) unrollFully(allow func(loop) allowance) {
 	for range unrollRounds {
 		loops := f.shapedLoops()
 		if len(loops) == 0 {
@@ -155,9 +109,15 @@ func (f *function) unrollFully(allowance func(loop) (trips int, reason string)) 
 		busy := map[*analysis.Loop]bool{}
 		for _, l := range loops {
 			if !busy[l.Loop] {
-				limit, reason := allowance(l)
-				if count := f.countTrips(l, tree, min(limit, room/size(l.Blocks))); count.trips > 0 {
-					f.remarkOnFullUnrolling(l, count.trips, reason)
+				allowed, fits := allow(l), room/size(l.Blocks)
+				count := f.countTrips(l, tree, min(allowed.exact, fits))
+				if count.trips == 0 && allowed.bounded > 0 && !f.countedByOuter(l, tree) {
+					if most := f.mostTrips(l, tree); most.trips <= min(allowed.bounded, fits) {
+						count = most
+					}
+				}
+				if count.trips > 0 {
+					f.remarkOnFullUnrolling(l, count, allowed.reason)
 					chosen, counts, busy[l.Loop] = append(chosen, l), append(counts, count), true
 					room -= count.trips * size(l.Blocks)
 				}
@@ -177,6 +137,16 @@ func (f *function) unrollFully(allowance func(loop) (trips int, reason string)) 
 	}
 }
 
+// countedByOuter reports whether a pragma is about to unroll the loop around l.
+// Waiting for that ends in the same code as unrolling l by its bound, with less work.
+func (f *function) countedByOuter(l loop, tree *analysis.Tree) bool {
+	if l.Parent == nil || l.Parent.Irreducible {
+		return false
+	}
+	outer := shaped(l.Parent)
+	return outer.pragma() == ir.UnrollFully && f.countTrips(outer, tree, pragmaUnrollLimit/f.loopSize(outer)).trips > 0
+}
+
 func (f *function) isolateLoops(loops []loop) *cloner {
 	regions := make([][]*ir.Block, len(loops))
 	for i, l := range loops {
@@ -194,8 +164,12 @@ func (f *function) unwind(c *cloner, l loop, count tripCount) {
 	stay := either(l.Contains(count.test.Succs[0]), 0, 1)
 	for trip := count.trips; trip > 0; trip-- {
 		next = c.clone(l.Blocks, next)
-		test := c.block(count.test)
-		decide(test, test.Succs[either(trip == count.trips, 1-stay, stay)])
+		switch test := c.block(count.test); {
+		case trip == count.trips:
+			decide(test, test.Succs[1-stay])
+		case !count.atMost:
+			decide(test, test.Succs[stay])
+		}
 	}
 	redirect(l.entry, l.Header, next)
 }

@@ -112,7 +112,8 @@ func (z *vectoriser) aligned(access *ir.Value, bytes int64) bool {
 	if int64(access.Align) >= bytes {
 		return true
 	}
-	if placedByUs(access) == nil || access.Size < 4 || access.Imm%bytes != 0 {
+	// In shared memory it is ptxas that does this.
+	if placedByUs(access) == nil || access.Space == ir.Shared && z.pipeline != full || access.Size < 4 || access.Imm%bytes != 0 {
 		return false
 	}
 	for index := access.Args[0]; index.Op == ir.OpIndex; index = index.Args[0] {

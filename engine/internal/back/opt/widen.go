@@ -5,6 +5,9 @@ package opt
 // to be left. The original loop then finishes the rest.
 
 import (
+	"cmp"
+	"fmt"
+	"math/bits"
 	"slices"
 
 	"warpbook/engine/internal/base/analysis"
@@ -12,14 +15,14 @@ import (
 )
 
 const (
-	// With a known count, nvcc and then ptxas widen a loop up to these sizes.
-	countedWidenLimit = 150
-	ptxasWidenLimit   = 260
-	// With a run-time count, nvcc widens 4 or 2 times up to these sizes of one
-	// iteration, and ptxas takes the smallest straight bodies on to 16.
-	quadrupleLimit = 50
-	doubleLimit    = 90
-	sixteenLimit   = 6
+	// nvcc and then ptxas widen a loop up to these sizes.
+	widenLimit      = 198
+	ptxasWidenLimit = 260
+	// With a run-time count, nvcc widens at most 4 times, and not at all if the
+	// count cannot exceed fewTrips. ptxas takes the smallest straight bodies on to 16.
+	runTimeWidth = 4
+	fewTrips     = 20
+	sixteenLimit = 6
 	// longestCount is the most iterations that are counted.
 	longestCount = 1 << 16
 )
@@ -37,15 +40,26 @@ type widening struct {
 }
 
 func (f *function) unrollPartly() {
+	for f.widenLoops() {
+	}
+}
+
+// widenLoops reports whether a loop with a pragma had to wait for those inside it.
+func (f *function) widenLoops() (again bool) {
 	loops := f.shapedLoops()
 	if len(loops) == 0 {
-		return
+		return false
 	}
+	busy := map[*analysis.Loop]bool{}
 	tree, room := analysis.Dominators(f.Func), MaxInstructions-size(f.Blocks)
 	var uniform *analysis.Uniformity
 	var plans []widening
 	var chosen []loop
 	for _, l := range loops {
+		if busy[l.Parent] = busy[l.Parent] || busy[l.Loop]; busy[l.Loop] && l.pragma() > 1 {
+			again = true
+			continue
+		}
 		w := f.planWidening(l, tree)
 		// Lanes that meet at a barrier or a shuffle must do so in the same copy of it.
 		if w.factors != nil && !w.exact && !w.tested && anyValue(l.Blocks, isConvergent) {
@@ -62,15 +76,19 @@ func (f *function) unrollPartly() {
 		}
 		room -= 2 * w.factors[0] * size(l.Blocks)
 		f.remarkOnWidening(w)
-		plans, chosen = append(plans, w), append(chosen, l)
+		plans, chosen, busy[l.Parent] = append(plans, w), append(chosen, l), true
 	}
 	if plans == nil {
-		return
+		return false
 	}
 	for i := range plans {
 		if w := &plans[i]; !w.exact && !w.tested {
 			// A copy made here stays usable when the bound's own loop is isolated.
-			f.atEnd(w.entry, func() { w.bound = f.Op(ir.OpBitcast, w.bound.Type, w.bound) })
+			f.atEnd(w.entry, func() {
+				if w.bound = f.Op(ir.OpBitcast, w.bound.Type, w.bound); w.stride != nil {
+					w.stride = f.Op(ir.OpBitcast, w.stride.Type, w.stride)
+				}
+			})
 		}
 	}
 	c := f.isolateLoops(chosen)
@@ -80,12 +98,15 @@ func (f *function) unrollPartly() {
 	f.promoteCells()
 	f.promoteLocals()
 	f.reuseLoads()
+	return again
 }
 
 func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 	w := widening{loop: l}
 	if l.pragma() == 1 {
-		f.remarkOnRolled(l, "#pragma unroll 1 forbids it", "")
+		if !f.explained[l.Header.Loop.Pos] {
+			f.remarkOnRolled(l, "#pragma unroll 1 forbids it", "")
+		}
 		return w
 	}
 	var counted bool
@@ -95,32 +116,84 @@ func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 	if l.pragma() == ir.UnrollFully {
 		f.warnOfPragma(l, trips)
 	}
-	switch {
-	case len(l.Children) > 0:
-		f.remarkOnRolled(l, "it holds another loop", "")
+	size := cmp.Or(f.sizeAtUnrolling[l.Header], f.loopSize(l))
+	switch reason, help := f.obstacleToWidening(l, size, trips > 0); {
 	case l.pragma() > 1:
-		w.factors, w.tested = []int{l.pragma()}, !counted
+		w.factors, w.tested = []int{l.pragma()}, !counted || !w.mustEnd(l) && trips == 0
 		w.exact = counted && trips > 0 && trips%l.pragma() == 0
-	case !counted:
-		f.remarkOnRolled(l, either(len(l.Exits()) > 1, "it has more than one way out", "it does not step by a constant towards a fixed bound"), "")
-	case trips > 0 && f.exactFactor(l, trips) > 1:
-		w.factors, w.exact = []int{f.exactFactor(l, trips)}, true
-	case f.pipeline == full && l.pragma() == 0 && len(l.Blocks) == 1 && l.machineSize() <= sixteenLimit && l.size() <= quadrupleLimit:
-		w.factors = []int{16, 4}
-	case l.size() <= doubleLimit:
-		w.factors = []int{either(l.size() <= quadrupleLimit, 4, 2)}
+	case reason != "":
+		f.remarkOnRolled(l, reason, help)
+	case trips > 0 && f.exactFactor(l, trips, size) > 1:
+		w.factors, w.exact = []int{f.exactFactor(l, trips, size)}, true
+	case f.pipeline == full && l.pragma() == 0 && len(l.Blocks) == 1 && l.machineSize() <= sixteenLimit && w.stride == nil && widest(size) >= runTimeWidth:
+		w.factors = []int{runTimeWidth * runTimeWidth, runTimeWidth}
 	default:
-		f.remarkOnRolled(l, "its body is already large", "#pragma unroll with a count overrides this")
+		w.factors = []int{min(widest(size), runTimeWidth)}
 	}
 	return w
 }
 
-// exactFactor chooses a width that divides a known count.
-func (f *function) exactFactor(l loop, trips int) int {
-	factor := 1
-	for trips%(2*factor) == 0 && 2*factor*l.size() <= countedWidenLimit {
-		factor *= 2
+func (f *function) obstacleToWidening(l loop, size int, countKnown bool) (reason, help string) {
+	const byPragma = "#pragma unroll with a count overrides this"
+	c, counted := l.counter()
+	switch {
+	case len(l.Children) > 0:
+		return "it holds another loop", byPragma
+	case anyValue(l.Blocks, func(v *ir.Value) bool { return reducesAngle(v) && v.Type == ir.F32 }):
+		return "sinf, cosf and tanf each hold a loop of their own", "__sinf and __cosf do not"
+	case !counted && len(l.Exits()) > 1:
+		return "it has more than one way out", byPragma
+	case !counted && l.latch.Terminator().Op == ir.OpBranch && l.latch.Terminator().Args[0].Op == ir.OpSelect:
+		return "it has more than one reason to stop", byPragma
+	case !counted && l.stepsByUnsigned(), counted && !countKnown && !c.mustEnd(l):
+		return "its counter is stepped in unsigned arithmetic, which may wrap round, so its count cannot be worked out", "make the counter, its step and its bound int"
+	case !counted:
+		return "it does not step evenly towards a fixed bound", byPragma
+	case c.stride != nil && c.stride.Op != ir.OpBlockDim && anyValue(l.Blocks, func(v *ir.Value) bool { return v.Op.Is(ir.Atomic|ir.Effect) && !v.Op.Is(ir.Check) }):
+		return "its step might not be positive, and it has effects besides stores", byPragma
+	case widest(size) == 1:
+		return "its body is already large", byPragma
 	}
+	if most := f.mostTripsBy(l, l.latch, 2*lookBack); !countKnown && most > 0 && most <= fewTrips {
+		return fmt.Sprintf("it runs at most %d times", most), "#pragma unroll unrolls it fully, with a test after each copy"
+	}
+	return "", ""
+}
+
+// stepsByUnsigned recognises a loop such as for (...; i < n; i += blockDim.x).
+func (l loop) stepsByUnsigned() bool {
+	if l.latch.Terminator().Op != ir.OpBranch {
+		return false
+	}
+	return slices.ContainsFunc(l.latch.Terminator().Args[0].Args, func(next *ir.Value) bool {
+		return next.Op == ir.OpAdd && !next.Has(ir.NoWrap) &&
+			slices.ContainsFunc(next.Args, func(phi *ir.Value) bool { return l.carries(phi) && l.increment(phi) != nil })
+	})
+}
+
+// widest returns the greatest power of two by which nvcc would widen a body of some size.
+func widest(size int) int { return 1 << bits.Len(uint(widenLimit/size/2)) }
+
+// widenedSize is the size of l after nvcc has widened it.
+func (f *function) widenedSize(l loop, size int) int {
+	const remainderOverhead = 30
+	trips, factor := 0, l.pragma()
+	if c, counted := l.counter(); counted && c.bound.IsConst() && incoming(c.phi, l.entry).IsConst() {
+		trips = f.mostTripsBy(l, l.latch, lookBack)
+	}
+	if factor <= 0 {
+		reason, _ := f.obstacleToWidening(l, size, trips > 0)
+		factor = either(reason != "", 1, min(widest(size), either(trips%2 == 0 && trips > 0, trips&-trips, runTimeWidth)))
+	}
+	if factor == 1 || trips > 0 && trips%factor == 0 {
+		return factor * size
+	}
+	return (factor+1)*size + remainderOverhead
+}
+
+// exactFactor chooses a width that divides a known count.
+func (f *function) exactFactor(l loop, trips, size int) int {
+	factor := min(widest(size), trips&-trips)
 	if f.pipeline == full {
 		for _, more := range []int{4, 5, 3, 2} {
 			if trips%(more*factor) == 0 && more*factor*l.machineSize() <= ptxasWidenLimit {
@@ -183,14 +256,19 @@ func (f *function) prependWideLoop(c *cloner, w widening, factor int) *ir.Block 
 
 	guard, left := f.startBlock(test.Pos), f.newCell(f.Undef(t), nil)
 	redirect(w.entry, w.Header, guard)
-	start := f.Op(ir.OpAdd, t, f.reinterpret(f.readCell(w.phi.Imm), t), f.Int(t, w.offset))
+	start := f.Op(ir.OpAdd, t, f.reinterpret(f.readCell(w.phi.Imm), t), cmp.Or(w.stride, f.Int(t, w.offset)))
 	from, to := start, f.reinterpret(w.bound, t)
 	if w.step < 0 {
 		from, to = to, from
 	}
-	distance := f.Op(ir.OpSub, t, to, from)
+	distance, begun := f.Op(ir.OpSub, t, to, from), f.Op(w.order, ir.I1, from, to)
+	if w.stride != nil {
+		// The distance is then in strides, rounded up.
+		distance = f.Op(ir.OpAdd, t, f.Op(ir.OpDivU, t, f.Op(ir.OpAdd, t, distance, f.Int(t, -1)), w.stride), f.Int(t, 1))
+		begun = f.Op(ir.OpSelect, ir.I1, begun, f.Op(ir.OpLtS, ir.I1, f.Int(t, 0), w.stride), f.Bool(false))
+	}
 	f.writeCell(left, distance)
-	f.Branch(f.Op(ir.OpSelect, ir.I1, f.Op(w.order, ir.I1, from, to), enough(distance), f.Bool(false)), header, rest)
+	f.Branch(f.Op(ir.OpSelect, ir.I1, begun, enough(distance), f.Bool(false)), header, rest)
 
 	// After the wide loop, the test that its last copy skipped decides whether any is left.
 	last := latch.Terminator()
