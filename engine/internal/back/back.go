@@ -136,7 +136,8 @@ const recursiveCallRegisters = 16
 
 func (b *builder) callRegisters(call *ir.Value) int {
 	if callee := b.done[call.Func]; callee != nil {
-		return slices.Max(callee.pressure) + returnAddressWords
+		// The arguments are already counted, in the caller.
+		return max(slices.Max(callee.pressure)-len(call.Args), 0) + returnAddressWords
 	}
 	return recursiveCallRegisters
 }

@@ -64,7 +64,7 @@ b2:
 
 func TestRegistersFollowLiveValues(t *testing.T) {
 	for _, n := range []int{32, 64, 200} {
-		if k, _ := build(t, accumulators(n), Options{}); k.Registers < n+4 || k.Registers > n+9 || k.Frame != (profile.Frame{}) {
+		if k, _ := build(t, accumulators(n), Options{}); k.Registers < n+4 || k.Registers > n+12 || k.Frame != (profile.Frame{}) {
 			t.Errorf("%d accumulators take %d registers and %+v", n, k.Registers, k.Frame)
 		}
 	}

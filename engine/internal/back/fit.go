@@ -31,6 +31,9 @@ func (b *builder) fit(ctx context.Context, compact *mir.Func, file, target regal
 			}
 			a := regalloc.Assign(attempt, file)
 			if a.Registers <= target.Size || budget <= room && a.Registers <= file.Size {
+				if !b.Plain && compact.IR.Kernel {
+					a.Spread(target)
+				}
 				return a, nil
 			}
 			if budget <= room {

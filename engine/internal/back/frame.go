@@ -1,6 +1,7 @@
 package back
 
 import (
+	"warpbook/engine/internal/back/isel"
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/profile"
@@ -36,6 +37,7 @@ func (b *builder) merged(f *function) bool { return !b.Plain && !f.recursive }
 // stack finds what f's callees add to its frame. One that is not finished is calling f.
 func (b *builder) stack(f *function) {
 	for v := range f.IR.Values {
+		f.calleeBytes = max(f.calleeBytes, isel.FrameBytes(v))
 		if v.Op != ir.OpCall {
 			continue
 		}

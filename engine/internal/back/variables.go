@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"warpbook/engine/diag"
+	"warpbook/engine/internal/back/isel"
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/back/opt"
 	"warpbook/engine/internal/base/ir"
@@ -149,6 +150,15 @@ func (f *function) account(k *profile.Kernel, report *opt.Report) {
 			f.explainSpill(k, "unnamed intermediate values", f.IR.Pos, t)
 		}
 		variables = append(variables, temporaries)
+	}
+	for v := range f.IR.Values {
+		if bytes := isel.FrameBytes(v); bytes > 0 {
+			variables = append(variables, profile.Variable{
+				Name: "(maths library)", Pos: v.Pos, Cause: v.Pos, Home: profile.InLocal, Bytes: bytes,
+				Reason: "a table that " + ir.MathFuncs[v.Imm] + " fills only for huge arguments",
+			})
+			break
+		}
 	}
 	k.Variables = append(k.Variables, variables...)
 }

@@ -86,8 +86,9 @@ var scalarOps = []ir.Op{
 	ir.OpShl, ir.OpShrS, ir.OpShrU, ir.OpIndex, ir.OpSext, ir.OpZext, ir.OpTrunc,
 }
 
-// findUniform finds the values that a warp computes once, in uniform registers:
-// the largest set that needs no input from an ordinary register.
+// findUniform finds the values that a warp computes once, in uniform registers.
+// ptxas uses those sparingly: for what is made from no ordinary register, and
+// ends in a comparison, as a loop's counter does.
 func (s *selector) findUniform() []bool {
 	uniform := make([]bool, len(s.tiles))
 	if s.Capability < turing || s.Plain || !s.f.IR.Kernel {
@@ -97,12 +98,25 @@ func (s *selector) findUniform() []bool {
 		uniform[v.ID] = s.tiles[v.ID] != nil && slices.Contains(scalarOps, v.Op) && v.Type != ir.I1 && !v.Type.IsFloat() &&
 			s.uniformity.Value(v) && s.uniformity.Converged(v.Block)
 	}
-	ordinary := func(input *ir.Value) bool { return !uniform[input.ID] && !s.inBank(input) }
 	for changed := true; changed; {
 		changed = false
+		demote := func(v *ir.Value) {
+			uniform[v.ID], changed = false, changed || uniform[v.ID]
+		}
 		for v := range s.f.IR.Values {
-			if uniform[v.ID] && slices.ContainsFunc(s.tiles[v.ID].inputs, ordinary) {
-				uniform[v.ID], changed = false, true
+			t := s.tiles[v.ID]
+			if t == nil {
+				continue
+			}
+			compares := v.Type == ir.I1 && !slices.ContainsFunc(t.inputs, func(input *ir.Value) bool { return input.IsConst() && input.Bits() != 0 })
+			for _, input := range t.inputs {
+				switch {
+				case s.inBank(input):
+				case !uniform[input.ID]:
+					demote(v)
+				case !uniform[v.ID] && !compares:
+					demote(input)
+				}
 			}
 		}
 	}

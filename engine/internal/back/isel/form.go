@@ -117,6 +117,8 @@ func (s *selector) priceOnAnyPath(b *mir.Block, v *ir.Value) price {
 		return s.multiply("IMAD.WIDE", 1)
 	case t.pattern == multiplyAdd || v.Op == ir.OpMul:
 		return s.multiply("IMAD", words*words)
+	case t.pattern == logic && v.Type == ir.I1:
+		return single("SETP.LOGIC", mir.ALU, words)
 	case t.pattern == shiftAdd:
 		return single("LEA", mir.ALU, words)
 	case v.Op.Is(ir.Access):
@@ -128,9 +130,6 @@ func (s *selector) priceOnAnyPath(b *mir.Block, v *ir.Value) price {
 		return p
 	}
 	if step, ok := simple[v.Op]; ok {
-		if v.Type == ir.I1 && strings.HasPrefix(step.Mnemonic, "LOP3") {
-			step.Mnemonic = "SETP" + step.Mnemonic[len("LOP3"):]
-		}
 		return price{Form: mir.Form{Steps: []mir.Step{{Mnemonic: step.Mnemonic, Pipe: step.Pipe, Count: words}}, Depth: words}}
 	}
 	if step, ok := floating[v.Op]; ok {
@@ -196,7 +195,7 @@ func (s *selector) index(v *ir.Value) price {
 // which is found once for all the divisions by one value in a block or loop.
 func (s *selector) division(b *mir.Block, v *ir.Value, name string) price {
 	if v.Type == ir.I64 {
-		return sequence(name+".64", mix{mir.ALU: 28, mir.Multiply: 22, mir.Special: 3, mir.Control: 4}, 36, 12)
+		return sequence(name+".64", mix{mir.ALU: 28, mir.Multiply: 22, mir.Special: 3, mir.Control: 4}, 36, 14)
 	}
 	counts, depth := mix{mir.ALU: 5, mir.Multiply: 3}, 7
 	if v.Op == ir.OpDivS || v.Op == ir.OpRemS {
@@ -211,7 +210,7 @@ func (s *selector) division(b *mir.Block, v *ir.Value, name string) price {
 		depth += 7
 	}
 	s.divisors[key] = true
-	return sequence(name, counts, depth, 3)
+	return sequence(name, counts, depth, 4)
 }
 
 // special prices what starts from the special function unit. Exact division and
@@ -220,13 +219,13 @@ func special(v *ir.Value, name string) price {
 	exact := (v.Op == ir.OpFDiv || v.Op == ir.OpSqrt) && !v.Has(ir.Approx)
 	switch {
 	case v.Type == ir.F64 && v.Op == ir.OpFDiv:
-		return sequence("DDIV", mix{mir.Special: 1, mir.FP64: 8, mir.ALU: 4, mir.Control: 3}, 10, 12)
+		return sequence("DDIV", mix{mir.Special: 1, mir.FP64: 8, mir.ALU: 4, mir.Control: 3}, 10, 14)
 	case v.Type == ir.F64:
-		return sequence("D"+name, mix{mir.Special: 1, mir.FP64: 8, mir.ALU: 4, mir.Control: 3}, 9, 8)
+		return sequence("D"+name, mix{mir.Special: 1, mir.FP64: 8, mir.ALU: 4, mir.Control: 3}, 9, 11)
 	case exact && v.Op == ir.OpFDiv:
-		return sequence(name, mix{mir.Special: 2, mir.FP32: 5, mir.Control: 3}, 6, 6)
+		return sequence(name, mix{mir.Special: 2, mir.FP32: 5, mir.Control: 3}, 6, 7)
 	case exact:
-		return sequence(name, mix{mir.Special: 1, mir.FP32: 4, mir.ALU: 2, mir.Control: 3}, 4, 3)
+		return sequence(name, mix{mir.Special: 1, mir.FP32: 4, mir.ALU: 2, mir.Control: 3}, 4, 4)
 	case v.Op == ir.OpFDiv:
 		return sequence(name, mix{mir.Special: 1, mir.FP32: 1}, 2, 0)
 	case v.Has(ir.Flush):
@@ -235,23 +234,6 @@ func special(v *ir.Value, name string) price {
 		// Subnormal numbers are scaled into range and back.
 		return sequence("MUFU."+name, mix{mir.Special: 1, mir.FP32: 2, mir.ALU: 1}, 4, 0)
 	}
-}
-
-// library prices a function of the maths library by the length of its polynomials.
-func library(v *ir.Value, name string) price {
-	terms := 36
-	switch ir.MathFuncs[v.Imm] {
-	case "exp", "exp2", "exp10", "sin", "cos", "expm1", "hypot", "cbrt":
-		terms = 17
-	case "log", "log2", "log10", "log1p", "atan", "tan", "tanh":
-		terms = 28
-	case "pow", "tgamma", "lgamma":
-		terms = 90
-	}
-	if v.Type == ir.F64 {
-		return sequence(name, mix{mir.FP64: terms, mir.ALU: terms / 2, mir.Scalar: terms, mir.Special: 1, mir.Control: 3}, terms, 8)
-	}
-	return sequence(name, mix{mir.FP32: terms / 2, mir.ALU: terms / 4, mir.Special: 1}, terms/2, 3)
 }
 
 func access(v *ir.Value) price {

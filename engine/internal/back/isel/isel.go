@@ -8,6 +8,7 @@
 package isel
 
 import (
+	"cmp"
 	"slices"
 
 	"warpbook/devices"
@@ -58,6 +59,11 @@ func Select(f *ir.Func, options Options) *mir.Func {
 	s := &selector{
 		Options: options, f: &mir.Func{IR: f}, loops: analysis.Order(f),
 		copies: map[copyKey]copyOf{}, divisors: map[copyKey]bool{},
+	}
+	for v := range f.Values {
+		if v.Op == ir.OpIndex {
+			f.Int(ir.I32, v.Imm) // A scale may become an operand, so it needs an ID before the tables are sized.
+		}
 	}
 	s.uses, s.uniformity = analysis.Uses(f), analysis.Uniform(f, nil)
 	s.findBases()
@@ -120,15 +126,42 @@ func (s *selector) fill(b *mir.Block) {
 	}
 }
 
+// feedPhis ends b with the moves to its successors' phis. A loop's exit takes a
+// value from where its next turn does, so that the two can share a register.
 func (s *selector) feedPhis(b *mir.Block) {
-	for _, succ := range b.IR.Succs {
-		edge := slices.Index(succ.Preds, b.IR)
-		for _, phi := range succ.Phis() {
-			if join := s.joins[phi.ID]; join != nil {
-				b.Instrs = append(b.Instrs, mir.NewMove(join, s.operand(s.tiles[phi.ID].inputs[edge]), b.IR.Terminator().Pos))
+	fed := map[*ir.Value]*mir.Reg{}
+	for _, succ := range slices.SortedFunc(slices.Values(b.Succs), func(a, b *mir.Block) int { return a.Index - b.Index }) {
+		edge := slices.Index(succ.IR.Preds, b.IR)
+		for _, phi := range s.readersFirst(succ.IR, edge) {
+			join, from := s.joins[phi.ID], s.operand(s.tiles[phi.ID].inputs[edge])
+			if succ.Index <= b.Index && from.Reg != nil && join.Class == from.Reg.Class && join.Base == from.Reg.Base {
+				fed[from.Value] = join
+			} else if succ.Index > b.Index {
+				from.Reg = cmp.Or(fed[from.Value], from.Reg)
 			}
+			b.Instrs = append(b.Instrs, mir.NewMove(join, from, b.IR.Terminator().Pos))
 		}
 	}
+}
+
+// readersFirst orders a block's phis so that each is fed after those that it
+// feeds. A row of values that shifts along can then stay in one row of registers.
+func (s *selector) readersFirst(b *ir.Block, edge int) []*ir.Value {
+	var order []*ir.Value
+	seen := map[*ir.Value]bool{}
+	var visit func(*ir.Value)
+	visit = func(v *ir.Value) {
+		if v.Op == ir.OpPhi && v.Block == b && s.joins[v.ID] != nil && !seen[v] {
+			seen[v] = true
+			visit(s.tiles[v.ID].inputs[edge])
+			order = append(order, v)
+		}
+	}
+	for _, phi := range slices.Backward(b.Phis()) {
+		visit(phi)
+	}
+	slices.Reverse(order)
+	return order
 }
 
 func (s *selector) operand(v *ir.Value) mir.Operand { return mir.Operand{Value: v, Reg: s.regs[v.ID]} }

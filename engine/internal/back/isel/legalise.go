@@ -47,6 +47,12 @@ func (s *selector) legalise(b *mir.Block, in *mir.Instr) {
 		}
 		room = false
 	}
+	// A base that takes the room leaves none for the scale.
+	if v.Op == ir.OpIndex && s.Capability < hopper && in.Steps[0].Pipe == mir.Multiply && in.Uses[0].Reg.Load() == 0 {
+		scale := mir.Operand{Value: s.f.IR.Int(ir.I32, v.Imm)}
+		scale.Reg = s.copyTo(b, mir.General, scale, in)
+		in.Uses = append(in.Uses, scale)
+	}
 }
 
 // byPreference lists operands in the order in which they claim the encoding's room.
@@ -57,9 +63,12 @@ func byPreference(uses []mir.Operand) []int {
 			order = append(order, i)
 		}
 	}
-	for i, use := range uses {
-		if use.Reg == nil {
-			order = append(order, i)
+	// A copy of a word of a bank is the likelier to be used again.
+	for _, immediate := range []bool{true, false} {
+		for i, use := range uses {
+			if use.Reg == nil && isImmediate(use.Value) == immediate {
+				order = append(order, i)
+			}
 		}
 	}
 	return order

@@ -55,7 +55,7 @@ func (f *Func) spell(b *Block, in *Instr) string {
 		for _, to := range b.Succs {
 			operands = append(operands, fmt.Sprint(".L", to.Index))
 		}
-	case in.Kind == Compute && in.Value.Op == ir.OpIndex:
+	case in.Kind == Compute && in.Value.Op == ir.OpIndex && len(in.Uses) == 2:
 		operands = append(operands, fmt.Sprintf("%#x", in.Value.Imm))
 	case in.Kind == Compute && in.Value.Func != nil:
 		operands = append(operands, in.Value.Func.Name)

@@ -116,19 +116,36 @@ func (p *packer) pack(class mir.Class, reserved int, order func(a, b *unit) int)
 			first += u.words
 		}
 		used = max(used, first+u.words)
-		for len(file) < used {
-			file = append(file, make(timeline, p.points/64+1))
-		}
-		for i, r := range u.regs {
-			r.Number = first + i*r.Words
-			for _, line := range file[r.Number : r.Number+r.Words] {
-				for _, stretch := range p.ranges[r.ID] {
-					line.visit(stretch, func(word *uint64, mask uint64) bool { *word |= mask; return true })
-				}
+		file = append(file, p.timelines(used-len(file))...)
+		u.moveTo(first)
+		p.toggle(file, u)
+	}
+	return used
+}
+
+func (u *unit) moveTo(first int) {
+	for i, r := range u.regs {
+		r.Number = first + i*r.Words
+	}
+}
+
+func (p *packer) timelines(n int) []timeline {
+	file := make([]timeline, n)
+	for i := range file {
+		file[i] = make(timeline, p.points/64+1)
+	}
+	return file
+}
+
+// toggle takes u's place in a file, or gives it up.
+func (p *packer) toggle(file []timeline, u *unit) {
+	for _, r := range u.regs {
+		for _, line := range file[r.Number : r.Number+r.Words] {
+			for _, stretch := range p.ranges[r.ID] {
+				line.visit(stretch, func(word *uint64, mask uint64) bool { *word ^= mask; return true })
 			}
 		}
 	}
-	return used
 }
 
 func (p *packer) fits(file []timeline, u *unit, first int) bool {

@@ -55,11 +55,11 @@ type webs struct {
 }
 
 func newWebs(f *mir.Func) *webs {
-	// As selected, a register is only ever read for one value.
+	// As selected, the first read of a register is of the value that it carries between blocks.
 	read := make([]*ir.Value, len(f.Regs))
 	for in := range f.Instrs {
 		for _, use := range in.Uses {
-			if use.Reg != nil {
+			if use.Reg != nil && read[use.Reg.ID] == nil {
 				read[use.Reg.ID] = use.Value
 			}
 		}

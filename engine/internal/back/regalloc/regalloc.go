@@ -31,6 +31,8 @@ type Allocation struct {
 	// Registers is one more than the highest general register used.
 	Registers int
 	SlotWords int
+
+	packer *packer
 }
 
 // Assign numbers f's registers. Alignment can make the code need more of them
@@ -39,7 +41,17 @@ func Assign(f *mir.Func, file File) Allocation {
 	Demote(f)
 	enough := slices.Max(f.Pressure()) + file.Size - file.Usable()
 	p := newPacker(f, formVectors(f))
-	return Allocation{f, p.packBest(mir.General, file.StackPointer, enough), p.pack(mir.Slot, -1, orders[0])}
+	return Allocation{f, p.packBest(mir.General, file.StackPointer, enough), p.pack(mir.Slot, -1, orders[0]), p}
+}
+
+// spreadSlack is the most that gaps add to a kernel's registers.
+const spreadSlack = 8
+
+// Spread spends the registers of a file that a leaves free on avoiding stalls.
+func (a *Allocation) Spread(file File) {
+	if ceiling := min(file.Size, a.Registers+spreadSlack); ceiling > a.Registers {
+		a.Registers = a.packer.spread(a.Func, file.StackPointer, ceiling)
+	}
 }
 
 // Demote numbers the predicates and uniform registers, and moves the

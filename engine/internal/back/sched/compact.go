@@ -38,9 +38,26 @@ func (g *graph) compact() []*node {
 	}
 	slices.Reverse(order)
 	if g.peak(order) > g.peak(g.nodes) {
-		return g.nodes
+		order = g.nodes
 	}
-	return order
+	return raiseMoves(order)
+}
+
+// raiseMoves puts each move between registers straight after what it waits for.
+// Left at the end of a loop, the moves to its phis would each need a register
+// of their own to wait in.
+func raiseMoves(order []*node) []*node {
+	places := make(map[*node]int, len(order))
+	for place, n := range order {
+		if n.Kind == mir.Move && len(n.reads) == 1 && n.reads[0].reg.Load() > 0 && n.reads[0].writer != nil {
+			place = 0
+			for _, other := range slices.Concat(n.preds, n.reads[0].readers) {
+				place = max(place, places[other])
+			}
+		}
+		places[n] = place
+	}
+	return slices.SortedStableFunc(slices.Values(order), func(a, b *node) int { return places[a] - places[b] })
 }
 
 func (g *graph) resetLives() {

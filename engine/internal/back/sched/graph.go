@@ -48,16 +48,27 @@ func (n *node) follow(pred *node) {
 	}
 }
 
-func newGraph(b *mir.Block, liveIn, liveOut []*mir.Reg) *graph {
+// newGraph lets nothing cross an instruction that is a wall.
+func newGraph(b *mir.Block, liveIn, liveOut []*mir.Reg, isWall func(*mir.Instr) bool) *graph {
 	g := &graph{}
 	current, makers := map[*mir.Reg]*life{}, map[*ir.Value]*node{}
 	var memory memoryOrder
+	wall := -1
 	for place, in := range b.Instrs {
 		n := &node{Instr: in, place: place}
 		g.nodes = append(g.nodes, n)
 		g.linkRegisters(n, current)
 		linkValues(n, makers)
 		memory.link(n)
+		if wall >= 0 {
+			n.follow(g.nodes[wall])
+		}
+		if isWall(in) {
+			for _, earlier := range g.nodes[wall+1:] {
+				n.follow(earlier)
+			}
+			wall = place
+		}
 	}
 	last := g.nodes[len(g.nodes)-1]
 	for _, n := range g.nodes {

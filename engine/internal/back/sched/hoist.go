@@ -8,18 +8,21 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-// How far an instruction may jump the queue, in instructions, and the cycles
-// that the scheduler assumes before its result can be used.
-var (
-	farMemory  = latency{reach: 192, cycles: 300}
-	nearMemory = latency{reach: 48, cycles: 28}
-	slowUnit   = latency{reach: 16, cycles: 18}
-	arithmetic = latency{cycles: 4}
+// How far an instruction may jump the queue, in instructions.
+const (
+	farReach  = 192 // for a load from global memory
+	nearReach = 32  // from shared, local or constant memory
+	slowReach = 16  // for the special function unit
+	// fillerReach is for work to put in a stall.
+	fillerReach = 12
+	// addressLead is how long before a load can start its address is worth making.
+	addressLead = 8
 )
 
-// fillerReach is how far the scheduler looks for work to put in a short stall.
-const fillerReach = 24
+// shortStall is the cycles that arithmetic takes.
+const shortStall = 4
 
+// A latency is a reach, and the cycles that the scheduler assumes before a result can be used.
 type latency struct{ reach, cycles int }
 
 func latencyOf(n *node) latency {
@@ -27,13 +30,15 @@ func latencyOf(n *node) latency {
 	case n.Len() == 0 || len(n.Defs) == 0 || n.Kind == mir.Spill:
 		return latency{}
 	case n.Is(ir.Access) && (n.Value.Space == ir.Global || n.Value.Space == ir.Generic):
-		return farMemory
+		return latency{farReach, 300}
 	case n.Steps[0].Pipe == mir.Memory || n.Steps[0].Pipe == mir.Constants:
-		return nearMemory
+		return latency{nearReach, 28}
 	case n.Steps[0].Pipe == mir.Special:
-		return slowUnit
+		return latency{slowReach, 18}
+	case n.Steps[0].Pipe == mir.FP64:
+		return latency{0, 2 * shortStall}
 	default:
-		return arithmetic
+		return latency{0, shortStall}
 	}
 }
 
@@ -51,6 +56,12 @@ func (g *graph) hoist(budget int) []*node {
 		n.waiting, n.due = len(n.preds), math.MaxInt
 		if reach := latencyOf(n).reach; reach > 0 {
 			n.due = n.place - reach
+			// There is no use in preparing a load long before a store that it cannot pass.
+			for _, pred := range n.preds {
+				if pred.Is(ir.Writes) || endsRegion(pred.Instr) {
+					n.due = max(n.due, pred.place-addressLead)
+				}
+			}
 		}
 		// What a load's address is made from is due when the load is.
 		for _, l := range n.writes {
@@ -75,7 +86,7 @@ func (h *hoister) choose() int {
 	head := h.queue[0]
 	stall := head.readyAt() - h.now
 	filler, taken, peak := 0, h.taken, h.taken
-	for i, n := range h.queue[:min(len(h.queue), farMemory.reach)] {
+	for i, n := range h.queue[:min(len(h.queue), farReach)] {
 		if n.waiting == 0 {
 			if n.Kind == mir.Ghost {
 				return i
@@ -85,9 +96,9 @@ func (h *hoister) choose() int {
 			wait := n.readyAt() - h.now
 			switch {
 			case !fits || i > 0 && !n.mayLead():
-			case n.due <= head.place && wait <= max(0, min(stall, arithmetic.cycles)):
+			case n.due <= head.place && wait <= max(0, min(stall, shortStall)):
 				return i
-			case filler == 0 && wait <= 0 && i <= fillerReach && stall > 0 && (stall <= arithmetic.cycles || growth <= 0):
+			case filler == 0 && stall > 0 && wait <= 0 && i <= fillerReach:
 				filler = i
 			}
 		}
