@@ -19,7 +19,9 @@ __global__ void transpose(const float *in, float *out, int n) {
     out[y * n + x] = in[x * n + y];
 }
 
-constexpr int RUNS = 5;
+#ifndef RUNS
+#define RUNS 5
+#endif
 
 template <class Work>
 void measure(const char *name, long size, Work work) {

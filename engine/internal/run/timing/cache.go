@@ -4,10 +4,10 @@ package timing
 // much else has been used since. Lines are grouped into eras by their last use, so
 // that takes a short sum and no list.
 type recency struct {
-	// A line stays until capacity has been used after it, and is gone by twice that.
-	// Real sets fill unevenly, and in between the chance of a miss rises.
-	capacity float32
-	now      era
+	// A line stays until capacity has been used after it. Real sets fill unevenly,
+	// so the chance that it has gone then rises over a further spread times that.
+	capacity, spread float32
+	now              era
 	// held is the weight of the lines of each recent era.
 	held [eras]float32
 }
@@ -18,10 +18,13 @@ type era uint32
 const (
 	eras           = 64
 	erasInCapacity = 8
-	evictionSpread = 0.5
+	l1Spread       = 0.6
+	l2Spread       = 0.45
 )
 
-func newRecency(capacity float64) recency { return recency{capacity: float32(capacity), now: eras} }
+func newRecency(capacity float64, spread float32) recency {
+	return recency{capacity: float32(capacity), spread: spread, now: eras}
+}
 
 // use makes a line the newest, and reports whether it was still there. Its luck is from 0 to 1.
 func (r *recency) use(last *era, weight, luck float32) bool {
@@ -34,7 +37,7 @@ func (r *recency) use(last *era, weight, luck float32) bool {
 		for e := *last; e <= r.now; e++ {
 			since += r.held[e%eras]
 		}
-		found = since < r.capacity*(1+evictionSpread*luck)
+		found = since < r.capacity*(1+r.spread*luck)
 		r.held[*last%eras] -= weight
 	}
 	*last = r.now

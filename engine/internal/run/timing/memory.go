@@ -65,7 +65,7 @@ func (h *hierarchy) reset(d *devices.Device, g *geometry, work *workload, missin
 	*h = hierarchy{
 		device: d, work: work, missing: missing, unfetched: append(h.unfetched[:0], missing...), activeSMs: sms, constants: h.constants,
 		lines: zeroed(h.lines, len(work.lines)+work.localLines*g.warpsPerBlock*int(min(g.share, int64(g.resident)))),
-		l1:    newRecency(l1Bytes / lineBytes), l2: newRecency(l2Bytes(d) / sms / lineBytes),
+		l1:    newRecency(l1Bytes/lineBytes, l1Spread), l2: newRecency(l2Bytes(d)/sms/lineBytes, l2Spread),
 		evicted: max(0, 1-l2Bytes(d)/max(work.footprint, 1)),
 	}
 	h.constants.reset(work.constantLines, int(t.SM.ConstantCacheBytes/constantLineBytes))

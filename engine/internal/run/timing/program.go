@@ -3,6 +3,7 @@ package timing
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"warpbook/devices"
 	"warpbook/engine/internal/back/mir"
@@ -205,7 +206,7 @@ func (d *decoder) instruction(b *block, in *mir.Instr) {
 		done[step.Pipe]++
 		o := whole
 		o.pipe = step.Pipe
-		if step.Pipe == mir.Multiply && wide(in.Value) {
+		if step.Pipe == mir.Multiply && wide(in) {
 			o.slots = 2
 		}
 		onChain := (i+1)*depth/n > i*depth/n
@@ -234,7 +235,10 @@ func (d *decoder) instruction(b *block, in *mir.Instr) {
 }
 
 // wide reports whether a multiplication gives the high word, which takes two turns.
-func wide(v *ir.Value) bool { return v != nil && (v.Op == ir.OpMulHiS || v.Op == ir.OpMulHiU) }
+func wide(in *mir.Instr) bool {
+	name := in.Steps[0].Mnemonic
+	return strings.HasPrefix(name, "IMAD.WIDE") || strings.HasPrefix(name, "IMAD.HI") || strings.HasSuffix(name, ".64")
+}
 
 func kindOf(in *mir.Instr) opKind {
 	if in.Value == nil {

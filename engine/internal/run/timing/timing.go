@@ -89,7 +89,7 @@ func (p *Plan) Finish(t *trace.Launch) *profile.Model {
 	model := p.explain(&cold, counts, sample)
 
 	// What outgrows L2 evicts the rest of itself before reaching it.
-	kept := min(1, max(0, 1-(work.footprint/l2Bytes(d)-1)/evictionSpread))
+	kept := min(1, max(0, 1-(work.footprint/l2Bytes(d)-1)/l2Spread))
 	warm := false
 	for i, a := range work.arrays {
 		missing[i] = 1 - kept*s.residents.share(a.extent)
