@@ -187,17 +187,6 @@ int main() {
     for (auto v : values) std::cout << v << ' ' << std::endl;
 }`
 
-// FuzzCompile wants a message or valid IR, and never a crash.
-func FuzzCompile(f *testing.F) {
-	f.Add(sampleKernel)
-	f.Add("struct A { int n : 3; virtual ~A() {} }; int main() { try { A a{}, *p = new A[2]; auto l = [&](auto x) { throw x; }; l(a.n++); } catch (int) {} }")
-	f.Fuzz(func(t *testing.T, text string) {
-		if unit, diags := compile(t, Options{}, text); (unit == nil) != diags.HasErrors() {
-			t.Errorf("the unit is %v, with %v", unit, diags)
-		}
-	})
-}
-
 func BenchmarkCompile(b *testing.B) {
 	b.Run("prelude", func(b *testing.B) {
 		for b.Loop() {

@@ -3,6 +3,7 @@ package sema
 import (
 	"slices"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
@@ -251,6 +252,12 @@ func (c *checker) construct(fn *function, t *types.Type, args []operand, pos sou
 		return rawLoad(resultOf(c.copyInit(args[0], fn.Sig.Params[0])).x)
 	}
 	c.useCalled(fn, pos)
+	defer c.restore(c.env)
+	if c.constructing++; c.constructing > maxConstructing {
+		c.abandon(diag.Invalid, pos, "passing an argument to '%s' needs the same constructor again, without end", fn.describe()).
+			Helpf("take the argument by reference, as in 'const %s&'", fn.Name.Ident)
+		panic(stop{})
+	}
 	value := &tree.Construct{Typed: valueAt(pos, fn.class.Type()), Ctor: fn.Func, Args: c.arguments(fn.Sig, fn, args, pos)}
 	if fn.class.Class == t.Class {
 		return value

@@ -21,7 +21,7 @@ func initializerListElem(t *types.Type) *types.Type {
 	case types.Applied:
 		name, args = t.Pattern.Template, t.Pattern.Args
 	}
-	if name == nil || name.Ident != "initializer_list" || name.Parent == nil || name.Parent.Ident != "std" {
+	if name == nil || name.Ident != "initializer_list" || name.Parent == nil || name.Parent.Ident != "std" || len(args) != 1 {
 		return nil
 	}
 	return args[0].Type
@@ -173,6 +173,9 @@ func (c *checker) initializerList(op operand, t *types.Type) tree.Expr {
 		array.Parts = append(array.Parts, tree.Part{Offset: int64(i) * elem.Size(), Value: c.copyInit(x, elem)})
 	}
 	subs := c.classes[t.Class].subobjects()
+	if len(subs) != 2 {
+		panic(c.errorf(op.pos, "'%v' is not the one that <initializer_list> defines", t))
+	}
 	return &tree.Aggregate{Typed: valueAt(op.pos, t), Parts: []tree.Part{
 		subs[0].part(addressAs(c.materialize(array), types.PointerTo(elem))), subs[1].part(sizeConst(op.pos, count)),
 	}}

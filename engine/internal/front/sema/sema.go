@@ -145,6 +145,8 @@ type env struct {
 	pattern bool
 	// trial says that an error will be dropped, so it is not worth explaining.
 	trial bool
+	// constructing counts the constructors whose arguments are being converted.
+	constructing int
 }
 
 // restore is used as "defer c.restore(c.env)".
@@ -160,7 +162,8 @@ type origin struct {
 
 const (
 	maxInstantiationDepth = 900
-	maxEntities           = 200_000
+	maxConstructing       = 500
+	maxEntities           = 100_000
 )
 
 // because returns the origin of work on name that the code at pos has caused.

@@ -215,6 +215,11 @@ func (p *parser) template() *TemplateDecl {
 	if t.Decl = p.declaration(); t.Decl == nil {
 		panic(p.errorf(t.Pos, "a template header must be followed by a declaration"))
 	}
+	if d, ok := t.Decl.(*SimpleDecl); ok && len(d.Declarators) > 0 && len(t.Params) > 0 {
+		if name := d.Declarators[0].Name; name != nil && name.Kind == DestructorName && !name.Qualified() {
+			panic(p.errorf(t.Pos, "a destructor cannot be a template"))
+		}
+	}
 	p.leave()
 	return t
 }

@@ -245,12 +245,12 @@ func (p *parser) functionSuffix(f *Function, specs *Specifiers, attrs *Attribute
 // parameter: specifiers declarator (= initializer)?
 func (p *parser) parameter() *Param {
 	param := &Param{At: p.here()}
-	param.Type.Specifiers = p.typeSpecifiers()
-	if name, ok := param.Type.Type.(*Name); ok && p.attempts > 0 { // as in dim3 grid(int(x), y)
-		if kind := p.resolve(name).kind; kind == variable || kind == function {
-			panic(p.errorf(name.Pos, "'%v' is not a type", name))
+	if p.attempts > 0 { // the parentheses may hold values instead, as in dim3 grid(int(x), y)
+		if isType, _ := p.atType(); !isType {
+			p.expected("a type")
 		}
 	}
+	param.Type.Specifiers = p.typeSpecifiers()
 	d := p.declarator(&param.Type.Specifiers, either)
 	param.Type.Derived, param.Pack = d.Derived, d.pack
 	param.Type.Attrs = append(param.Type.Attrs, d.Attrs...)

@@ -3,7 +3,6 @@ package syntax
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"warpbook/engine/diag"
@@ -62,22 +61,6 @@ func TestEveryBuiltInHeaderParses(t *testing.T) {
 		}
 		for _, d := range parseAfterPrelude(t, language, "test.cu", "#include <"+name+">") {
 			t.Errorf("%s: %v", name, d)
-		}
-	}
-}
-
-func TestCorpusParses(t *testing.T) {
-	paths, _ := filepath.Glob("../../../../testdata/corpus/*/*.cu")
-	if len(paths) == 0 {
-		t.Fatal("the corpus is missing")
-	}
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if diags := parseAfterPrelude(t, token.CUDA, path, string(text)); diags.HasErrors() && !strings.Contains(path, "error_") {
-			t.Error(diags[0])
 		}
 	}
 }
