@@ -29,6 +29,8 @@ type Options struct {
 	NoFMA      bool // -fmad=false
 	Verbose    bool // -Xptxas -v
 	NoWarnings bool // -w
+	// RelaxedConstexpr is --expt-relaxed-constexpr.
+	RelaxedConstexpr bool
 	// Unoptimised runs device code just as it was lowered, as a reference.
 	Unoptimised bool
 
@@ -77,6 +79,7 @@ var flags = []flag{
 	{"-std --std", true, checkStandard},
 	{"-fmad --fmad", true, (*Options).setFMA},
 	{"-G --device-debug", false, switchOn(func(o *Options) *bool { return &o.Debug })},
+	{"-expt-relaxed-constexpr --expt-relaxed-constexpr", false, switchOn(func(o *Options) *bool { return &o.RelaxedConstexpr })},
 	{"-use_fast_math --use_fast_math -cl-fast-relaxed-math", false, switchOn(func(o *Options) *bool { return &o.FastMath })},
 	{"-res-usage --resource-usage", false, switchOn(func(o *Options) *bool { return &o.Verbose })},
 	{"-w --disable-warnings", false, switchOn(func(o *Options) *bool { return &o.NoWarnings })},
@@ -87,7 +90,7 @@ var flags = []flag{
 	{"-O --optimize -l --library -L --library-path -Xcompiler --compiler-options -Xlinker -ccbin " +
 		"--compiler-bindir -code --gpu-code -rdc --relocatable-device-code -x --default-stream -diag-suppress", true, noEffect},
 	{"-g --debug -lineinfo --generate-line-info -m64 -extended-lambda --extended-lambda -expt-extended-lambda " +
-		"--expt-extended-lambda -expt-relaxed-constexpr --expt-relaxed-constexpr -Wno-deprecated-gpu-targets -Wall", false, noEffect},
+		"--expt-extended-lambda -Wno-deprecated-gpu-targets -Wall", false, noEffect},
 }
 
 // Parse applies the options of nvcc's that stand in words, and returns the
@@ -205,6 +208,7 @@ func (o Options) String() string {
 	add(o.Debug, "-G")
 	add(o.Restraint > 0, "-Xptxas -O", 3-o.Restraint)
 	add(o.FastMath, "--use_fast_math")
+	add(o.RelaxedConstexpr, "--expt-relaxed-constexpr")
 	add(o.NoFMA, "-fmad=false")
 	for _, define := range o.Defines {
 		add(true, "-D", define)

@@ -21,6 +21,8 @@ type Options struct {
 	// Arch is the value of __CUDA_ARCH__, such as 900.
 	Arch     int
 	FastMath bool
+	// RelaxedConstexpr lets device code call any constexpr function.
+	RelaxedConstexpr bool
 	// Defines holds NAME or NAME=VALUE.
 	Defines, Undefines, IncludeDirs []string
 	// ReadFile reads a user's header. If it is nil, only built-in headers exist.

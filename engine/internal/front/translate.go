@@ -76,7 +76,7 @@ func (t *translation) check(files []*source.File) *tree.Unit {
 		t.file.Starts = append(t.file.Starts, len(t.file.Decls))
 		t.parse(file)
 	}
-	options := sema.Options{Redefine: t.options.Cells, Overrides: t.templateOverrides()}
+	options := sema.Options{Redefine: t.options.Cells, RelaxedConstexpr: t.options.RelaxedConstexpr, Overrides: t.templateOverrides()}
 	for _, name := range t.options.Instantiate {
 		options.Kernels = append(options.Kernels, t.parser.Name(t.ctx, t.tokens(source.NewFile("<kernel name>", name))))
 	}

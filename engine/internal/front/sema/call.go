@@ -161,7 +161,7 @@ func (c *checker) invoke(fn *function, object *operand, args []operand, dispatch
 		ignored = c.discard(object.x)
 	}
 	values := append(first, c.arguments(fn.Sig, fn, args, pos)...)
-	if dispatch && fn.virtual {
+	if c.checkConstexprCall(fn, values, pos); dispatch && fn.virtual {
 		return c.callResult(c.virtualCall(fn, values, pos))
 	}
 	return c.callResult(sequence(ignored, &tree.Call{Typed: valueAt(pos, fn.Sig.Result), Func: fn.Func, Args: values}))

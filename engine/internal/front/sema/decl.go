@@ -30,6 +30,10 @@ func (c *checker) declareAll(decls []syntax.Decl, dc declContext) {
 		if c.scope = home; home == c.global && d.Position().InSystemHeader() {
 			c.scope = c.system
 		}
+		if parts := c.separateConstants(d); parts != nil {
+			c.declareAll(parts, dc)
+			continue
+		}
 		if ident := c.canWait(d); ident != "" {
 			c.scope.postpone(ident, &deferredDecl{decl: d, context: dc, origin: c.origin})
 			continue
@@ -37,6 +41,26 @@ func (c *checker) declareAll(decls []syntax.Decl, dc declContext) {
 		c.declareNow(d, dc)
 	}
 	c.scope = home
+}
+
+// separateConstants splits a declaration of several static members of a specialisation, so that each can wait.
+func (c *checker) separateConstants(d syntax.Decl) (parts []syntax.Decl) {
+	simple, ok := d.(*syntax.SimpleDecl)
+	if cl := c.scope.class; !ok || cl == nil || !cl.instance || simple.Flags&syntax.Static == 0 || len(simple.Declarators) < 2 || definesType(simple) {
+		return nil
+	}
+	for i := range simple.Declarators {
+		parts = append(parts, &syntax.SimpleDecl{Specifiers: simple.Specifiers, Declarators: simple.Declarators[i : i+1]})
+	}
+	return parts
+}
+
+func definesType(d *syntax.SimpleDecl) bool {
+	switch d.Type.(type) {
+	case *syntax.ClassSpec, *syntax.EnumSpec:
+		return true
+	}
+	return false
 }
 
 // canWait returns the one name that d declares, if d need not be checked until that is looked up.
@@ -52,11 +76,7 @@ func (c *checker) canWait(d syntax.Decl) string {
 	case *syntax.Alias:
 		return d.Name
 	case *syntax.SimpleDecl:
-		switch d.Type.(type) {
-		case nil, *syntax.ClassSpec, *syntax.EnumSpec:
-			return ""
-		}
-		if len(d.Declarators) != 1 || d.Flags&(syntax.Friend|syntax.Virtual) != 0 {
+		if d.Type == nil || definesType(d) || len(d.Declarators) != 1 || d.Flags&(syntax.Friend|syntax.Virtual) != 0 {
 			return ""
 		}
 		first := d.Declarators[0]

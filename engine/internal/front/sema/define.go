@@ -2,9 +2,7 @@ package sema
 
 import (
 	"fmt"
-	"strings"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/mangle"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
@@ -45,23 +43,6 @@ func (b *body) nextOrdinal(ident string) int {
 	}
 	b.ordinals[ident]++
 	return b.ordinals[ident] - 1
-}
-
-// space returns where the code being checked runs. Outside functions that is not known.
-func (c *checker) space() tree.Space {
-	switch {
-	case c.body == nil || c.body.fn == nil:
-		return tree.HostDevice
-	case c.body.fn.Space == tree.Kernel:
-		return tree.Device
-	}
-	return c.body.fn.Space
-}
-
-func (c *checker) requireHost(pos source.Pos, what string) {
-	if c.space() == tree.Device && !c.unevaluated {
-		panic(c.errorf(pos, "device code cannot use %s", what))
-	}
 }
 
 // use notes that a function must exist when the program runs.
@@ -111,63 +92,6 @@ func (c *checker) checkUsable(fn *function, pos source.Pos) {
 		panic(d)
 	}
 	c.checkAccess(fn.membership, fn.Name.Ident, pos)
-}
-
-func (c *checker) canCall(fn *function) bool {
-	return fn.Space == tree.Kernel || fn.Space&c.space() != 0
-}
-
-func (c *checker) checkSpace(fn *function, pos source.Pos) {
-	if fn.Space == tree.Kernel && !c.openCL {
-		panic(c.errorf(pos, "the kernel '%v' must be launched, not called", fn.Name).
-			Helpf("write '%s<<<blocks, threads>>>(...)'", fn.Name.Ident))
-	}
-	if c.canCall(fn) {
-		return
-	}
-	name := fn.Name.String()
-	if fn.class != nil && fn.class.closure != nil {
-		name = fn.class.Name.String()
-	}
-	if fn.Space == tree.Device {
-		d := c.errorf(pos, "host code cannot call the __device__ function '%s'", name)
-		if fn.Pos.InSystemHeader() {
-			panic(c.onlyOnDevice(d))
-		}
-		panic(d.Helpf("call it from a kernel, or mark it __host__ __device__"))
-	}
-	d := c.errorf(pos, "device code cannot call the host function '%s'", name)
-	if !fn.Pos.InSystemHeader() {
-		d.Notef(fn.Pos, "it is declared here").Helpf("mark it __device__, or __host__ __device__")
-	} else {
-		d.Help = deviceAlternative(name)
-	}
-	panic(d)
-}
-
-func deviceAlternative(hostFunction string) string {
-	switch {
-	case hostFunction == "rand" || hostFunction == "srand":
-		return "use a generator from <curand_kernel.h>, or make the numbers on the host"
-	case hostFunction == "exit" || hostFunction == "abort":
-		return "end the thread with 'return', or the launch with assert(false)"
-	case hostFunction == "fprintf" || hostFunction == "puts" || hostFunction == "putchar":
-		return "print with printf"
-	case hostFunction == "cudaDeviceSynchronize":
-		return "__syncthreads() waits for the threads of a block; only the end of a kernel waits for all"
-	case strings.HasPrefix(hostFunction, "std::") && strings.Contains(hostFunction, ">::"):
-		return "containers live on the host: copy the data to device memory and pass a pointer"
-	}
-	return ""
-}
-
-// onlyOnDevice completes the error for device code in a host function. If that may only lack its __global__, one error is enough.
-func (c *checker) onlyOnDevice(d *diag.Diagnostic) *diag.Diagnostic {
-	if fn := c.body.fn; fn != c.main && !fn.spaceWritten {
-		c.topics[d] = "device code in " + fn.Pos.String()
-		d.Helpf("mark '%s' __global__ or __device__", fn.Name.Ident)
-	}
-	return d
 }
 
 // defineSoon checks a function of the user's that is not a template. In a notebook that

@@ -131,21 +131,6 @@ func (v *variable) place(pos source.Pos) tree.Expr {
 	return varRef(pos, v.Var)
 }
 
-func (c *checker) checkVariableSpace(v *variable, pos source.Pos) {
-	switch space := c.space(); {
-	case v.Storage == tree.HostStatic && space == tree.Device && !v.unfinished:
-		d := c.errorf(pos, "device code cannot use the host variable '%s'", v.Name)
-		if !v.Pos.InSystemHeader() {
-			d.Notef(v.Pos, "it is declared here").Helpf("pass it as an argument, or mark it __constant__, __device__ or __managed__")
-		} else if v.Name == "cout" || v.Name == "cerr" {
-			d.Helpf("print with printf")
-		}
-		panic(d)
-	case (v.Storage == tree.Special || v.Storage == tree.Shared) && space == tree.Host:
-		panic(c.onlyOnDevice(c.errorf(pos, "'%s' exists only in device code", v.Name)))
-	}
-}
-
 // selfType returns the type of *this, or nil.
 func (c *checker) selfType() *types.Type {
 	b := c.body

@@ -31,6 +31,8 @@ import (
 type Options struct {
 	// Redefine lets a definition replace one from an earlier file, as notebook cells do.
 	Redefine bool
+	// RelaxedConstexpr lets device code call any constexpr function.
+	RelaxedConstexpr bool
 	// Kernels names kernels, such as k<8>, to resolve into Unit.Requested.
 	Kernels []*syntax.Name
 	// Overrides sets template parameters of the requested kernels by name.

@@ -302,6 +302,9 @@ func (c *checker) addMemberInit(cl *class, m syntax.MemberInit, inits memberInit
 			return
 		}
 	}
+	if cl.broken {
+		panic(errReported)
+	}
 	panic(c.errorf(m.Name.Pos, "'%s' is not a field or a direct base of '%v'", m.Name.Ident, cl.Name))
 }
 

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/constant"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
@@ -81,15 +82,18 @@ func (c *checker) opaque(node syntax.Node) *types.Type {
 	return &types.Type{Kind: types.Opaque, Len: int64(c.fingerprint(node))}
 }
 
+var fundamentalKinds = map[token.Kind]types.Kind{
+	token.Void: types.Void, token.Bool: types.Bool, token.Char: types.Char, token.WChar: types.WChar,
+	token.Char16: types.Char16, token.Char32: types.Char32, token.Short: types.Short, token.Int: types.Int,
+	token.Long: types.Long, token.Float: types.Float, token.Double: types.Double,
+}
+
 func (c *checker) builtinType(b *syntax.Builtin) *types.Type {
-	kind := map[token.Kind]types.Kind{
-		token.Void: types.Void, token.Bool: types.Bool, token.Char: types.Char, token.WChar: types.WChar,
-		token.Char16: types.Char16, token.Char32: types.Char32, token.Short: types.Short, token.Int: types.Int,
-		token.Long: types.Long, token.Float: types.Float, token.Double: types.Double,
-	}[b.Kind]
+	kind := fundamentalKinds[b.Kind]
 	switch {
 	case b.Kind == token.Int128:
-		panic(c.unsupported(b.Pos, "128-bit integers"))
+		signed := types.Arg{Kind: types.ValueArg, Type: boolType, Bits: constant.Bool(!b.Unsigned)}
+		return c.namedTemplateType(c.library(b.Pos, "__warpbook", "int128"), signed, b.Pos)
 	case kind == types.Double && b.Longs > 0:
 		kind = types.LongDouble
 	case b.Longs > 1:

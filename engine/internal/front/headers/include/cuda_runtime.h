@@ -15,6 +15,7 @@
 #include <new>
 #include <bits/language.h>
 
+#include <bits/wide_integers.h>
 #include <bits/vector_types.h>
 #include <bits/scalar_intrinsics.h>
 #include <bits/thread_intrinsics.h>

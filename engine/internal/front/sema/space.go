@@ -1,0 +1,146 @@
+package sema
+
+import (
+	"slices"
+	"strings"
+
+	"warpbook/engine/diag"
+	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/source"
+)
+
+// This file keeps host code and device code apart.
+
+// space returns where the code being checked runs. Outside functions that is not known.
+func (c *checker) space() tree.Space {
+	switch {
+	case c.body == nil || c.body.fn == nil:
+		return tree.HostDevice
+	case c.body.fn.Space == tree.Kernel:
+		return tree.Device
+	}
+	return c.body.fn.Space
+}
+
+func (c *checker) requireHost(pos source.Pos, what string) {
+	if c.space() == tree.Device && !c.unevaluated {
+		panic(c.errorf(pos, "device code cannot use %s", what))
+	}
+}
+
+func (c *checker) canCall(fn *function) bool {
+	return fn.Space == tree.Kernel || fn.Space&c.space() != 0
+}
+
+func (c *checker) checkSpace(fn *function, pos source.Pos) {
+	if fn.Space == tree.Kernel && !c.openCL {
+		panic(c.errorf(pos, "the kernel '%v' must be launched, not called", fn.Name).
+			Helpf("write '%s<<<blocks, threads>>>(...)'", fn.Name.Ident))
+	}
+	if c.canCall(fn) {
+		return
+	}
+	name := fn.Name.String()
+	if fn.class != nil && fn.class.closure != nil {
+		name = fn.class.Name.String()
+	}
+	if fn.Space == tree.Device {
+		d := c.errorf(pos, "host code cannot call the __device__ function '%s'", name)
+		if fn.Pos.InSystemHeader() {
+			panic(c.onlyOnDevice(d))
+		}
+		panic(d.Helpf("call it from a kernel, or mark it __host__ __device__"))
+	}
+	d := c.errorf(pos, "device code cannot call the host function '%s'", name)
+	if !fn.Pos.InSystemHeader() {
+		d.Notef(fn.Pos, "it is declared here").Helpf("mark it __device__, or __host__ __device__")
+	} else {
+		d.Help = deviceAlternative(name)
+	}
+	panic(d)
+}
+
+func deviceAlternative(hostFunction string) string {
+	switch {
+	case hostFunction == "rand" || hostFunction == "srand":
+		return "use a generator from <curand_kernel.h>, or make the numbers on the host"
+	case hostFunction == "exit" || hostFunction == "abort":
+		return "end the thread with 'return', or the launch with assert(false)"
+	case hostFunction == "fprintf" || hostFunction == "puts" || hostFunction == "putchar":
+		return "print with printf"
+	case hostFunction == "cudaDeviceSynchronize":
+		return "__syncthreads() waits for the threads of a block; only the end of a kernel waits for all"
+	case strings.HasPrefix(hostFunction, "std::") && strings.Contains(hostFunction, ">::"):
+		return "containers live on the host: copy the data to device memory and pass a pointer"
+	}
+	return ""
+}
+
+// onlyOnDevice completes the error for device code in a host function. If that may only lack its __global__, one error is enough.
+func (c *checker) onlyOnDevice(d *diag.Diagnostic) *diag.Diagnostic {
+	if fn := c.body.fn; fn != c.main && !fn.spaceWritten {
+		c.topics[d] = "device code in " + fn.Pos.String()
+		d.Helpf("mark '%s' __global__ or __device__", fn.Name.Ident)
+	}
+	return d
+}
+
+func (c *checker) checkVariableSpace(v *variable, pos source.Pos) {
+	switch space := c.space(); {
+	case v.Storage == tree.HostStatic && space == tree.Device && !v.unfinished:
+		d := c.errorf(pos, "device code cannot use the host variable '%s'", v.Name)
+		if !v.Pos.InSystemHeader() {
+			d.Notef(v.Pos, "it is declared here").Helpf("pass it as an argument, or mark it __constant__, __device__ or __managed__")
+		} else if v.Name == "cout" || v.Name == "cerr" {
+			d.Helpf("print with printf")
+		}
+		panic(d)
+	case (v.Storage == tree.Special || v.Storage == tree.Shared) && space == tree.Host:
+		panic(c.onlyOnDevice(c.errorf(pos, "'%s' exists only in device code", v.Name)))
+	}
+}
+
+// checkConstexprCall refuses, as nvcc does, a call from device code of a host function that is merely
+// constexpr. It lets a call of constants pass, since that may stand where a constant is needed.
+func (c *checker) checkConstexprCall(fn *function, args []tree.Expr, pos source.Pos) {
+	if c.opts.RelaxedConstexpr || c.openCL || c.unevaluated || c.space() != tree.Device || !fn.isMerelyConstexpr() || pos.InSystemHeader() {
+		return
+	}
+	if !slices.ContainsFunc(args, c.readsVariables) {
+		return
+	}
+	d := c.errorf(pos, "device code cannot call the constexpr host function '%v'", fn.Name)
+	switch ident := fn.Name.Ident; {
+	case !fn.Pos.InSystemHeader():
+		d.Notef(fn.Pos, "it is declared here").Helpf("mark it __host__ __device__, or pass --expt-relaxed-constexpr")
+	case ident == "min" || ident == "max":
+		d.Helpf("use CUDA's own '::%s', or pass --expt-relaxed-constexpr", ident)
+	default:
+		d.Helpf("pass --expt-relaxed-constexpr")
+	}
+	panic(d)
+}
+
+// isMerelyConstexpr reports whether nvcc takes fn for a host function. The built-in headers leave
+// the space off many functions that it knows on both sides, so those that it does not are listed.
+func (fn *function) isMerelyConstexpr() bool {
+	if !fn.constexpr || fn.spaceWritten || fn.defaulted || fn.class != nil && fn.class.localSpace != 0 {
+		return false
+	}
+	name := fn.Name
+	if fn.class != nil {
+		name = fn.class.Name
+	}
+	return !fn.Pos.InSystemHeader() ||
+		name.Parent.String() == "std" && slices.Contains([]string{"min", "max", "clamp", "array", "complex"}, name.Ident)
+}
+
+func (c *checker) readsVariables(x tree.Expr) (found bool) {
+	tree.Inspect(x, func(n tree.Node) bool {
+		if ref, ok := n.(*tree.VarRef); ok && ref.Var.Name != "" && c.constants[ref.Var] == nil {
+			found = true
+		}
+		return !found
+	})
+	return found
+}
