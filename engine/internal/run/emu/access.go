@@ -36,10 +36,7 @@ func (w *Worker) begin(in *instr, write bool) *request {
 	r.size, r.count, r.align = int64(in.Size), int64(in.Count), max(int64(in.Align), 1)
 	pointers, offset := in.a.in(f.regs), uint64(in.Imm)
 	if in.a.uniform() {
-		address := pointers[0] + offset
-		for lane := 0; lane < warpSize; lane += 4 {
-			r.addresses[lane], r.addresses[lane+1], r.addresses[lane+2], r.addresses[lane+3] = address, address, address, address
-		}
+		broadcast(&r.addresses, pointers[0]+offset)
 		r.linear, r.step = true, 0
 		return r
 	}
@@ -131,6 +128,10 @@ func (r *request) read(t *target, element int64, lanes uint32, values *trace.Lan
 				suspect = true
 			}
 		}
+	case r.linear && r.step == 0 && lanes == trace.AllLanes && t.space != ir.Local:
+		value := t.get(0, int64(r.addresses[0]-origin), r.size)
+		broadcast(values, value)
+		return memory.Suspect(value, r.size)
 	case r.size == wordBytes && t.space != ir.Local:
 		for origin -= uint64(t.start); lanes != 0; lanes &= lanes - 1 {
 			lane := uint32(bits.TrailingZeros32(lanes)) % warpSize
@@ -219,17 +220,19 @@ func (w *Worker) load(in *instr) {
 	if !in.Has(ir.Signed|ir.Volatile|ir.Bypass) || w.halted {
 		return
 	}
+	var seen uint64
 	for e := range int(r.count) {
 		result := in.result.element(e)
-		for lane := range trace.Each(result.workers(r.mask)) {
+		for lanes := result.workers(r.mask); lanes != 0; lanes &= lanes - 1 {
+			lane := trace.First(lanes)
 			value := &f.regs[result.of(lane)]
-			if in.Has(ir.Signed) {
+			if seen = bits.RotateLeft64(seen, 1) + *value ^ r.addresses[lane]; in.Has(ir.Signed) {
 				*value = signExtend(*value, r.size) & in.Type.Mask()
 			}
-			if in.Has(ir.Volatile|ir.Bypass) && in.Space != ir.Local {
-				w.strand.poll(*value ^ r.addresses[lane])
-			}
 		}
+	}
+	if in.Has(ir.Volatile|ir.Bypass) && in.Space != ir.Local {
+		w.strand.poll(mix(seen, r.addresses[trace.First(r.mask)]))
 	}
 }
 

@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"strings"
 	"sync/atomic"
 
 	"warpbook/engine/internal/base/arith"
@@ -173,6 +174,10 @@ func (r *laneReader) Next() uint64 {
 }
 
 func (r *laneReader) String(address uint64, limit int) string {
+	if text, finding := r.w.Space.String(memory.DeviceSide, address, limit); finding == nil && strings.IndexByte(text, memory.Pattern) < 0 {
+		return text
+	}
+	// It is in shared or local memory, or something is wrong with it.
 	var text []byte
 	for ; len(text) != limit; address++ {
 		c := byte(r.read(address, 1))

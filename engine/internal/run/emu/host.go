@@ -2,11 +2,13 @@ package emu
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"unsafe"
 
 	"warpbook/engine/diag"
+	"warpbook/engine/internal/base/arith"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/source"
@@ -218,13 +220,29 @@ func (f *frame) runSimple(table []memory.Entry) *instr {
 		pc++
 		switch in.kind {
 		case kindScalar:
-			regs[in.result.at] = in.compute(regs[in.a.at], regs[in.b.at], regs[in.c.at])
+			// Loops are mostly counting and indexing, which are worth a call less.
+			switch a, b := regs[in.a.at], regs[in.b.at]; in.loop {
+			case loopAdd:
+				regs[in.result.at] = (a + b) & in.Type.Mask()
+			case loopIndexS32:
+				regs[in.result.at] = a + uint64(int32(b))*uint64(in.Imm)
+			case loopLtS32:
+				regs[in.result.at] = arith.Bit(int32(a) < int32(b))
+			default:
+				regs[in.result.at] = in.compute(a, b, regs[in.c.at])
+			}
 			continue
 		case kindMove:
 			regs[in.result.at] = regs[in.a.at]
 			continue
 		case kindLoad:
 			if data := hostBytes(table, regs[in.a.at]+uint64(in.Imm), in, false); data != nil {
+				if len(data) == wordBytes && in.Flags == 0 {
+					if word := binary.LittleEndian.Uint32(data); word != memory.PatternWord {
+						regs[in.result.at] = uint64(word)
+						continue
+					}
+				}
 				if value := memory.Get(data, int64(in.Size)); !memory.Suspect(value, int64(in.Size)) {
 					regs[in.result.at] = in.extend(value)
 					continue

@@ -178,13 +178,21 @@ func assign(to []uint64, target slot, from []uint64, source slot, mask uint32) {
 	switch d, s := target.in(to), source.in(from); {
 	case target.uniform():
 		d[0] = from[source.of(trace.First(mask))]
-	case mask == trace.AllLanes && !source.uniform():
+	case mask == trace.AllLanes && source.uniform():
+		broadcast(d, s[0])
+	case mask == trace.AllLanes:
 		*d = *s
 	default:
 		for ; mask != 0; mask &= mask - 1 {
 			lane := uint32(bits.TrailingZeros32(mask)) % warpSize
 			d[lane] = s[lane&source.spread]
 		}
+	}
+}
+
+func broadcast(lanes *trace.Lanes, value uint64) {
+	for i := 0; i < warpSize-3; i += 4 {
+		lanes[i], lanes[i+1], lanes[i+2], lanes[i+3] = value, value, value, value
 	}
 }
 

@@ -64,7 +64,7 @@ func TestLoopsAgreeWithArith(t *testing.T) {
 						regs[args[i].of(lane)] = choices[random.IntN(2)] & operand.Mask()
 					}
 				}
-				in := instr{Value: v, loop: loopFor(v), compute: arith.Of(v)}
+				in := instr{Operation: v.Operation, Value: v, loop: loopFor(v), compute: arith.Of(v)}
 				in.bind(slot{0, warpSize - 1}, args)
 				in.vector(regs, trace.AllLanes)
 				for lane, got := range regs[:warpSize] {

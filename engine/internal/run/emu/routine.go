@@ -61,6 +61,8 @@ type instr struct {
 	result  slot
 	a, b, c slot
 	compute arith.Func
+	// Operation is the value's, kept at hand.
+	ir.Operation
 	*ir.Value
 	args   []slot
 	edges  []edge
@@ -94,11 +96,11 @@ func decode(f *ir.Func, host bool, leaf func(*ir.Value) uint64) *Routine {
 		r.starts[b.ID] = int32(len(r.code))
 		phis := len(b.Phis())
 		if !host {
-			r.code = append(r.code, instr{kind: kindEnter, Value: b.Values[phis], block: int32(place), index: int32(phis)})
+			r.code = append(r.code, instr{kind: kindEnter, Operation: b.Values[phis].Operation, Value: b.Values[phis], block: int32(place), index: int32(phis)})
 		}
 		for i, v := range b.Values[phis:] {
 			r.places[v.ID] = int32(len(r.code))
-			r.code = append(r.code, instr{Value: v, block: int32(place), index: int32(phis + i)})
+			r.code = append(r.code, instr{Operation: v.Operation, Value: v, block: int32(place), index: int32(phis + i)})
 		}
 	}
 

@@ -191,8 +191,8 @@ const (
 	// restlessTanks even if not, since unoptimised code may spin on a plain load.
 	pollingTanks, restlessTanks = 16, 1024
 	// spinRepeats is how many turns of a loop must see the same for it to be a spin.
-	// More are asked, up to mostRepeats, while giving way does no good.
-	spinRepeats, mostRepeats = 2, 256
+	// That doubles, up to mostDoublings times, while giving way does no good.
+	spinRepeats, mostDoublings = 2, 5
 )
 
 // loopBack decides, as lanes go round a loop, whether others should run instead.
@@ -201,7 +201,7 @@ func (w *Worker) loopBack(s *strand, length int) {
 		if s.repeats++; s.polled != s.lastPolled {
 			s.repeats = 0
 		}
-		if s.lastPolled, s.polled = s.polled, 0; s.repeats >= spinRepeats+min(w.futile, mostRepeats) {
+		if s.lastPolled, s.polled = s.polled, 0; s.repeats >= spinRepeats<<min(w.futile, mostDoublings) {
 			s.state, s.repeats = spinning, 0
 		}
 	}
