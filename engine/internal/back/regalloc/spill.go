@@ -15,9 +15,14 @@ import (
 // and each block that needs it reloads it; so edges need no repair. Sweeps over
 // the blocks, hottest first, unpin values until a sweep has no need to.
 
-// reloadRoom is how many registers a function that spills at all keeps free of
-// pinned values, so that reloads can start ahead of their uses, as in ptxas's code.
-const reloadRoom = 3
+// ptxas spills more than the least, since it reloads in batches and so must
+// evict other values to make room. For every hundred spilled words that change,
+// batchPercent more registers are kept free, up to batchLimitPercent of them all.
+// Values that are only read it reloads one by one.
+const (
+	batchPercent      = 65
+	batchLimitPercent = 33
+)
 
 // What can follow an operand, in place of the index of its value's next use.
 const (
@@ -33,7 +38,7 @@ type spiller struct {
 	traffic         []float64    // weighted loads and stores that unpinning would add
 	constant        []*mir.Instr // the move that can make the value afresh
 	slots           []*mir.Reg
-	next            []int
+	next, defs      []int
 
 	unpinned bool
 }
@@ -55,22 +60,34 @@ func Spill(f *mir.Func, limit int) {
 		}
 	}
 	settle(limit)
-	if slices.ContainsFunc(s.slots, func(slot *mir.Reg) bool { return slot != nil }) {
-		settle(limit - reloadRoom)
-		settle(limit)
+	if room := min(s.changingWords()*batchPercent, limit*batchLimitPercent) / 100; room > 0 {
+		settle(max(limit-room, min(limit, fewestWorkable)))
 	}
 	for _, b := range f.Blocks {
 		b.Instrs = code[b.Index]
 	}
 }
 
+// fewestWorkable is the registers that leave room for the widest operation and its operands.
+const fewestWorkable = 18
+
+// changingWords counts the spilled words, leaving out those that other blocks only read.
+func (s *spiller) changingWords() (words int) {
+	for id, slot := range s.slots {
+		if slot != nil && (!s.crosses[id] || s.defs[id] > 1) {
+			words += slot.Words
+		}
+	}
+	return words
+}
+
 func newSpiller(f *mir.Func) *spiller {
 	n := len(f.Regs)
 	s := &spiller{
 		f: f, live: f.Live(), crosses: make([]bool, n), traffic: make([]float64, n),
-		constant: make([]*mir.Instr, n), slots: make([]*mir.Reg, n), next: make([]int, n),
+		constant: make([]*mir.Instr, n), slots: make([]*mir.Reg, n), next: make([]int, n), defs: make([]int, n),
 	}
-	defs, read, written := make([]int, n), make([]*mir.Block, n), make([]*mir.Block, n)
+	read, written := make([]*mir.Block, n), make([]*mir.Block, n)
 	for _, b := range f.Blocks {
 		for _, r := range s.live.In[b.Index] {
 			s.crosses[r.ID] = true
@@ -88,8 +105,8 @@ func newSpiller(f *mir.Func) *spiller {
 					written[id] = b
 					s.traffic[id] += b.Weight
 				}
-				defs[id]++
-				if s.constant[id] = nil; defs[id] == 1 && in.Kind == mir.Move && in.Uses[0].Reg == nil {
+				s.defs[id]++
+				if s.constant[id] = nil; s.defs[id] == 1 && in.Kind == mir.Move && in.Uses[0].Reg == nil {
 					s.constant[id] = in
 				}
 			}

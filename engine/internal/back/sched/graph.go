@@ -18,8 +18,11 @@ type node struct {
 	// waiting counts the neighbours that must be scheduled first.
 	waiting int
 	done    bool
-	// due is the place from which it is worth running ahead of its turn.
-	due int
+	// turn is the cycle at which it would issue if loads took no time, and due
+	// that from which it is worth running early.
+	turn, due int
+	// height is the cycles of the longest chain of arithmetic that it starts.
+	height int
 }
 
 // A life is one value's stay in a register.

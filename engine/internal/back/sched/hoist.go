@@ -8,16 +8,25 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-// How far an instruction may jump the queue, in instructions.
+// How many cycles ahead of its turn an instruction may run.
 const (
-	farReach  = 192 // for a load from global memory
-	nearReach = 32  // from shared, local or constant memory
-	slowReach = 16  // for the special function unit
-	// fillerReach is for work to put in a stall.
-	fillerReach = 12
+	farReach   = 400 // a load from global memory
+	localReach = 200
+	nearReach  = 48 // from shared or constant memory
+	slowReach  = 24 // the special function unit
 	// addressLead is how long before a load can start its address is worth making.
-	addressLead = 8
+	addressLead = 16
 )
+
+// Work to put in a stall comes from the next fillerWindow instructions, and
+// starts a chain no more than fillerSlack cycles shorter than the stalled one's.
+const (
+	fillerWindow = 16
+	fillerSlack  = 0
+)
+
+// window bounds how many instructions each step weighs.
+const window = 192
 
 // shortStall is the cycles that arithmetic takes.
 const shortStall = 4
@@ -31,6 +40,8 @@ func latencyOf(n *node) latency {
 		return latency{}
 	case n.Is(ir.Access) && (n.Value.Space == ir.Global || n.Value.Space == ir.Generic):
 		return latency{farReach, 300}
+	case n.Kind == mir.Reload || n.Is(ir.Access) && n.Value.Space == ir.Local:
+		return latency{localReach, 100}
 	case n.Steps[0].Pipe == mir.Memory || n.Steps[0].Pipe == mir.Constants:
 		return latency{nearReach, 28}
 	case n.Steps[0].Pipe == mir.Special:
@@ -51,25 +62,40 @@ type hoister struct {
 	now   int
 }
 
-func (g *graph) hoist(budget int) []*node {
+// plan finds each node's turn, when it is due, and its height.
+func (g *graph) plan() {
+	now := 0
+	for _, n := range g.nodes {
+		for _, l := range n.reads {
+			if l.writer != nil && latencyOf(l.writer).reach == 0 {
+				now = max(now, l.writer.turn+latencyOf(l.writer).cycles)
+			}
+		}
+		n.turn, now = now, now+n.Len()
+	}
 	for _, n := range slices.Backward(g.nodes) {
 		n.waiting, n.due = len(n.preds), math.MaxInt
-		if reach := latencyOf(n).reach; reach > 0 {
-			n.due = n.place - reach
-			// There is no use in preparing a load long before a store that it cannot pass.
+		latency := latencyOf(n)
+		if latency.reach > 0 {
+			n.due = n.turn - latency.reach
 			for _, pred := range n.preds {
 				if pred.Is(ir.Writes) || endsRegion(pred.Instr) {
-					n.due = max(n.due, pred.place-addressLead)
+					n.due = max(n.due, pred.turn-addressLead)
 				}
 			}
 		}
 		// What a load's address is made from is due when the load is.
 		for _, l := range n.writes {
 			for _, reader := range l.readers {
-				n.due = min(n.due, reader.due)
+				n.due, n.height = min(n.due, reader.due), max(n.height, reader.height)
 			}
 		}
+		n.height += min(latency.cycles, 2*shortStall) * max(n.Depth, 1)
 	}
+}
+
+func (g *graph) hoist(budget int) []*node {
+	g.plan()
 	h := &hoister{budget: budget, queue: slices.Clone(g.nodes), taken: g.atEntry}
 	order := make([]*node, 0, len(g.nodes))
 	for len(h.queue) > 0 {
@@ -86,7 +112,7 @@ func (h *hoister) choose() int {
 	head := h.queue[0]
 	stall := head.readyAt() - h.now
 	filler, taken, peak := 0, h.taken, h.taken
-	for i, n := range h.queue[:min(len(h.queue), farReach)] {
+	for i, n := range h.queue[:min(len(h.queue), window)] {
 		if n.waiting == 0 {
 			if n.Kind == mir.Ghost {
 				return i
@@ -96,9 +122,9 @@ func (h *hoister) choose() int {
 			wait := n.readyAt() - h.now
 			switch {
 			case !fits || i > 0 && !n.mayLead():
-			case n.due <= head.place && wait <= max(0, min(stall, shortStall)):
+			case n.due <= head.turn && wait <= max(0, min(stall, shortStall)):
 				return i
-			case filler == 0 && stall > 0 && wait <= 0 && i <= fillerReach:
+			case filler == 0 && stall > 0 && wait <= 0 && i <= fillerWindow && n.height >= head.height-fillerSlack:
 				filler = i
 			}
 		}
