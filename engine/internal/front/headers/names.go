@@ -25,6 +25,7 @@ var aliases = map[string]string{
 	"cuda_pipeline_primitives.h":        "cuda_pipeline.h",
 	"cooperative_groups/reduce.h":       "cooperative_groups.h",
 	"cooperative_groups/scan.h":         "cooperative_groups.h",
+	"helper_image.h":                    "helper_functions.h",
 	"nvtx3/nvToolsExt.h":                "nvToolsExt.h",
 
 	"cassert":   "assert.h",
@@ -90,5 +91,10 @@ var unsupported = []struct {
 	{"host threads", []string{"pthread.h", "future", "condition_variable", "execution"}},
 	{"the Windows API", []string{"[wW]indows.h", "conio.h"}},
 	{"host vector intrinsics", []string{"*intrin.h", "arm_neon.h"}},
-	{"this part of the C++ library", []string{"any", "filesystem", "format", "locale", "ranges", "regex", "valarray", "variant"}},
+	{"this part of the C++ library", []string{
+		"any", "charconv", "codecvt", "filesystem", "format", "forward_list", "locale", "ranges", "regex", "span", "streambuf", "system_error", "typeindex", "valarray",
+	}},
+	{"this part of the C library", []string{"cfenv", "fenv.h", "csetjmp", "setjmp.h", "csignal", "signal.h", "cwchar", "wchar.h", "clocale", "locale.h", "complex.h"}},
+	{"this part of POSIX", []string{"sys/*.h", "dirent.h", "dlfcn.h", "sched.h", "semaphore.h"}},
+	{"Boost", []string{"boost"}},
 }

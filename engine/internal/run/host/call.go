@@ -101,7 +101,7 @@ var publicNames = map[string]string{
 	"__fill_rows": "cudaMemset", "__check_managed": "the hint about managed memory",
 	"__check_cooperative": "cudaLaunchCooperativeKernel", "__device_identity": "cudaGetDeviceProperties", "__warpbook_launch": "the launch",
 	"__stream_put_text": "the stream", "__string_file": "the string stream",
-	"cudaStreamCreateWithFlags": "cudaStreamCreate", "cudaEventCreateWithFlags": "cudaEventCreate",
+	"cudaStreamCreateWithPriority": "cudaStreamCreate", "cudaEventCreateWithFlags": "cudaEventCreate",
 }
 
 // view returns memory that may be partly unset, as the padding of a structure is.

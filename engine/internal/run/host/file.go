@@ -164,15 +164,20 @@ func (t *text) Write(data []byte) (int, error) {
 }
 
 func (t *text) Seek(offset int64, whence int) (int64, error) {
+	err := t.move(&t.readAt, offset, whence)
+	return int64(t.readAt), err
+}
+
+func (t *text) move(place *int, offset int64, whence int) error {
 	switch whence {
 	case io.SeekCurrent:
-		offset += int64(t.readAt)
+		offset += int64(*place)
 	case io.SeekEnd:
 		offset += int64(len(t.data))
 	}
 	if offset < 0 || offset > int64(len(t.data)) {
-		return 0, einval
+		return einval
 	}
-	t.readAt = int(offset)
-	return offset, nil
+	*place = int(offset)
+	return nil
 }

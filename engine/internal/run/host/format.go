@@ -15,6 +15,7 @@ var formatFunctions = map[string]function{
 	"sprintf": f3((*process).sprintf), "vsprintf": f3((*process).sprintf),
 	"snprintf": f4((*process).snprintf), "vsnprintf": f4((*process).snprintf),
 	"scanf": f2((*process).scanf), "fscanf": f3((*process).fscanf), "sscanf": f3((*process).sscanf),
+	"vfscanf": f3((*process).fscanf), "vsscanf": f3((*process).sscanf),
 	"__stream_put_text":    f3((*process).putText),
 	"__stream_put_integer": f4((*process).putInteger),
 	"__stream_put_real":    f2((*process).putReal),

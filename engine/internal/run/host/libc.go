@@ -213,7 +213,7 @@ const (
 
 var errnoTexts = map[errno]string{
 	0: "Success", 1: "Operation not permitted", enoent: "No such file or directory", 4: "Interrupted system call",
-	eio: "Input/output error", ebadf: "Bad file descriptor", enomem: "Cannot allocate memory", eacces: "Permission denied",
+	11: "Resource temporarily unavailable", eio: "Input/output error", ebadf: "Bad file descriptor", enomem: "Cannot allocate memory", eacces: "Permission denied",
 	eexist: "File exists", eisdir: "Is a directory", einval: "Invalid argument", emfile: "Too many open files",
 	33: "Numerical argument out of domain", erange: "Numerical result out of range",
 }

@@ -24,7 +24,8 @@ var fileFunctions = map[string]function{
 	"ferror": f1((*process).ferror), "clearerr": f1((*process).clearerr),
 	"remove": f1((*process).remove), "rename": f2((*process).rename),
 	"mkdir": f1((*process).mkdir), "__file_status": f2((*process).fileStatus),
-	"__string_file": f3((*process).stringFile), "__string_file_text": f2((*process).stringFileText),
+	"__string_file_seek": f3((*process).stringFileSeek),
+	"__string_file":      f3((*process).stringFile), "__string_file_text": f2((*process).stringFileText),
 }
 
 // handle is a FILE*.
@@ -327,4 +328,12 @@ func (p *process) stringFileText(h handle, out address) int64 {
 		p.write(out, t.data)
 	}
 	return int64(len(t.data))
+}
+
+func (p *process) stringFileSeek(h handle, offset int64, whence int32) int64 {
+	t, ok := p.file(h).reader.(*text)
+	if !ok || t.move(t.writeAt, offset, int(whence)) != nil {
+		return -1
+	}
+	return int64(*t.writeAt)
 }

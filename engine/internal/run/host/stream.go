@@ -7,19 +7,20 @@ import (
 )
 
 var streamFunctions = map[string]function{
-	"cudaDeviceSynchronize":     api(f0((*process).deviceSynchronize)),
-	"cudaStreamCreateWithFlags": api(f2((*process).streamCreate)),
-	"cudaStreamDestroy":         api(f1((*process).streamDestroy)),
-	"cudaStreamSynchronize":     api(f1((*process).streamSynchronize)),
-	"cudaStreamQuery":           api(f1((*process).streamQuery)),
-	"cudaStreamGetFlags":        api(f2((*process).streamGetFlags)),
-	"cudaStreamWaitEvent":       api(f2((*process).streamWaitEvent)),
-	"cudaEventCreateWithFlags":  api(f2((*process).eventCreate)),
-	"cudaEventDestroy":          api(f1((*process).eventDestroy)),
-	"cudaEventRecord":           timer(f2((*process).eventRecord)),
-	"cudaEventSynchronize":      api(f1((*process).eventSynchronize)),
-	"cudaEventQuery":            api(f1((*process).eventQuery)),
-	"cudaEventElapsedTime":      api(f3((*process).eventElapsedTime)),
+	"cudaDeviceSynchronize":        api(f0((*process).deviceSynchronize)),
+	"cudaStreamGetPriority":        api(f2((*process).streamGetPriority)),
+	"cudaStreamCreateWithPriority": api(f3((*process).streamCreate)),
+	"cudaStreamDestroy":            api(f1((*process).streamDestroy)),
+	"cudaStreamSynchronize":        api(f1((*process).streamSynchronize)),
+	"cudaStreamQuery":              api(f1((*process).streamQuery)),
+	"cudaStreamGetFlags":           api(f2((*process).streamGetFlags)),
+	"cudaStreamWaitEvent":          api(f2((*process).streamWaitEvent)),
+	"cudaEventCreateWithFlags":     api(f2((*process).eventCreate)),
+	"cudaEventDestroy":             api(f1((*process).eventDestroy)),
+	"cudaEventRecord":              timer(f2((*process).eventRecord)),
+	"cudaEventSynchronize":         api(f1((*process).eventSynchronize)),
+	"cudaEventQuery":               api(f1((*process).eventQuery)),
+	"cudaEventElapsedTime":         api(f3((*process).eventElapsedTime)),
 }
 
 type (
@@ -36,12 +37,15 @@ const (
 const (
 	streamNonBlocking  = 1
 	eventDisableTiming = 2
+	highestPriority    = -5
 	// pollTime is what the host spends on a query.
 	pollTime microseconds = 1
 )
 
 type stream struct {
 	nonBlocking bool
+	// priority is only reported: work starts in the order of issue.
+	priority int32
 	// done is when all the work in the stream will have ended.
 	done microseconds
 }
@@ -149,11 +153,11 @@ func (p *process) poll(until microseconds) cudaError {
 
 func (p *process) deviceSynchronize() cudaError { return p.wait(p.allDone) }
 
-func (p *process) streamCreate(out address, flags uint32) cudaError {
+func (p *process) streamCreate(out address, flags uint32, priority int32) cudaError {
 	p.require(flags <= streamNonBlocking, diag.Launch, "is given unknown flags, %#x", flags)
 	id := p.newID()
 	p.output(out, 8, id)
-	p.streams[streamID(id)] = &stream{nonBlocking: flags == streamNonBlocking}
+	p.streams[streamID(id)] = &stream{nonBlocking: flags == streamNonBlocking, priority: min(max(priority, highestPriority), 0)}
 	return success
 }
 
@@ -171,6 +175,10 @@ func (p *process) streamQuery(id streamID) cudaError { return p.poll(p.ready(p.s
 
 func (p *process) streamGetFlags(id streamID, out address) cudaError {
 	return p.output(out, 4, uint64(truth(p.stream(id).nonBlocking)))
+}
+
+func (p *process) streamGetPriority(id streamID, out address) cudaError {
+	return p.output(out, 4, uint64(p.stream(id).priority))
 }
 
 func (p *process) streamWaitEvent(s streamID, e eventID) cudaError {

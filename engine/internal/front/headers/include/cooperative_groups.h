@@ -31,8 +31,8 @@ class thread_block : public thread_group {
 };
 __device__ inline thread_block this_thread_block() { return thread_block(); }
 // Wide tiles bring their own shared memory.
-template <unsigned MaxThreads = 1024> struct block_tile_memory {};
-template <unsigned MaxThreads> __device__ thread_block this_thread_block(block_tile_memory<MaxThreads>&) { return thread_block(); }
+template <unsigned... Sizes> struct block_tile_memory {};
+template <unsigned... Sizes> __device__ thread_block this_thread_block(block_tile_memory<Sizes...>&) { return thread_block(); }
 
 class grid_group {
  public:
@@ -202,6 +202,11 @@ template <class Label> __device__ coalesced_group labeled_partition(const thread
 __device__ inline coalesced_group binary_partition(const thread_group& parent, bool predicate) {
   unsigned yes = __ballot_sync(parent.__lanes, predicate);
   return coalesced_group(predicate ? yes : parent.__lanes & ~yes, predicate, 2);
+}
+
+// Older toolkits kept wide tiles here.
+namespace experimental {
+using cooperative_groups::block_tile_memory; using cooperative_groups::this_thread_block; using cooperative_groups::tiled_partition;
 }
 
 template <class Group> __device__ void sync(const Group& group) { group.sync(); }

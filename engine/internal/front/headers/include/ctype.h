@@ -12,6 +12,7 @@ constexpr int isprint(int c) { return c >= ' ' && c <= '~'; }
 constexpr int isgraph(int c) { return c > ' ' && c <= '~'; }
 constexpr int ispunct(int c) { return isgraph(c) && !isalnum(c); }
 constexpr int iscntrl(int c) { return (c >= 0 && c < ' ') || c == 127; }
+constexpr int isascii(int c) { return c >= 0 && c < 128; }
 constexpr int tolower(int c) { return isupper(c) ? c + 32 : c; }
 constexpr int toupper(int c) { return islower(c) ? c - 32 : c; }
 

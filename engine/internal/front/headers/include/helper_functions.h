@@ -32,6 +32,19 @@ template <class T, class S> bool sdkWriteFile(const char* path, const T* data, u
   for (unsigned i = 0; i < count; i++) out << data[i] << ' ';
   return bool(out << '\n');
 }
+// Reads numbers into *data, which is allocated if it is null and must otherwise have room for exactly *count.
+template <class T> bool sdkReadFile(const char* path, T** data, unsigned* count, bool) {
+  std::ifstream in(path);
+  if (!in) return false;
+  std::vector<T> values;
+  for (float value; in >> value;) values.push_back(T(value));
+  if (!*data) *data = (T*)malloc((*count = values.size()) * sizeof(T));
+  if (*count == values.size()) std::copy(values.begin(), values.end(), *data);
+  return *count == values.size();
+}
+template <class T, class S> bool compareDataAsFloatThreshold(const T* reference, const T* data, unsigned count, S epsilon, float threshold) {
+  return compareData(reference, data, count, fmaxf(epsilon, 1e-3f), threshold);
+}
 #define IMAGES(name) [[warpbook::unsupported("the samples' image files")]] bool name(...);
 IMAGES(sdkLoadPGM) IMAGES(sdkSavePGM) IMAGES(sdkLoadPPM4) IMAGES(sdkLoadPPM4ub) IMAGES(sdkSavePPM4ub)
 #undef IMAGES

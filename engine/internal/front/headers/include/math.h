@@ -17,6 +17,8 @@
 #define M_LN2 0.69314718055994530942
 #define M_LN10 2.30258509299404568402
 #define M_PI 3.14159265358979323846
+#define M_PIf 3.14159265358979323846f
+#define M_PIl 3.14159265358979323846L
 #define M_PI_2 1.57079632679489661923
 #define M_PI_4 0.78539816339744830962
 #define M_1_PI 0.31830988618379067154
@@ -24,6 +26,9 @@
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
+
+typedef float float_t;
+typedef double double_t;
 
 // A function has a float form, under two names, and a double form, which other numbers convert to.
 template <class A, class B = A> using __promoted = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>, double>;
@@ -80,6 +85,11 @@ template <class T> BOTH bool isfinite(T x) { return fabs(x) < INFINITY; }
 template <class T> BOTH bool isnormal(T x) { return isfinite(x) && fabs(x) >= (sizeof x == 4 ? 0x1p-126 : 0x1p-1022); }
 template <class T> BOTH int fpclassify(T x) { return isnan(x) ? FP_NAN : isinf(x) ? FP_INFINITE : x == 0 ? FP_ZERO : isnormal(x) ? FP_NORMAL : FP_SUBNORMAL; }
 template <class A, class B> BOTH bool isunordered(A a, B b) { return isnan(a) || isnan(b); }
+template <class A, class B> BOTH bool isgreater(A a, B b) { return a > b; }
+template <class A, class B> BOTH bool isless(A a, B b) { return a < b; }
+BOTH bool finite(double x) { return isfinite(x); }
+BOTH bool __isnanf(float x) { return isnan(x); }
+BOTH bool __isinff(float x) { return isinf(x); }
 BOTH bool isnanf(float x) { return isnan(x); }
 BOTH bool isinff(float x) { return isinf(x); }
 BOTH float nanf(const char*) { return NAN; }
@@ -195,6 +205,12 @@ BOTH double remquo(double x, double y, int* quotient) {
 }
 BOTH float remquof(float x, float y, int* quotient) { return remquo(x, y, quotient); }
 
+// A long double has the precision of a double.
+#define EXTENDED(name) template <class... T> long double name##l(T... x) { return name(double(x)...); }
+EXTENDED(fabs) EXTENDED(sqrt) EXTENDED(pow) EXTENDED(exp) EXTENDED(log) EXTENDED(log2) EXTENDED(log10) EXTENDED(sin) EXTENDED(cos)
+EXTENDED(tan) EXTENDED(acos) EXTENDED(atan) EXTENDED(floor) EXTENDED(ceil) EXTENDED(round) EXTENDED(fmin) EXTENDED(fmax) EXTENDED(fmod)
+#undef EXTENDED
+
 #define STANDARD(name) using ::name; using ::name##f;
 namespace std {
 STANDARD(fabs) STANDARD(sqrt) STANDARD(cbrt) STANDARD(fmin) STANDARD(fmax) STANDARD(fdim) STANDARD(fma) STANDARD(floor)
@@ -206,7 +222,7 @@ STANDARD(acosh) STANDARD(atanh) STANDARD(erf) STANDARD(erfc) STANDARD(lgamma) ST
 STANDARD(remainder) STANDARD(remquo) STANDARD(copysign) STANDARD(nextafter) STANDARD(ldexp) STANDARD(scalbn)
 STANDARD(scalbln) STANDARD(frexp) STANDARD(modf) STANDARD(nan)
 using ::abs; using ::labs; using ::llabs; using ::signbit; using ::isnan; using ::isinf; using ::isfinite;
-using ::isnormal; using ::isunordered; using ::fpclassify;
+using ::isgreater; using ::isless; using ::isnormal; using ::isunordered; using ::fpclassify;
 }
 
 #undef BOTH

@@ -31,6 +31,8 @@ int vsnprintf(char* out, size_t size, const char* format, va_list args);
 int scanf(const char* format, ...);
 int fscanf(FILE* file, const char* format, ...);
 int sscanf(const char* text, const char* format, ...);
+int vfscanf(FILE* file, const char* format, va_list args);
+int vsscanf(const char* text, const char* format, va_list args);
 
 FILE* fopen(const char* path, const char* mode);
 FILE* freopen(const char* path, const char* mode, FILE* file);
@@ -64,6 +66,10 @@ inline void perror(const char* prefix) {
   if (prefix && *prefix) fprintf(stderr, "%s: ", prefix);
   fprintf(stderr, "%s\n", strerror(errno));
 }
+inline int fseeko(FILE* file, long offset, int whence) { return fseek(file, offset, whence); }
+inline long ftello(FILE* file) { return ftell(file); }
+[[warpbook::unsupported("starting processes")]] FILE* popen(const char* command, const char* mode);
+inline int fileno(FILE* file) { return int(size_t(file)) - 1; }
 inline void rewind(FILE* file) { fseek(file, 0, SEEK_SET); clearerr(file); }
 // The runtime decides when output is delivered, so a program's buffers go unused.
 inline int setvbuf(FILE*, char*, int, size_t) { return 0; }
@@ -71,7 +77,8 @@ inline void setbuf(FILE*, char*) {}
 
 namespace std {
 using ::FILE; using ::printf; using ::fprintf; using ::sprintf; using ::snprintf; using ::vprintf; using ::vfprintf;
-using ::vsprintf; using ::vsnprintf; using ::scanf; using ::fscanf; using ::sscanf; using ::fopen; using ::freopen;
+using ::vsprintf; using ::vsnprintf; using ::scanf; using ::fscanf; using ::sscanf; using ::vfscanf; using ::vsscanf;
+using ::fopen; using ::freopen;
 using ::tmpfile; using ::fclose; using ::fflush; using ::fread; using ::fwrite; using ::fgetc; using ::ungetc; using ::fgets;
 using ::fputc; using ::fputs; using ::fseek; using ::ftell; using ::feof; using ::ferror; using ::clearerr;
 using ::perror; using ::remove; using ::rename; using ::getc; using ::getchar; using ::putc; using ::putchar;

@@ -44,18 +44,35 @@ inline int system(const char* command) {
   return 127 << 8;
 }
 
+// The block is not freed when its function returns.
+__host__ __device__ inline void* alloca(size_t size) { return malloc(size); }
 // Every allocation starts at a multiple of any alignment.
 inline void* aligned_alloc(size_t, size_t size) { return malloc(size); }
+inline void* memalign(size_t, size_t size) { return malloc(size); }
 inline int posix_memalign(void** out, size_t alignment, size_t size) { return (*out = aligned_alloc(alignment, size)) ? 0 : 12; }
 inline long long strtoll(const char* text, char** end, int base) { return strtol(text, end, base); }
 inline unsigned long long strtoull(const char* text, char** end, int base) { return strtoul(text, end, base); }
 inline int atoi(const char* text) { return int(strtol(text, nullptr, 10)); }
 inline long atol(const char* text) { return strtol(text, nullptr, 10); }
 inline long long atoll(const char* text) { return strtol(text, nullptr, 10); }
+inline long double strtold(const char* text, char** end) { return strtod(text, end); }
 inline double atof(const char* text) { return strtod(text, nullptr); }
+
+inline char* strndup(const char* text, size_t limit) {
+  size_t n = strnlen(text, limit);
+  return (char*)memcpy(calloc(n + 1, 1), text, n);
+}
+inline int asprintf(char** out, const char* format, ...) {
+  va_list args;
+  va_start(args, format);
+  *out = (char*)malloc(vsnprintf(nullptr, 0, format, args) + 1);
+  return vsprintf(*out, format, args);
+}
 
 struct div_t { int quot, rem; };
 struct ldiv_t { long quot, rem; };
+struct lldiv_t { long long quot, rem; };
+inline lldiv_t lldiv(long long a, long long b) { return {a / b, a % b}; }
 inline div_t div(int a, int b) { return {a / b, a % b}; }
 inline ldiv_t ldiv(long a, long b) { return {a / b, a % b}; }
 
@@ -97,6 +114,14 @@ inline unsigned long __rand48_state;
 inline unsigned long __rand48_step() { return __rand48_state = (__rand48_state * 0x5DEECE66D + 11) & 0xFFFFFFFFFFFF; }
 inline void srand48(long seed) { __rand48_state = (seed & 0xFFFFFFFF) << 16 | 0x330E; }
 inline double drand48() { return __rand48_step() / 281474976710656.0; }
+inline double erand48(unsigned short state[3]) {
+  unsigned long shared = __rand48_state;
+  __rand48_state = state[0] | (unsigned long)state[1] << 16 | (unsigned long)state[2] << 32;
+  double x = drand48();
+  for (int i = 0; i < 3; i++) state[i] = __rand48_state >> 16 * i;
+  __rand48_state = shared;
+  return x;
+}
 inline long lrand48() { return __rand48_step() >> 17; }
 inline long mrand48() { return int(__rand48_step() >> 16); }
 
@@ -133,5 +158,5 @@ namespace std {
 using ::malloc; using ::free; using ::calloc; using ::realloc; using ::aligned_alloc; using ::exit; using ::_Exit;
 using ::abort; using ::atexit; using ::getenv; using ::system; using ::strtol; using ::strtoul; using ::strtoll;
 using ::strtoull; using ::strtof; using ::strtod; using ::atoi; using ::atol; using ::atoll; using ::atof; using ::div_t;
-using ::ldiv_t; using ::div; using ::ldiv; using ::srand; using ::rand; using ::qsort; using ::bsearch;
+using ::ldiv_t; using ::div; using ::ldiv; using ::lldiv; using ::strtold; using ::srand; using ::rand; using ::qsort; using ::bsearch;
 }

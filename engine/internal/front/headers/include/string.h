@@ -16,6 +16,7 @@ char* strerror(int code);
 
 constexpr size_t strlen(const char* s) { size_t n = 0; while (s[n]) n++; return n; }
 inline size_t strnlen(const char* s, size_t limit) { size_t n = 0; while (n < limit && s[n]) n++; return n; }
+inline int ffs(int x) { int n = 1; while (n <= 32 && !(x >> (n - 1) & 1)) n++; return n % 33; }
 inline void bzero(void* to, size_t count) { memset(to, 0, count); }
 inline char* strcpy(char* to, const char* from) { for (size_t i = 0; (to[i] = from[i]); i++) {} return to; }
 inline char* strncpy(char* to, const char* from, size_t count) {
@@ -66,6 +67,11 @@ inline char* strtok_r(char* s, const char* separators, char** rest) {
   *rest = s + strcspn(s, separators);
   if (**rest) *(*rest)++ = 0;
   return *s ? s : nullptr;
+}
+inline char* strsep(char** rest, const char* separators) {
+  char* field = *rest;
+  if (field && (*rest = strpbrk(field, separators))) *(*rest)++ = 0;
+  return field;
 }
 inline char* strtok(char* s, const char* separators) { static char* rest; return strtok_r(s, separators, &rest); }
 

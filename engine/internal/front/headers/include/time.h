@@ -1,7 +1,7 @@
 #pragma once
 #include <stddef.h>
 
-typedef long time_t, clock_t;
+typedef long time_t, clock_t, suseconds_t;
 typedef int clockid_t;
 struct timespec { time_t tv_sec; long tv_nsec; };
 struct timeval { time_t tv_sec; long tv_usec; };
@@ -13,6 +13,8 @@ struct tm { int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_y
 #define CLOCK_PROCESS_CPUTIME_ID 2
 #define CLOCK_THREAD_CPUTIME_ID 3
 #define CLOCK_MONOTONIC_RAW 4
+#define CLOCK_MONOTONIC_COARSE 6
+#define CLOCK_BOOTTIME 7
 #define TIME_UTC 1
 
 extern "C" {
@@ -52,5 +54,5 @@ inline char* ctime(const time_t* when) { return asctime(localtime(when)); }
 
 namespace std {
 using ::time_t; using ::clock_t; using ::timespec; using ::tm; using ::clock; using ::time; using ::difftime;
-using ::localtime; using ::gmtime; using ::asctime; using ::ctime; using ::strftime; using ::mktime;
+using ::localtime; using ::gmtime; using ::asctime; using ::ctime; using ::strftime; using ::mktime; using ::timespec_get;
 }

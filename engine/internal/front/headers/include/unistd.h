@@ -4,6 +4,9 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
 #define F_OK 0
 #define W_OK 2
 #define R_OK 4
@@ -15,6 +18,7 @@ inline int unlink(const char* path) { return remove(path); }
 inline int rmdir(const char* path) { return remove(path); }
 inline int access(const char* path, int) { struct stat status; return stat(path, &status); }
 inline int gethostname(char* out, size_t size) { snprintf(out, size, "localhost"); return 0; }
+inline int isatty(int) { return 0; }
 inline int getpagesize() { return 4096; }
 [[noreturn]] inline void _exit(int status) { _Exit(status); }
 [[warpbook::unsupported("starting processes")]] pid_t fork();

@@ -1,6 +1,7 @@
 // What maps and sets share. Elements lie in a list; an Index finds them, and says where a new one goes.
 #pragma once
 #include <list>
+#include <tuple>
 
 namespace std {
 template <class K> const K& __key_of(const K& key, const K*) { return key; }
@@ -20,7 +21,9 @@ template <class K, class T, class Index, bool Multi> class __associative {
   explicit __associative(const typename Index::Setting& setting) : index(setting) {}
   template <class It> __associative(It first, It last) { insert(first, last); }
   __associative(initializer_list<T> values) { insert(values); }
-  __associative(const __associative& other) : index(other.index.setting) { insert(other.begin(), other.end()); }
+  __associative(const __associative& other) : elements(other.elements), index(other.index.setting) {
+    index.adopt(elements);
+  }
   __associative(__associative&& other) : index(other.index.setting) { swap(other); }
   __associative& operator=(__associative other) { swap(other); return *this; }
   void swap(__associative& other) { elements.swap(other.elements); index.swap(other.index); }
@@ -28,18 +31,22 @@ template <class K, class T, class Index, bool Multi> class __associative {
   iterator begin() const { return elements.begin(); }
   iterator end() const { return elements.end(); }
   size_t size() const { return elements.size(); }
-  __CONTAINER(__associative, T)
+  __CONTAINER(__associative, T, )
 
   iterator find(const K& key) const { return index.find(key, end()); }
   iterator lower_bound(const K& key) const { return index.bound(key, false, end()); }
   iterator upper_bound(const K& key) const { return index.bound(key, true, end()); }
-  pair<iterator, iterator> equal_range(const K& key) const { return {lower_bound(key), upper_bound(key)}; }
+  pair<iterator, iterator> equal_range(const K& key) const {
+    if constexpr (Multi) return {lower_bound(key), upper_bound(key)};
+    iterator at = find(key);
+    return at == end() ? index.gap(key, end()) : pair<iterator, iterator>(at, std::next(at));
+  }
   bool contains(const K& key) const { return find(key) != end(); }
   size_t count(const K& key) const {
     if constexpr (Multi) return std::distance(lower_bound(key), upper_bound(key));
     else return contains(key);
   }
-  void reserve(size_t) {}
+  void reserve(size_t n) { index.reserve(n, elements); }
 
   auto insert(T element) {
     iterator at = Multi ? end() : find(key_of(element));
@@ -58,7 +65,8 @@ template <class K, class T, class Index, bool Multi> class __associative {
   template <class It> void insert(It i, It last) { for (; i != last; ++i) insert(*i); }
   void insert(initializer_list<T> values) { insert(values.begin(), values.end()); }
   template <class... A> auto emplace(A&&... args) { return insert(T(static_cast<A&&>(args)...)); }
-  iterator erase(iterator at) { index.remove(key_of(*at), at); return elements.erase(at); }
+  template <class... A> iterator emplace_hint(iterator hint, A&&... args) { return insert(hint, T(static_cast<A&&>(args)...)); }
+  iterator erase(iterator at) { index.remove(key_of(*at), at, end()); return elements.erase(at); }
   iterator erase(iterator i, iterator last) { while (i != last) i = erase(i); return i; }
   size_t erase(const K& key) {
     size_t n = count(key);

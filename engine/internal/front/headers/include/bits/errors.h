@@ -1,5 +1,6 @@
 // The standard exceptions, which every container may throw.
 #pragma once
+#include <bits/function_objects.h>
 #include <exception>
 #include <stdio.h>
 

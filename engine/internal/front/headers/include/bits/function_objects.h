@@ -14,20 +14,30 @@ OPERATION(bit_and, T, &) OPERATION(bit_or, T, |) OPERATION(bit_xor, T, ^)
 OPERATION(equal_to, bool, ==) OPERATION(not_equal_to, bool, !=) OPERATION(less, bool, <) OPERATION(greater, bool, >)
 OPERATION(less_equal, bool, <=) OPERATION(greater_equal, bool, >=) OPERATION(logical_and, bool, &&) OPERATION(logical_or, bool, ||)
 #undef OPERATION
-template <class T> struct negate { constexpr T operator()(const T& x) const { return -x; } };
-template <class T> struct logical_not { constexpr bool operator()(const T& x) const { return !x; } };
+#define OPERATION(name, Result, op)                                                                            \
+  template <class T = void> struct name { constexpr Result operator()(const T& x) const { return op x; } };    \
+  template <> struct name<void> { template <class A> constexpr auto operator()(const A& x) const { return op x; } };
+OPERATION(negate, T, -) OPERATION(bit_not, T, ~) OPERATION(logical_not, bool, !)
+#undef OPERATION
 
+// MurmurHash64A, with the seed that libstdc++ uses.
+inline size_t __hash_bytes(const void* data, size_t count) {
+  const size_t m = 0xC6A4A7935BD1E995;
+  size_t hash = 0xC70F6907 ^ count * m;
+  for (size_t at = 0; at < count; at += 8) {
+    size_t word = 0, n = count - at < 8 ? count - at : 8;
+    for (size_t i = n; i--;) word = word << 8 | ((const unsigned char*)data)[at + i];
+    if (n == 8) word = (word * m ^ word * m >> 47) * m;
+    hash = (hash ^ word) * m;
+  }
+  hash = (hash ^ hash >> 47) * m;
+  return hash ^ hash >> 47;
+}
 template <class T> struct hash {
   size_t operator()(const T& x) const {
-    if constexpr (is_floating_point_v<T>) {
-      return x == 0 ? 0 : __builtin_bit_cast(size_t, double(x));
-    } else if constexpr (__is_class(T)) {
-      size_t mixed = 14695981039346656037UL;  // FNV-1a, over a string
-      for (char c : x) mixed = (mixed ^ (unsigned char)c) * 1099511628211UL;
-      return mixed;
-    } else {
-      return (size_t)x;
-    }
+    if constexpr (is_floating_point_v<T>) return x == 0 ? 0 : __hash_bytes(&x, sizeof x);
+    else if constexpr (__is_class(T)) return __hash_bytes(x.data(), x.length());
+    else return (size_t)x;
   }
 };
 }

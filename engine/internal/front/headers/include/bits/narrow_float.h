@@ -56,6 +56,7 @@ BOTH float NAME(__, 2float)(ONE h) { return h; }
   INTEGER(short, short, int, suffix) INTEGER(ushort, unsigned short, uint, suffix) INTEGER(int, int, int, suffix) \
   INTEGER(uint, unsigned, uint, suffix) INTEGER(ll, long long, ll, suffix) INTEGER(ull, unsigned long long, ull, suffix)
 ROUNDED(_rn) ROUNDED(_rz) ROUNDED(_rd) ROUNDED(_ru)
+INTEGER(char, signed char, int, _rz) INTEGER(uchar, unsigned char, uint, _rz)
 #undef INTEGER
 #undef ROUNDED
 
@@ -100,12 +101,14 @@ BOTH TWO __h2div(TWO a, TWO b) { return a / b; }
   BOTH TWO __hfma2##suffix(TWO a, TWO b, TWO c) { return TWO(__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)); }
 FUSED(, r) FUSED(_sat, __saturatef(r)) FUSED(_relu, float(r) < 0 ? ONE(0.0f) : r)
 #undef FUSED
+BOTH TWO __hcmadd(TWO a, TWO b, TWO c) { return TWO(__hfma(-float(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.x, b.y, __hfma(a.y, b.x, c.y))); }
 
 #define UNARY(one, two, result)                            \
   BOTH ONE one(ONE h) { float x = h; return result; }      \
   BOTH TWO two(TWO p) { return TWO(one(p.x), one(p.y)); }
 #define FUNCTION(name) UNARY(h##name, h2##name, name##f(x))
-UNARY(__hneg, __hneg2, -x) UNARY(__habs, __habs2, fabsf(x)) UNARY(hrcp, h2rcp, 1 / x)
+UNARY(__hneg, __hneg2, -x) UNARY(__habs, __habs2, fabsf(x)) UNARY(htanh_approx, h2tanh_approx, __tanhf(x))
+UNARY(hrcp, h2rcp, 1 / x)
 FUNCTION(sqrt) FUNCTION(rsqrt) FUNCTION(exp) FUNCTION(exp2) FUNCTION(exp10) FUNCTION(log) FUNCTION(log2) FUNCTION(log10)
 FUNCTION(sin) FUNCTION(cos) FUNCTION(tanh) FUNCTION(ceil) FUNCTION(floor) FUNCTION(trunc) FUNCTION(rint)
 #undef UNARY
@@ -122,6 +125,7 @@ BOTH ONE operator--(ONE& h, int) { return std::exchange(h, __hsub(h, ONE(1.0f)))
 #define COMPARISON(name, result)                                                                            \
   BOTH bool __h##name(ONE x, ONE y) { float a = x, b = y; return result; }                                  \
   BOTH TWO __h##name##2(TWO a, TWO b) { return TWO(float(__h##name(a.x, b.x)), float(__h##name(a.y, b.y))); } \
+  BOTH unsigned __h##name##2_mask(TWO a, TWO b) { return 0xFFFFU * __h##name(a.x, b.x) | 0xFFFF0000 * __h##name(a.y, b.y); } \
   BOTH bool __hb##name##2(TWO a, TWO b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); }
 #define ORDER(name, op)                                                                       \
   COMPARISON(name, a op b && !isunordered(a, b)) COMPARISON(name##u, a op b || isunordered(a, b)) \
@@ -131,6 +135,7 @@ ORDER(eq, ==) ORDER(ne, !=) ORDER(lt, <) ORDER(le, <=) ORDER(gt, >) ORDER(ge, >=
 #undef COMPARISON
 #undef ORDER
 BOTH bool __hisnan(ONE h) { return isnan(float(h)); }
+BOTH TWO __hisnan2(TWO p) { return TWO(float(__hisnan(p.x)), float(__hisnan(p.y))); }
 BOTH int __hisinf(ONE h) { return isinf(float(h)) ? (float(h) < 0 ? -1 : 1) : 0; }
 
 // Between threads.

@@ -43,7 +43,8 @@ cudaError_t __copy_from_symbol(void* to, const void* symbol, size_t bytes, size_
 cudaError_t __symbol_size(size_t* out, const void* symbol);
 cudaError_t __find_symbol(void** out, const void* symbol);
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* out, unsigned flags);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* out, unsigned flags, int priority);
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
@@ -69,6 +70,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 
 inline cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) { return cudaGetDevice(device); }
 inline cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) { *can = 0; return cudaSetDevice(device | peer); }
+inline cudaError_t cudaInitDevice(int device, unsigned, unsigned) { return cudaSetDevice(device); }
+inline cudaError_t cudaDeviceGetPCIBusId(char* out, int size, int device) { snprintf(out, size, "0000:00:00.0"); return cudaSetDevice(device); }
 inline cudaError_t cudaRuntimeGetVersion(int* version) { *version = CUDART_VERSION; return cudaSuccess; }
 inline cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 [[warpbook::retired("use cudaDeviceSynchronize")]] inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
@@ -87,6 +90,7 @@ inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cu
 inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* out) { *out = cudaSharedMemBankSizeFourByte; return cudaSuccess; }
 template <class Kernel> cudaError_t cudaFuncSetCacheConfig(Kernel*, cudaFuncCache) { return cudaSuccess; }
 template <class Kernel> cudaError_t cudaFuncSetSharedMemConfig(Kernel*, cudaSharedMemConfig) { return cudaSuccess; }
+[[warpbook::retired("use cudaDeviceSetCacheConfig")]] inline cudaError_t cudaThreadSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
 inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
 inline cudaError_t cudaMemPrefetchAsync(const void* p, size_t bytes, int, cudaStream_t = 0) { return __check_managed(p, bytes); }
@@ -132,11 +136,12 @@ inline cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t w
   return __fill_rows(to, pitch, value, width, height, stream);
 }
 inline char* __row_of(cudaPitchedPtr p, cudaPos at, size_t slice) { return (char*)p.ptr + ((at.z + slice) * p.ysize + at.y) * p.pitch + at.x; }
-inline cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent e) {
+inline cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent e, cudaStream_t stream = 0) {
   cudaError_t error = cudaSuccess;
-  for (size_t z = 0; z < e.depth && !error; z++) error = cudaMemset2D(__row_of(to, {}, z), to.pitch, value, e.width, e.height);
+  for (size_t z = 0; z < e.depth && !error; z++) error = __fill_rows(__row_of(to, {}, z), to.pitch, value, e.width, e.height, stream);
   return error;
 }
+inline cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent e) { return cudaMemset3DAsync(to, value, e); }
 inline cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) {
   cudaError_t error = cudaSuccess;
   for (size_t z = 0; z < p->extent.depth && !error; z++)
@@ -174,8 +179,8 @@ template <class T> cudaError_t cudaGetSymbolAddress(void** out, const T& symbol)
 
 // Streams and events.
 
+inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* out, unsigned flags) { return cudaStreamCreateWithPriority(out, flags, 0); }
 inline cudaError_t cudaStreamCreate(cudaStream_t* out) { return cudaStreamCreateWithFlags(out, cudaStreamDefault); }
-inline cudaError_t cudaStreamCreateWithPriority(cudaStream_t* out, unsigned flags, int) { return cudaStreamCreateWithFlags(out, flags); }
 inline cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) { *least = 0; *greatest = -5; return cudaSuccess; }
 inline cudaError_t cudaEventCreate(cudaEvent_t* out, unsigned flags = cudaEventDefault) { return cudaEventCreateWithFlags(out, flags); }
 inline cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = 0, unsigned = 0) { return cudaEventRecord(event, stream); }
@@ -209,6 +214,19 @@ template <class Kernel> cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFun
 }
 template <class Kernel> cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* kernel, int threads, size_t shared_bytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads, shared_bytes);
+}
+template <class Kernel>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Kernel* kernel, int threads, size_t shared_bytes, unsigned) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
+}
+template <class Kernel> cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, Kernel* kernel, int blocks, int threads) {
+  int fit = 0;
+  *bytes = 0;
+  for (size_t step = 1 << 18; step; step /= 2) {
+    if (cudaError_t error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fit, kernel, threads, *bytes + step)) return error;
+    if (fit >= blocks) *bytes += step;
+  }
+  return cudaSuccess;
 }
 // Finds the largest block that keeps the most threads resident.
 template <class Kernel, class SharedBytes>

@@ -81,12 +81,14 @@ template <class Part, class F> __device__ unsigned __each_part(unsigned x, unsig
 #define SIMD(name, Sign, result) EACH(__v##name##2, Sign short, result) EACH(__v##name##4, Sign char, result)
 #define SIGNS(name, result) SIMD(name##s, signed, result) SIMD(name##u, unsigned, result)
 SIMD(add, signed, a + b) SIMD(sub, signed, a - b) SIMD(neg, signed, -a) SIMD(abs, signed, abs(a))
+SIMD(negss, signed, min(-a, top)) SIMD(absss, signed, min(abs(a), top))
 SIMD(addss, signed, max(min(a + b, top), -top - 1)) SIMD(subss, signed, max(min(a - b, top), -top - 1))
 SIMD(addus, unsigned, min(a + b, top)) SIMD(subus, unsigned, max(a - b, 0))
 SIMD(haddu, unsigned, (a + b) >> 1) SIGNS(avg, (a + b + (a + b >= 0)) >> 1)
 SIMD(cmpeq, signed, -(a == b)) SIMD(cmpne, signed, -(a != b)) SIMD(seteq, signed, a == b) SIMD(setne, signed, a != b)
 SIGNS(min, min(a, b)) SIGNS(max, max(a, b)) SIGNS(absdiff, abs(a - b))
 SIGNS(cmplt, -(a < b)) SIGNS(cmple, -(a <= b)) SIGNS(cmpgt, -(a > b)) SIGNS(cmpge, -(a >= b))
+SIGNS(setlt, a < b) SIGNS(setle, a <= b) SIGNS(setgt, a > b) SIGNS(setge, a >= b)
 #undef EACH
 #undef SIMD
 #undef SIGNS
@@ -94,6 +96,19 @@ __device__ inline unsigned __vsadu4(unsigned a, unsigned b) { return __dp4a(__va
 __device__ inline unsigned __vsads4(unsigned a, unsigned b) { return __dp4a(__vabsdiffs4(a, b), 0x01010101U, 0U); }
 __device__ inline unsigned __vsadu2(unsigned a, unsigned b) { return __dp2a_lo(__vabsdiffu2(a, b), 0x0101U, 0U); }
 __device__ inline unsigned __vsads2(unsigned a, unsigned b) { return __dp2a_lo(__vabsdiffs2(a, b), 0x0101U, 0U); }
+
+// The DPX functions for dynamic programming, on whole words.
+#define DPX(name, T, t, ordered)                                                                             \
+  __host__ __device__ inline T __vi##name##3_##t(T a, T b, T c) { return name(name(a, b), c); }              \
+  __host__ __device__ inline T __viadd##name##_##t(T a, T b, T c) { return name(T(0U + a + b), c); }         \
+  __host__ __device__ inline T __vib##name##_##t(T a, T b, bool* first) { *first = a ordered b; return name(a, b); }
+#define RECTIFIED(name)                                                                                      \
+  __host__ __device__ inline int __vi##name##_s32_relu(int a, int b) { return max(name(a, b), 0); }          \
+  __host__ __device__ inline int __vi##name##3_s32_relu(int a, int b, int c) { return max(__vi##name##3_s32(a, b, c), 0); } \
+  __host__ __device__ inline int __viadd##name##_s32_relu(int a, int b, int c) { return max(__viadd##name##_s32(a, b, c), 0); }
+DPX(min, int, s32, <=) DPX(max, int, s32, >=) DPX(min, unsigned, u32, <=) DPX(max, unsigned, u32, >=) RECTIFIED(min) RECTIFIED(max)
+#undef DPX
+#undef RECTIFIED
 
 // GCC's own.
 #define GNU(suffix, T, ll)                                                                             \
@@ -104,6 +119,8 @@ __device__ inline unsigned __vsads2(unsigned a, unsigned b) { return __dp2a_lo(_
 GNU(, int, ) GNU(l, long, ll) GNU(ll, long long, ll)
 #undef GNU
 __host__ __device__ inline unsigned __builtin_bswap32(unsigned x) { return __permute(x, 0, 0x0123); }
+__host__ __device__ inline unsigned short __builtin_bswap16(unsigned short x) { return x << 8 | x >> 8; }
+__host__ __device__ inline unsigned long __builtin_bswap64(unsigned long x) { return size_t(__builtin_bswap32(x)) << 32 | __builtin_bswap32(x >> 32); }
 __host__ __device__ inline void __builtin_assume(bool) {}
 __host__ __device__ inline void* __builtin_assume_aligned(const void* p, size_t) { return (void*)p; }
 
@@ -135,6 +152,7 @@ __device__ inline double __hiloint2double(int high, int low) { return __longlong
   CONVERSIONS(int, int, "s", suffix, mode) CONVERSIONS(uint, unsigned, "u", suffix, mode)        \
   CONVERSIONS(ll, long long, "s", suffix, mode) CONVERSIONS(ull, unsigned long long, "u", suffix, mode) \
   [[warpbook::op("fma." mode ".exact")]] float __fmaf_##suffix(float, float, float);             \
+  [[warpbook::op("fma." mode ".exact")]] float __fmaf_ieee_##suffix(float, float, float);        \
   [[warpbook::op("fma." mode ".exact")]] double __fma_##suffix(double, double, double);          \
   [[warpbook::op("ftof." mode)]] float __double2float_##suffix(double);
 ROUNDING(rn, "rn") ROUNDING(rz, "rz") ROUNDING(rd, "rm") ROUNDING(ru, "rp")

@@ -21,4 +21,5 @@
 #include <thread>
 #include <tuple>
 #include <unordered_map>
+#include <variant>
 #include <vector>

@@ -29,6 +29,9 @@ class ios : protected __stream_format {
   int state = 0;
   streambuf buffer;
 
+  static constexpr FILE* no_file = nullptr;
+  void swap(ios& s) { std::swap<__stream_format>(*this, s); std::swap(state, s.state); }
+
  public:
   typedef int fmtflags, iostate, openmode, seekdir;
   static constexpr int boolalpha = 1, dec = 2, fixed = 4, hex = 8, internal = 0x10, left = 0x20, oct = 0x40, right = 0x80,
@@ -58,6 +61,8 @@ class ios : protected __stream_format {
   char fill(char c) { return std::exchange(padding, c); }
   ios& copyfmt(const ios& s) { flags(s.format_flags); width(s.field_width); precision(s.digits); fill(s.padding); return *this; }
 
+  // A stream only ever reports failure through its state.
+  [[warpbook::unsupported("exceptions from streams")]] void exceptions(int mask);
   int rdstate() const { return state; }
   void clear(int bits = 0) { state = bits; }
   void setstate(int bits) { state |= bits; }
@@ -78,7 +83,7 @@ class ostream : public ios {
   explicit ostream(streambuf* b) : ios(b->file) {}
   ostream& __field(const char* text, size_t count) { return wrote(__stream_put_text(this, text, count)); }
   ostream& put(char c) { return write(&c, 1); }
-  ostream& write(const char* data, streamsize n) { if (fwrite(data, 1, n, file) != size_t(n)) state |= badbit; return *this; }
+  ostream& write(const char* data, streamsize n) { if (!file || fwrite(data, 1, n, file) != size_t(n)) state |= badbit; return *this; }
   ostream& flush() { if (file) fflush(file); return *this; }
   streampos tellp() { return fail() ? -1 : ftell(file); }
   ostream& seekp(streamoff offset, int whence = SEEK_SET) { if (fail() || fseek(file, offset, whence)) state |= failbit; return *this; }
@@ -127,7 +132,7 @@ class istream : public ostream {
   }
   template <class T> istream& integer(T& out) {
     long value = out;
-    scan(format_flags & hex ? "%lx" : format_flags & oct ? "%lo" : T(-1) < 0 ? "%ld" : "%lu", value);
+    scan(format_flags & hex ? "%lx" : format_flags & oct ? "%lo" : !(format_flags & dec) ? "%li" : T(-1) < 0 ? "%ld" : "%lu", value);
     out = T(value);
     if (T(-1) < 0 && out != value) {
       out = T((~0UL >> (65 - 8 * sizeof(T))) + (value < 0));
@@ -139,10 +144,19 @@ class istream : public ostream {
 
  public:
   explicit istream(FILE* f) : ostream(f) {}
+  explicit istream(streambuf* b) : ostream(b) {}
   streamsize gcount() const { return last_count; }
   int peek() { return state || !file ? EOF : ungetc(next(), file); }
   int get() { last_count = ready(false); return last_count ? next() : EOF; }
   istream& get(char& c) { if (int got = get(); got != EOF) c = char(got); return *this; }
+  istream& get(char* out, streamsize size, char delimiter = '\n') {
+    last_count = 0;
+    for (int c; last_count + 1 < size && (c = peek()) != EOF && c != delimiter;) out[last_count++] = char(next());
+    if (size > 0) out[last_count] = 0;
+    if (!last_count) state |= failbit;
+    return *this;
+  }
+  int sync() { return 0; }
   istream& putback(char c) { state &= ~eofbit; ungetc((unsigned char)c, file); return *this; }
   istream& unget() { return seekg(-1, cur); }
   istream& read(char* out, streamsize n) {
@@ -187,18 +201,20 @@ class istream : public ostream {
   istream& operator>>(string& word) {
     if (!ready(true)) return *this;
     word.clear();
-    int c;
-    while ((c = next()) != EOF && !isspace(c)) word.push_back(char(c));
-    ungetc(c, file);
+    for (int c; (!field_width || word.size() < size_t(field_width)) && (c = peek()) != EOF && !isspace(c);) word.push_back(char(next()));
+    field_width = 0;
     return *this;
   }
-  istream& operator>>(char* out) { string word; if (*this >> word) strcpy(out, word.c_str()); return *this; }
+  istream& operator>>(char* out) { string word; field_width -= field_width > 1; if (*this >> word) strcpy(out, word.c_str()); return *this; }
   istream& operator>>(istream& (*manipulator)(istream&)) { return manipulator(*this); }
   istream& operator>>(ios& (*manipulator)(ios&)) { manipulator(*this); return *this; }
 };
 typedef istream iostream;
+template <class Char, class = char_traits<Char>> using basic_ostream = enable_if_t<__is_same(Char, char), ostream>;
+template <class Char, class = char_traits<Char>> using basic_istream = enable_if_t<__is_same(Char, char), istream>;
 
 inline istream& getline(istream& in, string& line, char delimiter = '\n') { return in.__line(line, delimiter); }
+inline istream& getline(istream&& in, string& line, char delimiter = '\n') { return in.__line(line, delimiter); }
 inline istream& ws(istream& in) { while (isspace(in.peek())) in.get(); return in; }
 inline ostream& flush(ostream& out) { return out.flush(); }
 inline ostream& endl(ostream& out) { return out.put('\n').flush(); }

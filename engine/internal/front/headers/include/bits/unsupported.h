@@ -14,12 +14,14 @@ GENERIC("textures", cudaCreateChannelDesc) FUNCTION("textures", cudaMallocArray)
 FUNCTION("textures", cudaCreateTextureObject)
 
 TYPE("graphs", cudaGraph_t) TYPE("graphs", cudaGraphExec_t) TYPE("graphs", cudaGraphNode_t)
-FUNCTION("graphs", cudaStreamBeginCapture) FUNCTION("graphs", cudaGraphCreate)
+FUNCTION("graphs", cudaStreamBeginCapture) FUNCTION("graphs", cudaGraphCreate) FUNCTION("graphs", cudaStreamIsCapturing)
 
 TYPE("memory pools", cudaMemPool_t) TYPE("stream attributes", cudaStreamAttrValue)
 TYPE("launch attributes and clusters", cudaLaunchConfig_t) TYPE("launch attributes and clusters", cudaLaunchAttribute)
 TYPE("sharing between processes", cudaIpcMemHandle_t) TYPE("graphics interoperation", cudaGraphicsResource_t)
-FUNCTION("several devices", cudaMemcpyPeerAsync)
+FUNCTION("several devices", cudaMemcpyPeerAsync) FUNCTION("several devices", cudaDeviceDisablePeerAccess)
+FUNCTION("several devices", cudaDeviceGetP2PAttribute) FUNCTION("queries of managed ranges", cudaMemRangeGetAttribute)
+FUNCTION("32-bit shared addresses", __cvta_generic_to_shared) FUNCTION("named barriers", __barrier_sync)
 
 TYPE("the driver API", CUresult) TYPE("the driver API", CUdevice) TYPE("the driver API", CUcontext)
 TYPE("the driver API", CUmodule) TYPE("the driver API", CUfunction) TYPE("the driver API", CUdeviceptr)

@@ -14,6 +14,13 @@ VECTORS(int, int) VECTORS(uint, unsigned) VECTORS(long, long) VECTORS(ulong, uns
 VECTORS(longlong, long long) VECTORS(ulonglong, unsigned long long) VECTORS(float, float) VECTORS(double, double)
 #undef VECTORS
 
+#define ALIGNED(name, T, bytes)                                    \
+  struct alignas(bytes) name##4_##bytes##a { T x, y, z, w; };      \
+  __host__ __device__ constexpr name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { return {x, y, z, w}; }
+ALIGNED(double, double, 16) ALIGNED(double, double, 32) ALIGNED(longlong, long long, 16) ALIGNED(longlong, long long, 32)
+ALIGNED(ulonglong, unsigned long long, 16) ALIGNED(ulonglong, unsigned long long, 32)
+#undef ALIGNED
+
 struct dim3 {
   unsigned x, y, z;
   __host__ __device__ constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1) : x(width), y(height), z(depth) {}
