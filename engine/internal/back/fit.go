@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"warpbook/engine/internal/back/isel"
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/back/regalloc"
 	"warpbook/engine/internal/back/sched"
+	"warpbook/engine/internal/base/ir"
 )
 
 // fit schedules and allocates compact code, within file and if possible within
@@ -31,9 +33,7 @@ func (b *builder) fit(ctx context.Context, compact *mir.Func, file, target regal
 			}
 			a := regalloc.Assign(attempt, file)
 			if a.Registers <= target.Size || budget <= room && a.Registers <= file.Size {
-				if !b.Plain && compact.IR.Kernel {
-					a.Spread(target)
-				}
+				b.finish(&a, target)
 				return a, nil
 			}
 			if budget <= room {
@@ -44,4 +44,21 @@ func (b *builder) fit(ctx context.Context, compact *mir.Func, file, target regal
 		}
 	}
 	return regalloc.Allocation{}, fmt.Errorf("%s cannot be made to fit in %d registers", compact.IR.Name, file.Size)
+}
+
+// abiRegisters is how many registers a call under the ABI touches: its return address goes in R20 and R21.
+const abiRegisters = 22
+
+// finish gives a the registers that it takes beyond its values. Code with calls
+// has its places set by their convention, and is not spread.
+func (b *builder) finish(a *regalloc.Allocation, target regalloc.File) {
+	calls := !a.IR.Kernel
+	for v := range a.IR.Values {
+		if calls = calls || v.Op == ir.OpCall || v.Op == ir.OpCallIndirect; isel.CallsSystem(v) {
+			calls, a.Registers = true, max(a.Registers, min(abiRegisters, target.Size))
+		}
+	}
+	if !calls && !b.Plain {
+		a.Spread(target)
+	}
 }

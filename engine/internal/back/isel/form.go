@@ -94,9 +94,17 @@ var fixed = map[ir.Op]price{
 	ir.OpAssertFail: systemCall("assert"),
 }
 
-// systemCall prices a call under the ABI, which lets the callee overwrite the low registers.
+// systemScratch is the low registers that a callee may overwrite, its arguments aside.
+const systemScratch = 11
+
+// CallsSystem reports whether v calls the driver's own code, under the ABI.
+func CallsSystem(v *ir.Value) bool {
+	return v.Op == ir.OpPrintf || v.Op == ir.OpMalloc || v.Op == ir.OpFree || v.Op == ir.OpAssertFail
+}
+
+// systemCall prices such a call.
 func systemCall(name string) price {
-	return sequence("CALL."+name, mix{mir.FP32: 6, mir.Control: 2}, 3, 17)
+	return sequence("CALL."+name, mix{mir.FP32: 6, mir.Control: 2}, 3, systemScratch)
 }
 
 func (s *selector) price(b *mir.Block, v *ir.Value) price {

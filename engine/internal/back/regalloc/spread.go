@@ -17,7 +17,7 @@ import (
 const (
 	loadLateness  = 24
 	storeLateness = 12
-	slowLateness  = 4
+	slowLateness  = 2
 )
 
 // interleavedScratch is how many of a sequence's registers overlap those of the next.

@@ -21,7 +21,7 @@ type node struct {
 	// turn is the cycle at which it would issue if loads took no time, and due
 	// that from which it is worth running early.
 	turn, due int
-	// height is the cycles of the longest chain of arithmetic that it starts.
+	// height is the cycles of the longest chain that it starts.
 	height int
 }
 

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,18 +12,27 @@ import (
 // How many cycles ahead of its turn an instruction may run.
 const (
 	farReach   = 400 // a load from global memory
-	localReach = 200
+	localReach = 400
 	nearReach  = 48 // from shared or constant memory
 	slowReach  = 24 // the special function unit
 	// addressLead is how long before a load can start its address is worth making.
-	addressLead = 16
+	addressLead = 4
 )
 
 // Work to put in a stall comes from the next fillerWindow instructions, and
 // starts a chain no more than fillerSlack cycles shorter than the stalled one's.
 const (
-	fillerWindow = 16
+	fillerWindow = 8
 	fillerSlack  = 0
+)
+
+// The longest chain runs ahead of work that is criticalLead cycles less urgent.
+const (
+	criticalWindow = 32
+	criticalLead   = 4
+	criticalWait   = 2
+	// longestLink caps what one load adds to a chain.
+	longestLink = 28
 )
 
 // window bounds how many instructions each step weighs.
@@ -87,10 +97,13 @@ func (g *graph) plan() {
 		// What a load's address is made from is due when the load is.
 		for _, l := range n.writes {
 			for _, reader := range l.readers {
-				n.due, n.height = min(n.due, reader.due), max(n.height, reader.height)
+				n.due = min(n.due, reader.due)
 			}
 		}
-		n.height += min(latency.cycles, 2*shortStall) * max(n.Depth, 1)
+		for _, succ := range n.succs {
+			n.height = max(n.height, succ.height)
+		}
+		n.height += min(latency.cycles, longestLink) * max(n.Depth, 1)
 	}
 }
 
@@ -111,7 +124,7 @@ func (g *graph) hoist(budget int) []*node {
 func (h *hoister) choose() int {
 	head := h.queue[0]
 	stall := head.readyAt() - h.now
-	filler, taken, peak := 0, h.taken, h.taken
+	critical, filler, taken, peak := 0, 0, h.taken, h.taken
 	for i, n := range h.queue[:min(len(h.queue), window)] {
 		if n.waiting == 0 {
 			if n.Kind == mir.Ghost {
@@ -124,6 +137,8 @@ func (h *hoister) choose() int {
 			case !fits || i > 0 && !n.mayLead():
 			case n.due <= head.turn && wait <= max(0, min(stall, shortStall)):
 				return i
+			case critical == 0 && i <= criticalWindow && wait <= criticalWait && n.height > head.height+criticalLead:
+				critical = i
 			case filler == 0 && stall > 0 && wait <= 0 && i <= fillerWindow && n.height >= head.height-fillerSlack:
 				filler = i
 			}
@@ -133,7 +148,7 @@ func (h *hoister) choose() int {
 		peak = max(peak, max(before, taken)+len(n.Scratch))
 		taken -= n.unread()
 	}
-	return filler
+	return cmp.Or(critical, filler)
 }
 
 // mayLead reports whether n may run early. Predicates are too few to be made ahead.
