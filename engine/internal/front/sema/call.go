@@ -150,17 +150,17 @@ func (c *checker) invoke(fn *function, object *operand, args []operand, dispatch
 		return c.copyAssignment(fn, *object, args[0], pos)
 	}
 	c.useCalled(fn, pos)
-	var first []tree.Expr
+	var values []tree.Expr
 	var ignored tree.Expr
 	switch {
 	case fn.hasThis():
 		place := c.place(*object).x
 		dispatch = dispatch && fn.virtual && !isWholeObject(place)
-		first = append(first, addressAs(c.asBase(place, fn.class.Class), fn.thisType()))
+		values = append(values, addressAs(c.asBase(place, fn.class.Class), fn.thisType()))
 	case object != nil && hasEffects(object.x):
 		ignored = c.discard(object.x)
 	}
-	values := append(first, c.arguments(fn.Sig, fn, args, pos)...)
+	values = append(values, c.arguments(fn.Sig, fn, args, pos)...)
 	if c.checkConstexprCall(fn, values, pos); dispatch && fn.virtual {
 		return c.callResult(c.virtualCall(fn, values, pos))
 	}

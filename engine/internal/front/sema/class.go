@@ -3,7 +3,6 @@ package sema
 import (
 	"slices"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
@@ -247,8 +246,7 @@ func (c *checker) finishClass(cl *class, rules types.LayoutRules) {
 		}
 	}
 	if cl.LayOut(rules); cl.Size > maxObjectBytes || cl.Size < 0 {
-		c.abandon(diag.Limit, cl.pos, "'%v' is larger than 256 TiB", cl.Name)
-		panic(stop{})
+		panic(stop{c.limitf(cl.pos, "'%v' is larger than 256 TiB", cl.Name)})
 	}
 	cl.state = defined
 	if cl.Polymorphic {

@@ -48,8 +48,8 @@ const (
 
 func (conv conversion) viable() bool { return conv.rank != impossible }
 
-// compare is negative if a is the better conversion, and positive if b is [over.ics.rank].
-func (a conversion) compare(b conversion) int {
+// compareConversions is negative if a is the better conversion, and positive if b is [over.ics.rank].
+func compareConversions(a, b conversion) int {
 	switch {
 	case a.to == nil || b.to == nil:
 		return int(a.rank/ellipsis) - int(b.rank/ellipsis)
@@ -419,9 +419,8 @@ func (c *checker) adviseConversion(d *diag.Diagnostic, op operand, to *types.Typ
 	}
 	from := decay(op.x.Type())
 	pointers := from.Kind == types.Pointer && to.Kind == types.Pointer
+	d.Help = op.coordinateHelp()
 	switch {
-	case op.isCoordinates():
-		op.suggestCoordinate(d)
 	case op.isString() && to.Kind == types.Char:
 		d.Helpf("a single character goes in single quotes")
 	case pointers && from.Elem.Kind == types.Void:

@@ -105,7 +105,7 @@ func (c *checker) declareNow(d syntax.Decl, dc declContext) {
 		case nil, *overloads:
 			home.bind(ident, poison{})
 		case *variable:
-			if old.unfinished {
+			if old.unfinished && (old.isReadOnly() || old.Type.Kind == types.Array) { // its value or size is needed
 				home.bind(ident, poison{})
 			}
 		}

@@ -383,10 +383,12 @@ func (c *checker) substitute(fn *function, d *deduction, pos source.Pos) (instan
 	}
 	c.substituting[key] = true
 	defer delete(c.substituting, key)
-	c.try(func() {
+	if failure := c.try(func() {
 		c.pattern = false
 		instance = c.functionInstance(fn, c.completeArgs(t, d.args, pos), pos)
-	})
+	}); failure != nil {
+		return nil
+	}
 	return instance
 }
 
@@ -457,98 +459,4 @@ func (c *checker) deduceConversion(fn *function, to *types.Type, pos source.Pos)
 		return nil
 	}
 	return c.substitute(fn, d, pos)
-}
-
-// orderTemplates is negative if f is more specialised for a call with count arguments, and positive if g is [temp.func.order].
-func (c *checker) orderTemplates(f, g *function, count int) int {
-	a, b := f.orderingParams(g, count), g.orderingParams(f, count)
-	covers := func(general *function, patterns, others []*types.Type) bool {
-		bare := func(list []*types.Type) (args []types.Arg) {
-			for _, t := range list {
-				if t.Kind == types.Expansion {
-					t = expansionOf(t.Elem.NonReference().Unqualified())
-				}
-				args = append(args, typeArg(t.NonReference().Unqualified()))
-			}
-			return args
-		}
-		return c.newDeduction(general.template.templateHead).unifyArgs(bare(patterns), bare(others))
-	}
-	fCovers, gCovers := covers(f, a, b), covers(g, b, a)
-	switch {
-	case fCovers != gCovers:
-		return preferring(gCovers)
-	case !fCovers:
-		return 0
-	}
-	for i := range min(len(a), len(b)) {
-		switch x, y := unexpanded(a[i]), unexpanded(b[i]); {
-		case !x.IsReference() || !y.IsReference():
-		case x.Kind != y.Kind:
-			return preferring(x.Kind == types.LValueRef)
-		case fewerQuals(x.Elem, y.Elem) != 0:
-			return fewerQuals(y.Elem, x.Elem)
-		}
-	}
-	if f.hasPack() != g.hasPack() {
-		return preferring(g.hasPack())
-	}
-	return 0
-}
-
-func unexpanded(t *types.Type) *types.Type {
-	if t.Kind == types.Expansion {
-		return t.Elem
-	}
-	return t
-}
-
-// orderingParams returns the parameters that a call gives arguments for, with the object if only fn has one.
-func (fn *function) orderingParams(rival *function, count int) []*types.Type {
-	params := fn.template.sig.Params
-	if fn.hasThis() && fn.kind != constructorFunc && rival.class == nil {
-		params = slices.Insert(slices.Clone(params), 0, fn.class.Type())
-	}
-	return params[:min(len(params), count)]
-}
-
-// deduceAuto returns the type of a variable whose pattern holds "auto" [dcl.type.auto.deduct].
-func (c *checker) deduceAuto(pattern *types.Type, spec *syntax.Specifiers, init initializer) *types.Type {
-	if len(init.args) != 1 {
-		panic(c.errorf(init.pos, "'auto' needs one initialiser to take its type from"))
-	}
-	op := init.args[0]
-	switch {
-	case op.list != nil && init.style == listStyle && len(op.list.elems) == 1:
-		op = op.list.elems[0]
-	case op.list != nil && len(op.list.elems) > 0 && init.style == copyStyle:
-		op = operandOf(zeroOf(op.pos, c.initializerListOf(decay(c.typed(op.list.elems[0]).x.Type()), op.pos)))
-	}
-	op = c.typed(op)
-	if auto, ok := spec.Type.(*syntax.Auto); ok && auto.Decltype {
-		return op.decltype()
-	}
-	d := c.newDeduction(autoHead)
-	if !d.argument(pattern.Unqualified(), op) || d.args[0].Kind == types.NoArg {
-		panic(c.errorf(op.pos, "'%v' cannot be deduced from '%s'", pattern, op.describe()))
-	}
-	return replaceAuto(pattern, d.args[0].Type)
-}
-
-var autoHead = templateHead{params: []*syntax.TemplateParam{{}}}
-
-func replaceAuto(pattern, t *types.Type) *types.Type {
-	switch {
-	case pattern.Kind == types.Param:
-		return t.Qualified(pattern.Quals)
-	case pattern.IsReference():
-		return types.ReferenceTo(replaceAuto(pattern.Elem, t), pattern.Kind)
-	case pattern.Kind == types.Function:
-		sig := *pattern.Func
-		sig.Result = replaceAuto(sig.Result, t)
-		return types.FunctionOf(&sig)
-	}
-	replaced := *pattern
-	replaced.Elem = replaceAuto(pattern.Elem, t)
-	return &replaced
 }

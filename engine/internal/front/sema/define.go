@@ -2,6 +2,7 @@ package sema
 
 import (
 	"fmt"
+	"slices"
 
 	"warpbook/engine/internal/front/mangle"
 	"warpbook/engine/internal/front/syntax"
@@ -147,7 +148,7 @@ func (c *checker) findDefinition(fn *function) {
 		fn.def, fn.Pos = &def, fn.from.Pos
 		fn.absorb(fn.from)
 		c.scope = def.scope
-		c.launchAttributes(fn, append(def.spec.Attrs[:len(def.spec.Attrs):len(def.spec.Attrs)], def.declarator.Attrs...))
+		c.launchAttributes(fn, slices.Concat(def.spec.Attrs, def.declarator.Attrs))
 	}
 }
 
@@ -297,7 +298,7 @@ func (c *checker) addEntryPoints() {
 		c.definePending()
 		c.unit.Main = entry.Func
 	}
-	if stmts := append(c.libraryInit, c.userInit...); len(stmts) > 0 {
+	if stmts := slices.Concat(c.libraryInit, c.userInit); len(stmts) > 0 {
 		init := c.helperFunction("init", stmts[0].Position(), &types.Signature{Result: voidType}, tree.Host)
 		init.synthesize = func() { c.body.block.Stmts = stmts }
 		c.use(init, init.Pos)

@@ -3,10 +3,11 @@ package sema
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
 
@@ -22,18 +23,22 @@ var (
 	errDependent = &diag.Diagnostic{}
 )
 
-// stop is the panic that ends the whole check.
-type stop struct{}
+// stop is the panic that ends the whole check. No failed substitution can swallow it.
+type stop struct{ reason *diag.Diagnostic }
 
 func (c *checker) finishEarly() {
-	if r := recover(); r != nil && r != (stop{}) {
+	switch r := recover().(type) {
+	case nil:
+	case stop:
+		*c.diags = append(*c.diags, r.reason)
+	default:
 		panic(r)
 	}
 }
 
-// abandon reports an error that no substitution failure may swallow.
-func (c *checker) abandon(kind diag.Kind, pos source.Pos, format string, args ...any) *diag.Diagnostic {
-	return c.diags.Addf(diag.Error, kind, pos, format, args...)
+// limitf makes the error for passing a limit.
+func (c *checker) limitf(pos source.Pos, format string, args ...any) *diag.Diagnostic {
+	return &diag.Diagnostic{Severity: diag.Error, Kind: diag.Limit, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
 // errorf makes an error, to panic with.
@@ -47,16 +52,28 @@ func (c *checker) errorf(pos source.Pos, format string, args ...any) *diag.Diagn
 
 // explainOrigin adds the chain of instantiations, and moves an error in a built-in header to the user's line.
 func (c *checker) explainOrigin(d *diag.Diagnostic) {
-	for o := c.origin; o != nil && len(d.Notes) < maxNotes; o = o.parent {
+	var chain []*origin
+	for o := c.origin; o != nil; o = o.parent {
 		switch {
 		case !o.pos.Valid() || o.pos.InSystemHeader():
 		case d.Pos.InSystemHeader():
 			d.Notef(d.Pos, "inside the built-in header")
 			d.Pos, d.Message = o.pos, fmt.Sprintf("in '%v': %s", o.name, d.Message)
-		case strings.Contains(o.name.String(), "<"):
-			d.Notef(o.pos, "while instantiating '%v', needed here", o.name)
+		case isInstance(o.name):
+			chain = append(chain, o)
 		}
 	}
+	// Of a long chain, the ends say most: what failed, and where the program asked for it.
+	if len(chain) > maxNotes {
+		chain = slices.Delete(chain, maxNotes/2, len(chain)-maxNotes/2)
+	}
+	for _, o := range chain {
+		d.Notef(o.pos, "while instantiating '%v', needed here", o.name)
+	}
+}
+
+func isInstance(name *types.Name) bool {
+	return name != nil && (name.Template != nil || isInstance(name.Parent))
 }
 
 // unsupported makes the one error that refuses a feature.
@@ -119,8 +136,7 @@ func (c *checker) report(d *diag.Diagnostic) {
 	c.reported[key] = true
 	*c.diags = append(*c.diags, d)
 	if c.errors++; c.errors == maxErrors {
-		c.abandon(diag.Limit, d.Pos, "stopping after %d errors", maxErrors)
-		panic(stop{})
+		panic(stop{c.limitf(d.Pos, "stopping after %d errors", maxErrors)})
 	}
 }
 

@@ -57,7 +57,10 @@ func (c *checker) constructorGuides(t *template, pos source.Pos) (guides []*func
 		}
 		f := *d.Declarators[0].Function()
 		f.Result = typeNamed(self)
-		c.try(func() { guides = append(guides, c.makeGuide(t, head, &f)) })
+		var guide *function
+		if c.try(func() { guide = c.makeGuide(t, head, &f) }) == nil {
+			guides = append(guides, guide)
+		}
 	}
 	return guides
 }

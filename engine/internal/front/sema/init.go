@@ -3,7 +3,6 @@ package sema
 import (
 	"slices"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
@@ -254,9 +253,8 @@ func (c *checker) construct(fn *function, t *types.Type, args []operand, pos sou
 	c.useCalled(fn, pos)
 	defer c.restore(c.env)
 	if c.constructing++; c.constructing > maxConstructing {
-		c.abandon(diag.Invalid, pos, "passing an argument to '%s' needs the same constructor again, without end", fn.describe()).
-			Helpf("take the argument by reference, as in 'const %s&'", fn.Name.Ident)
-		panic(stop{})
+		panic(stop{c.errorf(pos, "passing an argument to '%s' needs the same constructor again, without end", fn.describe()).
+			Helpf("take the argument by reference, as in 'const %s&'", fn.Name.Ident)})
 	}
 	value := &tree.Construct{Typed: valueAt(pos, fn.class.Type()), Ctor: fn.Func, Args: c.arguments(fn.Sig, fn, args, pos)}
 	if fn.class.Class == t.Class {

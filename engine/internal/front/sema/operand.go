@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
@@ -243,15 +242,10 @@ func describePlace(x tree.Expr) string {
 	return "this"
 }
 
-// isCoordinates reports whether an operand is all of threadIdx or one of its like.
-func (op operand) isCoordinates() bool {
-	ref, ok := op.x.(*tree.VarRef)
-	return ok && ref.Var.Storage == tree.Special
-}
-
-func (op operand) suggestCoordinate(d *diag.Diagnostic) *diag.Diagnostic {
-	if op.isCoordinates() {
-		d.Helpf("did you mean '%s.x'?", tree.Root(op.x).Name)
+// coordinateHelp returns the cure for leaving the .x off threadIdx or one of its like, or else "".
+func (op operand) coordinateHelp() string {
+	if ref, ok := op.x.(*tree.VarRef); ok && ref.Var.Storage == tree.Special {
+		return "did you mean '" + ref.Var.Name + ".x'?"
 	}
-	return d
+	return ""
 }

@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"cmp"
+
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
@@ -247,9 +249,9 @@ func (c *checker) noOperator(op token.Kind, x, y operand, pos source.Pos) *diag.
 	}
 	d := c.errorf(pos, "'%v' cannot be applied to '%s' and '%s'", op, x.describe(), y.describe())
 	floating := x.x.Type().IsFloat() || y.x != nil && y.x.Type().IsFloat()
+	d.Help = cmp.Or(x.coordinateHelp(), y.coordinateHelp())
 	switch {
-	case x.isCoordinates() || y.isCoordinates():
-		x.suggestCoordinate(y.suggestCoordinate(d))
+	case d.Help != "":
 	case x.is(types.Record) && x.x.Type().Class.Name.Ident == "ostream" && op == token.Shr:
 		d.Helpf("output uses '<<'")
 	case x.is(types.Record) && x.x.Type().Class.Name.Ident == "ostream" && op == token.Shl:
@@ -394,7 +396,7 @@ func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
 	case t.Kind != types.Array && t.Kind != types.Vector && t.Kind != types.Pointer:
 		panic(c.errorf(pos, "'%v' is not an array or a pointer, so it cannot be indexed", x.x.Type()))
 	case !isIntegral(i.x.Type()):
-		panic(i.suggestCoordinate(c.errorf(i.pos, "an index must be an integer, not '%v'", i.x.Type())))
+		panic(c.errorf(i.pos, "an index must be an integer, not '%v'", i.x.Type()).Helpf("%s", i.coordinateHelp()))
 	case t.Elem.Kind == types.Void:
 		panic(c.errorf(pos, "a pointer to void cannot be indexed").Helpf("cast it to the right pointer type first"))
 	case len(base.extents) > 1:

@@ -116,7 +116,7 @@ func (r *resolution) best() (best, rival *candidate) {
 func (r *resolution) better(a, b *candidate) bool {
 	wins := false
 	for i, conv := range a.conversions {
-		order := conv.compare(b.conversions[i])
+		order := compareConversions(conv, b.conversions[i])
 		if order > 0 {
 			return false
 		}
@@ -127,7 +127,7 @@ func (r *resolution) better(a, b *candidate) bool {
 	}
 	c, f, g := r.checker, a.fn, b.fn
 	if a.after.viable() && b.after.viable() {
-		if order := a.after.compare(b.after); order != 0 {
+		if order := compareConversions(a.after, b.after); order != 0 {
 			return order < 0
 		}
 	}
@@ -218,7 +218,7 @@ func (c *checker) noMatch(ident string, all []*function, call attempt, pos sourc
 	}
 	const longestList = 6
 	for _, fn := range near[:min(len(near), longestList)] {
-		noteFunction(d, fn, "there is '%s'")
+		d = noteFunction(d, fn, "there is '%s'")
 	}
 	return d
 }
@@ -249,7 +249,7 @@ func (c *checker) mismatch(fn *function, call attempt, pos source.Pos) (d *diag.
 		}
 	}
 	if d != nil && d != errReported {
-		noteFunction(d, declared, "the declaration is '%s'")
+		d = noteFunction(d, declared, "the declaration is '%s'")
 	}
 	return d
 }

@@ -180,14 +180,12 @@ func (c *checker) because(pos source.Pos, name *types.Name) *origin {
 		for first.parent != nil {
 			first = first.parent
 		}
-		c.abandon(diag.Limit, first.pos, "instantiating '%v' nests templates more than %d deep", first.name, maxInstantiationDepth).
+		panic(stop{c.limitf(first.pos, "instantiating '%v' nests templates more than %d deep", first.name, maxInstantiationDepth).
 			Notef(pos, "the recursion goes through here").
-			Helpf("end the recursion with a specialisation or with 'if constexpr'")
-		panic(stop{})
+			Helpf("end the recursion with a specialisation or with 'if constexpr'")})
 	}
 	if len(c.classes)+len(c.functions) > maxEntities {
-		c.abandon(diag.Limit, pos, "the program, with all that its templates make, has more than %d classes and functions", maxEntities)
-		panic(stop{})
+		panic(stop{c.limitf(pos, "the program, with all that its templates make, has more than %d classes and functions", maxEntities)})
 	}
 	c.checkCancelled(pos)
 	return o
@@ -195,8 +193,7 @@ func (c *checker) because(pos source.Pos, name *types.Name) *origin {
 
 func (c *checker) checkCancelled(pos source.Pos) {
 	if err := c.ctx.Err(); err != nil {
-		c.abandon(diag.Limit, pos, "compilation stopped: %v", err)
-		panic(stop{})
+		panic(stop{c.limitf(pos, "compilation stopped: %v", err)})
 	}
 }
 

@@ -287,8 +287,9 @@ func (c *checker) signature(result *types.Type, f *syntax.Function, of *class) (
 	for _, p := range params {
 		sig.Params = append(sig.Params, p.t.Unqualified())
 	}
-	if always, ok := f.Noexcept.(*syntax.BoolLit); f.Noexcept != nil {
-		sig.Noexcept = !ok || always.Value
+	// A condition may need classes that are not complete yet, so it counts as false: the side on which throwing works.
+	if always, ok := f.Noexcept.(*syntax.BoolLit); ok {
+		sig.Noexcept = always.Value
 	}
 	if f.Result != nil {
 		if of != nil {

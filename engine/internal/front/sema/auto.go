@@ -1,0 +1,47 @@
+package sema
+
+import (
+	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/types"
+)
+
+// deduceAuto returns the type of a variable whose pattern holds "auto" [dcl.type.auto.deduct].
+func (c *checker) deduceAuto(pattern *types.Type, spec *syntax.Specifiers, init initializer) *types.Type {
+	if len(init.args) != 1 {
+		panic(c.errorf(init.pos, "'auto' needs one initialiser to take its type from"))
+	}
+	op := init.args[0]
+	switch {
+	case op.list != nil && init.style == listStyle && len(op.list.elems) == 1:
+		op = op.list.elems[0]
+	case op.list != nil && len(op.list.elems) > 0 && init.style == copyStyle:
+		op = operandOf(zeroOf(op.pos, c.initializerListOf(decay(c.typed(op.list.elems[0]).x.Type()), op.pos)))
+	}
+	op = c.typed(op)
+	if auto, ok := spec.Type.(*syntax.Auto); ok && auto.Decltype {
+		return op.decltype()
+	}
+	d := c.newDeduction(autoHead)
+	if !d.argument(pattern.Unqualified(), op) || d.args[0].Kind == types.NoArg {
+		panic(c.errorf(op.pos, "'%v' cannot be deduced from '%s'", pattern, op.describe()))
+	}
+	return replaceAuto(pattern, d.args[0].Type)
+}
+
+var autoHead = templateHead{params: []*syntax.TemplateParam{{}}}
+
+func replaceAuto(pattern, t *types.Type) *types.Type {
+	switch {
+	case pattern.Kind == types.Param:
+		return t.Qualified(pattern.Quals)
+	case pattern.IsReference():
+		return types.ReferenceTo(replaceAuto(pattern.Elem, t), pattern.Kind)
+	case pattern.Kind == types.Function:
+		sig := *pattern.Func
+		sig.Result = replaceAuto(sig.Result, t)
+		return types.FunctionOf(&sig)
+	}
+	replaced := *pattern
+	replaced.Elem = replaceAuto(pattern.Elem, t)
+	return &replaced
+}
