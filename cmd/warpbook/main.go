@@ -73,6 +73,7 @@ func execute(words []string) exitStatus {
 		in.fail(fmt.Errorf("%w (see warpbook --help)", err))
 		status = misused
 	} else if err := command.Run(in); errors.Is(err, context.Canceled) {
+		in.fail(err)
 		status = interrupted
 	} else if err != nil && !errors.As(err, &status) {
 		in.fail(err)

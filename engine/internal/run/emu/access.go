@@ -118,6 +118,9 @@ func (r *request) row(t *target, element int64, lanes uint32) *[warpSize * wordB
 }
 
 // read puts one element of each lane's access into values, and reports whether any could be unset.
+// Races in emulated memory are the program's, so Go's detector is kept out of this and put.
+//
+//go:norace
 func (r *request) read(t *target, element int64, lanes uint32, values *trace.Lanes, spread uint32) (suspect bool) {
 	data, origin := t.Data, t.base-uint64(element*r.size)
 	switch row := r.row(t, element, lanes); {
@@ -151,6 +154,8 @@ func (r *request) read(t *target, element int64, lanes uint32, values *trace.Lan
 }
 
 // put writes one element of each lane's access, and reports whether any could pass for unset.
+//
+//go:norace
 func (r *request) put(t *target, element int64, lanes uint32, values *trace.Lanes, spread uint32) (suspect bool) {
 	data, origin := t.Data, t.base-uint64(element*r.size)
 	switch row := r.row(t, element, lanes); {

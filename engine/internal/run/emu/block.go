@@ -119,7 +119,7 @@ func (w *Worker) runWarp(wp *warp) (result outcome) {
 	}
 	for passes := 1; ; passes++ {
 		var pass outcome
-		for i := 0; i < len(wp.strands); i++ {
+		for i := 0; i < len(wp.strands); i++ { //nolint:intrange // A split adds strands, which run in this pass.
 			s := wp.strands[i]
 			if s.state > tired {
 				continue

@@ -61,7 +61,7 @@ func (m *mark) explain(use source.Pos) *diag.Finding {
 		f = m.object().Unset(m.offset, m.bytes)
 	}
 	if f.Pos = m.pos; use.Line() != m.pos.Line() {
-		withNote(f, use, "the value is used here")
+		f = withNote(f, use, "the value is used here")
 	}
 	return f
 }
@@ -170,7 +170,7 @@ func (w *Worker) missedMeeting(s *strand) *diag.Finding {
 	for _, other := range s.strands {
 		if other.top.mask&absent&-absent != 0 {
 			f.Other = other.pos()
-			withNote(f, f.Other, "lane %d waits here instead", trace.First(absent))
+			f = withNote(f, f.Other, "lane %d waits here instead", trace.First(absent))
 		}
 	}
 	return f

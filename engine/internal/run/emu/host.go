@@ -186,7 +186,7 @@ func (h *Host) perform(f *frame, in *instr, args []uint64) error {
 	if in.kind == kindCall {
 		callee, rest := in.Func, args
 		if in.Op == ir.OpCallIndirect {
-			callee, rest = h.Image.Func(args[0]), args[1:]
+			callee, rest = h.Func(args[0]), args[1:]
 		}
 		if callee != nil && len(callee.Blocks) > 0 {
 			if in.callee == nil || in.callee.Func != callee {
@@ -354,7 +354,7 @@ func (h *Host) step(in *instr, element int, args []uint64) (uint64, error) {
 func (h *Host) callOut(in *instr, args []uint64) (uint64, error) {
 	callee := in.Func
 	if in.Op == ir.OpCallIndirect {
-		if callee = h.Image.Func(args[0]); callee == nil || callee.Kernel || len(args) <= len(callee.Params) {
+		if callee = h.Func(args[0]); callee == nil || callee.Kernel || len(args) <= len(callee.Params) {
 			return 0, h.report(badCall(in.Value, args[0]), in.Pos)
 		}
 		args = args[1:]

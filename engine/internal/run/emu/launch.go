@@ -141,7 +141,7 @@ func (l *Launch) bindArguments() {
 		l.SharedWindows[n-1].Size = int64(l.DynamicSharedBytes)
 	}
 	l.SharedBytes = l.StaticSharedBytes + int64(l.DynamicSharedBytes)
-	for i, p := range l.Kernel.Func.Params {
+	for i, p := range l.Func.Params {
 		arg := l.Args[i]
 		value := argument(arg)
 		switch {
@@ -267,7 +267,7 @@ func (l *Launch) Finish(stdout io.Writer) (Outcome, error) {
 	var findings sanitize.Findings
 	for _, s := range l.sightings {
 		if s.by.Block <= l.lastBlock.Load() {
-			findings.Add(s.finding, s.by)
+			_ = findings.Add(s.finding, s.by)
 		}
 	}
 	if l.watch != nil {
@@ -278,7 +278,7 @@ func (l *Launch) Finish(stdout io.Writer) (Outcome, error) {
 	case outcome.Fault != nil:
 		outcome.Findings = append(outcome.Findings, outcome.Fault)
 	case l.ctx.Err() != nil:
-		return outcome, fmt.Errorf("interrupted in the kernel %s%s: %w", l.Kernel.Func.Name, l.interrupt, l.ctx.Err())
+		return outcome, fmt.Errorf("interrupted in the kernel %s%s: %w", l.Func.Name, l.interrupt, l.ctx.Err())
 	case l.record != nil:
 		outcome.Trace = l.endRecord()
 	}

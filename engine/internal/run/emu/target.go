@@ -47,6 +47,7 @@ func (t *target) piece(offset, size int64) int64 {
 	return 1
 }
 
+//go:norace
 func (t *target) get(lane int, offset, size int64) (value uint64) {
 	for i, n := int64(0), t.piece(offset, size); i < size; i += n {
 		value |= memory.Get(t.Data[t.place(lane, offset+i):], n) << (8 * i)
@@ -54,6 +55,7 @@ func (t *target) get(lane int, offset, size int64) (value uint64) {
 	return value
 }
 
+//go:norace
 func (t *target) put(lane int, offset, size int64, value uint64) {
 	for i, n := int64(0), t.piece(offset, size); i < size; i += n {
 		memory.Put(t.Data[t.place(lane, offset+i):], n, value>>(8*i))

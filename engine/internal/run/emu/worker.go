@@ -276,7 +276,7 @@ func (w *Worker) tellProgress() {
 	}
 	if now := time.Now(); now.After(w.nextProgress) {
 		if w.report(); !w.nextProgress.IsZero() {
-			w.Progress(w.Kernel.Func.Name, w.done.Load(), w.Total)
+			w.Progress(w.Func.Name, w.done.Load(), w.Total)
 		}
 		w.nextProgress = now.Add(interval)
 	}
@@ -299,7 +299,7 @@ func (w *Worker) thread(s *strand, lanes uint32) sanitize.Thread {
 // attribute completes a finding whose message begins with a verb.
 func (w *Worker) attribute(f *diag.Finding, lanes uint32) sighting {
 	by := w.thread(w.strand, lanes)
-	f.Kernel, f.Message, f.Count = w.Kernel.Func.Name, w.Name(by)+" "+f.Message, max(f.Count, 1)
+	f.Kernel, f.Message, f.Count = w.Func.Name, w.Name(by)+" "+f.Message, max(f.Count, 1)
 	if !f.Pos.Valid() {
 		f.Pos = w.strand.pos()
 	}

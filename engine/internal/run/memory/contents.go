@@ -124,8 +124,11 @@ func (c *Contents) Vouch(offset, n int64) {
 // Doubt takes back Vouch.
 func (c *Contents) Doubt(offset, n int64) {
 	if bits := c.vouched.Load(); bits != nil {
-		for i := offset; i < offset+n; i++ {
-			(*bits)[i/32].And(^(1 << (i % 32)))
+		for i, end := offset, offset+n; i < end; i = i&^31 + 32 {
+			doubted := uint32((uint64(1)<<min(end-i, 32) - 1) << (i % 32))
+			if word := &(*bits)[i/32]; word.Load()&doubted != 0 {
+				word.And(^doubted)
+			}
 		}
 	}
 }
