@@ -155,6 +155,7 @@ func (c *checker) invoke(fn *function, object *operand, args []operand, dispatch
 	switch {
 	case fn.hasThis():
 		place := c.place(*object).x
+		c.checkBaseAccess(place.Type(), fn.class.Type(), pos)
 		dispatch = dispatch && fn.virtual && !isWholeObject(place)
 		values = append(values, addressAs(c.asBase(place, fn.class.Class), fn.thisType()))
 	case object != nil && hasEffects(object.x):

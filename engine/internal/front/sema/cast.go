@@ -107,6 +107,10 @@ func (c *checker) staticCast(op operand, t *types.Type, pos source.Pos) tree.Exp
 	if bitField(op.x) != nil && t.Kind == types.RValueRef {
 		op = operandOf(c.value(op))
 	}
+	if p := decay(from); p.Kind == types.Pointer && t.Kind == types.Pointer &&
+		(p.Elem.Kind == types.Void || t.Elem.Kind == types.Void || c.isRelatedEitherWay(p.Elem, t.Elem, pos)) {
+		return c.convertPointer(c.value(op), t)
+	}
 	if c.implicit(op, t).viable() || from.Kind == types.Nullptr && t.Kind == types.Bool ||
 		from.Kind == types.Record && c.viaConversionFunction(op, t, true).viable() {
 		return c.directInit([]operand{op}, t, pos)
@@ -114,10 +118,6 @@ func (c *checker) staticCast(op operand, t *types.Type, pos source.Pos) tree.Exp
 	switch from = decay(from); {
 	case from.Underlying().IsArithmetic() && t.Underlying().IsArithmetic():
 		return convertScalar(c.value(op), t)
-	case from.Kind == types.Pointer && t.Kind == types.Pointer:
-		if from.Elem.Kind == types.Void || t.Elem.Kind == types.Void || c.isRelatedEitherWay(from.Elem, t.Elem, pos) {
-			return c.convertPointer(c.value(op), t)
-		}
 	case from.Kind == types.MemberPointer && t.Kind == types.MemberPointer:
 		return c.convertPointer(c.value(op), t)
 	}

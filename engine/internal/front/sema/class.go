@@ -36,6 +36,9 @@ type class struct {
 	// bases matches Class.Bases. fields leaves out padding and the virtual table's pointer.
 	bases  []*class
 	fields []*field
+	// baseAccess also matches Class.Bases. reexports says that a using-declaration names a member of one.
+	baseAccess []token.Kind
+	reexports  bool
 	// hidesData says that a base or field is not public.
 	hidesData bool
 	friends   []string
@@ -222,7 +225,7 @@ func (c *checker) addBase(cl *class, spec syntax.Base, access token.Kind) {
 		access = spec.Access
 	}
 	cl.bases, cl.Bases = append(cl.bases, base), append(cl.Bases, &types.Base{Class: t.Class})
-	cl.hidesData = cl.hidesData || access != token.Public
+	cl.baseAccess, cl.hidesData = append(cl.baseAccess, access), cl.hidesData || access != token.Public
 	cl.broken = cl.broken || base.broken
 }
 
@@ -350,6 +353,7 @@ func (f *field) in(object tree.Expr, pos source.Pos) tree.Expr {
 
 // reexport gives a base's field, named in a using-declaration, free access.
 func (cl *class) reexport(e entity) entity {
+	cl.reexports = true
 	switch e := e.(type) {
 	case *field:
 		open := *e

@@ -132,6 +132,8 @@ func (c *checker) copyInit(op operand, t *types.Type) tree.Expr {
 		return c.applyUser(conv, op, t)
 	case t.Kind == types.Vector && !op.is(types.Vector):
 		return c.splat(op, t)
+	case t.Kind == types.Pointer && op.is(types.Pointer):
+		c.checkBaseAccess(op.x.Type().Elem, t.Elem, op.pos)
 	}
 	return c.convertPointer(c.value(op), t)
 }
@@ -161,6 +163,7 @@ func (c *checker) bind(op operand, t *types.Type) tree.Expr {
 	case !conv.viable():
 		panic(c.cannotConvert(op, t))
 	case c.isRelated(op.x.Type(), t.Elem, op.pos) && bitField(op.x) == nil:
+		c.checkBaseAccess(op.x.Type(), t.Elem, op.pos)
 		return addressAs(c.viewAs(c.place(op).x, t.Elem), t)
 	case conv.fn != nil && conv.fn.kind == conversionFunc:
 		return c.applyUser(conv, op, t)

@@ -158,6 +158,9 @@ func (c *checker) functionOperand(fn *function, op operand) operand {
 		panic(c.errorf(op.pos, "the member function '%s' must be called", op.set.ident).Helpf("write '%s(...)'", op.set.ident))
 	}
 	c.checkUsable(fn, op.pos)
+	if fn.Space == tree.Host && c.space() == tree.Device && !c.unevaluated {
+		c.checkSpace(fn, op.pos)
+	}
 	c.use(fn, op.pos)
 	switch {
 	case fn.hasThis():

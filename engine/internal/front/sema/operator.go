@@ -216,11 +216,11 @@ func (c *checker) binaryOperator(op token.Kind, x, y operand, pos source.Pos) op
 
 // scalarBinary checks a built-in binary operator.
 func (c *checker) scalarBinary(op token.Kind, x, y operand, pos source.Pos) operand {
-	switch {
-	case op == token.Assign:
+	switch op {
+	case token.Assign:
 		c.checkAssignable(x)
 		return operandOf(assign(pos, x.x, c.copyInit(y, x.x.Type())))
-	case op == token.AndAnd || op == token.OrOr:
+	case token.AndAnd, token.OrOr:
 		return operandOf(binaryOp(pos, binaryOps[op], c.condition(x), c.condition(y)))
 	}
 	y = c.typed(y)

@@ -415,31 +415,3 @@ func (c *checker) callLibrary(pos source.Pos, path []string, args ...tree.Expr) 
 func (c *checker) callRuntime(pos source.Pos, ident string, args ...tree.Expr) tree.Expr {
 	return c.callLibrary(pos, []string{"__warpbook", ident}, args...)
 }
-
-// checkAccess enforces private and protected [class.access]. Friends are known by name alone.
-func (c *checker) checkAccess(m membership, ident string, pos source.Pos) {
-	if m.class == nil || m.access == token.Public || pos.InSystemHeader() && !c.trial {
-		return
-	}
-	for s := c.scope; s != nil; s = s.parent {
-		if s.class == m.class || s.name != nil && slices.Contains(m.class.friends, s.name.Ident) {
-			return
-		}
-		if s.class != nil && m.access == token.Protected && s.class.derivesFrom(m.class) {
-			return
-		}
-	}
-	if m.access == token.Protected && c.befriendsDerived(m.class) {
-		return
-	}
-	panic(c.errorf(pos, "'%s' is a %v member of '%v'", ident, m.access, m.class.Name))
-}
-
-func (c *checker) befriendsDerived(base *class) bool {
-	for _, cl := range c.classes {
-		if c.scope.name != nil && slices.Contains(cl.friends, c.scope.name.Ident) && cl.derivesFrom(base) {
-			return true
-		}
-	}
-	return false
-}

@@ -136,6 +136,8 @@ func (c *checker) storageOf(v *variable, flags syntax.Flags) tree.Storage {
 	local := c.scope.home().kind == blockScope
 	static := flags&(syntax.Static|syntax.Extern|syntax.ThreadLocal) != 0
 	switch {
+	case flags&syntax.Kernel != 0:
+		panic(c.errorf(v.Pos, "only a function can be __global__").Helpf("a variable in global memory is marked __device__"))
 	case v.Builtin != "":
 		return tree.Special
 	case flags&syntax.Shared != 0 || v.Type.Quals.Has(types.LocalSpace):
@@ -239,6 +241,10 @@ func (c *checker) defineVariable(v *variable, d *syntax.Declarator, init *initia
 
 func (c *checker) initVariable(v *variable, init initializer) {
 	t := v.Type
+	if v.Storage == tree.Shared && t.Kind == types.Array && t.Len == types.Unbounded {
+		panic(c.errorf(v.Pos, "the __shared__ array '%s' has no size", v.Name).
+			Helpf("give it one, or mark it 'extern' and give its size in bytes at the launch"))
+	}
 	if t.Kind != types.Array || t.Len != types.Unbounded || len(init.args) == 0 {
 		c.checkObjectType(t, v.Pos)
 	}
@@ -377,6 +383,7 @@ func (c *checker) once(v *variable, stmts []tree.Stmt) tree.Stmt {
 
 func (c *checker) destroyAtExit(v *tree.Var) tree.Expr {
 	fn := c.helperFunction("destroy", v.Pos, &types.Signature{Result: voidType}, tree.Host)
+	fn.home = c.scope // the destructor may be private
 	fn.synthesize = func() { c.emitExpr(c.destroy(varRef(v.Pos, v))) }
 	c.use(fn, v.Pos)
 	return c.callLibrary(v.Pos, []string{"atexit"}, funcAddr(v.Pos, fn))

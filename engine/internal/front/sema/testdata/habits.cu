@@ -347,3 +347,16 @@ int run() {
   cudaFree(d);
 }
 }
+
+namespace singleton {
+class Only {
+  Only() {}
+  ~Only() {}
+
+ public:
+  static Only& get() {
+    static Only only;
+    return only;
+  }
+};
+}

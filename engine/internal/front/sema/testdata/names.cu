@@ -26,6 +26,7 @@ struct Left { int x; };
 struct Right { int x; };
 struct Both : Left, Right {};
 class Closed { int secret; };
+class Hidden : Left {};
 
 template <class T> __global__ void neverUsed(T* p) {
   p[threadIdx.Y] = 0;  // error: did you mean 'threadIdx.y'?
@@ -48,6 +49,7 @@ int main() {
   both.Left::x = 1;
   both.x = 1;          // error: a member of both
   Closed().secret;     // error: private
+  Hidden().x;          // error: derive with 'public Left'
   Left* pointer = &both;
   pointer.x = 1;       // error: did you mean '->x'?
   both->x = 1;         // error: did you mean '.x'?
