@@ -365,9 +365,15 @@ func (h *Host) callOut(in *instr, args []uint64) (uint64, error) {
 
 func (h *Host) access(in *instr, element int, args []uint64) (uint64, error) {
 	size, write := int64(in.Size), in.Op.Is(ir.Writes) || in.Op == ir.OpCheckWrite
-	region, offset, found := h.Space.Resolve(memory.Access{Side: memory.HostSide, Address: args[0] + uint64(in.Imm), Bytes: in.Bytes(), Write: write})
+	a := memory.Access{Side: memory.HostSide, Address: args[0] + uint64(in.Imm), Bytes: in.Bytes(), Write: write}
+	region, offset, found := h.Space.Resolve(a)
 	if found != nil || in.Op.Is(ir.Check) {
 		return 0, h.report(found, in.Pos)
+	}
+	if in.Has(ir.Volatile) { // a flag that is polled stands for waiting
+		region.Settle()
+	} else if err := h.report(region.TooEarly(a, offset), in.Pos); err != nil {
+		return 0, err
 	}
 	contents := region.Contents()
 	put := func(offset int64, value uint64) {

@@ -119,9 +119,13 @@ func (p *process) copy(t transfer) cudaError {
 	// A copy that the host must take part in waits for the stream, as a blocking one does.
 	waits := actual != deviceToDevice && (t.stream == blocking || to.Memory == timing.Pageable || from.Memory == timing.Pageable)
 	if t.stream == blocking {
+		waits = waits || target.Kind == memory.Managed || origin.Kind == memory.Managed
 		t.stream = legacyStream
 	}
 	s := p.stream(t.stream)
+	if !waits {
+		defer p.expect("copy", target)()
+	}
 	if p.fault == nil {
 		for row := range t.height {
 			p.check(p.space.Copy(memory.Runtime, t.to.at+row*t.to.pitch, t.from.at+row*t.from.pitch, int64(t.width)))
@@ -165,6 +169,9 @@ func (p *process) memset2D(at address, pitch uint64, value int32, width, height 
 	}
 	p.now += p.overheads.Submit
 	p.enqueue(s, kernelEngine, p.GPU.Simulator.Fill(p.GPU.Device, place(target, at).Address, product(width, height)), 1)
+	if target.Reaches(memory.HostSide) {
+		return p.wait(s.done)
+	}
 	return success
 }
 

@@ -73,7 +73,9 @@ func (p *process) launch(c configuration, kernel, args address) cudaError {
 	if allowed, ok := p.dynamicShared[entry]; ok {
 		l.SharedOptIn = described.SharedBytes + allowed
 	}
+	done := p.expect("kernel", p.reachable(l.Args)...)
 	result, launched, err := p.GPU.Launch(l)
+	done()
 	if misfit := result.Misfit; misfit != nil {
 		p.failWith(misfitError(misfit), &diag.Finding{
 			Kind: diag.Launch, Kernel: described.Name, Message: "of " + described.Name + " is refused: " + misfit.Message, Help: misfit.Help,
@@ -129,6 +131,21 @@ func (p *process) arguments(entry *ir.Func, list address) [][]byte {
 		}
 	}
 	return args
+}
+
+// reachable returns what a launch's arguments point at, and the __managed__ variables.
+func (p *process) reachable(args [][]byte) (regions []*memory.Region) {
+	for _, arg := range args {
+		for ; len(arg) >= 8; arg = arg[8:] {
+			regions = append(regions, p.space.Find(memory.Get(arg, 8)))
+		}
+	}
+	for _, v := range p.GPU.Module.IR.Vars {
+		if v.Managed {
+			regions = append(regions, p.GPU.Module.Variable(v.Symbol))
+		}
+	}
+	return regions
 }
 
 // holdKernelOutput keeps what kernels print until the host waits for them, as hardware

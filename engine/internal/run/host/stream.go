@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"warpbook/engine/diag"
+	"warpbook/engine/internal/run/memory"
 )
 
 var streamFunctions = map[string]function{
@@ -74,12 +75,14 @@ type schedule struct {
 	idle [noEngine + 1]microseconds
 	// blockingDone covers the streams that the legacy one waits for, and allDone every stream.
 	blockingDone, allDone microseconds
+	// unawaited holds the memory, open to the host, that work since the last wait may have written.
+	unawaited map[*memory.Region]bool
 }
 
 func newSchedule() schedule {
 	return schedule{
 		streams: map[streamID]*stream{legacyStream: {}, perThreadStream: {}},
-		events:  map[eventID]*event{}, lastID: 0x1000,
+		events:  map[eventID]*event{}, lastID: 0x1000, unawaited: map[*memory.Region]bool{},
 	}
 }
 
@@ -132,11 +135,35 @@ func (p *process) extend(s *stream, until microseconds) {
 	}
 }
 
+// expect is called before asynchronous work that may write to regions, and its result after it.
+func (p *process) expect(work string, regions ...*memory.Region) (done func()) {
+	var checks []func()
+	for _, r := range regions {
+		if !p.Options.BoundsOnly && r != nil && !r.Freed && r.Reaches(memory.HostSide) && r.Reaches(memory.DeviceSide) {
+			p.unawaited[r], checks = true, append(checks, r.Expect(work, p.call.Pos))
+		}
+	}
+	return func() {
+		for _, check := range checks {
+			check()
+		}
+	}
+}
+
+// settle takes any wait to cover all work, since CUDA waits in more places than it promises.
+func (p *process) settle() {
+	for r := range p.unawaited {
+		r.Settle()
+	}
+	clear(p.unawaited)
+}
+
 // wait holds the host until a moment, and shows it what kernels have done by then.
 func (p *process) wait(until microseconds) cudaError {
 	if until > p.now {
 		p.now = until + p.overheads.Synchronize
 	}
+	p.settle()
 	p.showKernelOutput()
 	if p.fault != nil && p.faultAt <= p.now {
 		p.sticky = stickyError(p.fault)

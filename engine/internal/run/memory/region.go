@@ -62,6 +62,7 @@ type Region struct {
 	bytewise atomic.Bool
 	touched  atomic.Bool
 	touching sync.Mutex
+	pending  *pending
 }
 
 // Carried is the read by which a kernel met unset bytes, which it then stored elsewhere.
@@ -180,7 +181,7 @@ func (r *Region) Register(open bool) {
 func (r *Region) publish() {
 	for side, table := range r.space.tables {
 		e := &table[r.ID]
-		if r.Freed || r.contents.Data == nil || !r.Reaches(Side(side)) {
+		if r.Freed || r.contents.Data == nil || !r.Reaches(Side(side)) || r.pending != nil && Side(side) == HostSide {
 			e.Readable, e.Writable, e.Wide = 0, 0, 0
 			continue
 		}

@@ -1,0 +1,122 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"warpbook/engine"
+	"warpbook/engine/source"
+)
+
+func TestProgramsInOtherStyles(t *testing.T) { runEveryWay(t, "extra", actsAsOnHardware) }
+
+func compileText(t *testing.T, text string) *engine.Program {
+	t.Helper()
+	return mustCompile(t, source.NewFile("case.cu", text), engine.Options{})
+}
+
+// Each public header must stand alone, and each function that it leaves to Go must be there.
+func TestHeaders(t *testing.T) {
+	include := os.DirFS("internal/front/headers/include")
+	external := regexp.MustCompile(`(?s)extern "C" \{(.*?)\n\}|extern "C" ([^\n]*)`)
+	declared := regexp.MustCompile(`(?m)^[^/\n]*?(\w+)\((?:[^"]|$)`)
+	bound := boundNames(t)
+	err := fs.WalkDir(include, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.Contains(path, "opencl") {
+			return err
+		}
+		if !strings.HasPrefix(path, "bits/") {
+			compileText(t, fmt.Sprintf("#include <%s>\nint main() {}", path))
+		}
+		text, err := fs.ReadFile(include, path)
+		for _, block := range external.FindAllStringSubmatch(string(text), -1) {
+			for _, function := range declared.FindAllStringSubmatch(block[1]+block[2], -1) {
+				if !strings.Contains(bound, `"`+function[1]+`":`) {
+					t.Errorf("%s declares %s, which package host lacks", path, function[1])
+				}
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func boundNames(t *testing.T) string {
+	host := os.DirFS("internal/run/host")
+	paths, _ := fs.Glob(host, "*.go")
+	var all strings.Builder
+	for _, path := range paths {
+		text, err := fs.ReadFile(host, path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all.Write(text)
+	}
+	return all.String()
+}
+
+func TestProcess(t *testing.T) {
+	for _, c := range []struct {
+		name, text, stdin, stdout, stderr string
+		status, findings                  int
+	}{
+		{
+			name:  "arguments and input",
+			text:  `int main(int argc, char** argv) { int a, b; scanf("%d,%d", &a, &b); printf("%s %d %c", argv[argc - 1], a + b, getchar()); return 257; }`,
+			stdin: "3,4!", stdout: "last 7 !", status: 1,
+		},
+		{
+			name:   "abort skips exit handlers",
+			text:   `int main() { atexit([] { puts("handler"); }); printf("before"); abort(); }`,
+			stdout: "before", stderr: "aborted", status: 134,
+		},
+		{name: "a wild pointer", text: `int main() { return puts((char*)64); }`, status: 139, findings: 1},
+		{name: "a terabyte", text: `int main() { printf("%d", malloc(1UL << 40) == nullptr); }`, stdout: "1"},
+		{
+			name:   "output that nobody waits for",
+			text:   `__global__ void k() { printf("hello"); for (int i = 0; i < 99; i++) __nanosleep(1000000); } int main() { k<<<1, 1>>>(); }`,
+			stderr: "without cudaDeviceSynchronize",
+		},
+		{
+			// The codes are those that an H100 gave.
+			name: "a fault is sticky",
+			text: `__global__ void k(int* p) { *p = 1; }
+				void show(int code) { printf("%d ", code); }
+				int main() {
+					int* d;
+					k<<<1, 1>>>(nullptr);
+					show(cudaGetLastError()); show(cudaDeviceSynchronize()); show(cudaGetLastError()); show(cudaGetLastError());
+					show(cudaSetDevice(0)); show(cudaMalloc(&d, 4)); show(cudaDeviceReset()); show(cudaMalloc(&d, 4));
+				}`,
+			stdout: "0 700 700 0 0 700 0 46 ", findings: 1,
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var stdout, stderr strings.Builder
+			got, err := engine.Run(t.Context(), compileText(t, c.text), engine.Settings{},
+				engine.Process{Args: []string{"case", "last"}, Stdin: strings.NewReader(c.stdin), Stdout: &stdout, Stderr: &stderr})
+			if err != nil || got.ExitStatus != c.status || len(got.Findings) != c.findings ||
+				stdout.String() != c.stdout || !strings.Contains(stderr.String(), c.stderr) {
+				t.Errorf("got %+v, %v, output %q and %q; want %+v", got, err, &stdout, &stderr, c)
+			}
+		})
+	}
+}
+
+func TestInterruptedSleep(t *testing.T) {
+	p := compileText(t, "#include <unistd.h>\nint main() { sleep(1000); }")
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := engine.Run(ctx, p, engine.Settings{}, engine.Process{}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
