@@ -187,11 +187,14 @@ func (w *Worker) beginBlock(index int64) {
 }
 
 func (w *Worker) endBlock() {
-	w.Drain()
+	if w.counter != nil {
+		w.counter.Read(w.Log)
+	}
 	if w.races != nil {
-		w.block.races.End()
+		w.block.races.End(w.Log)
 		w.block.races = nil
 	}
+	w.Log.Reset()
 	w.open, w.progressed = false, true
 	w.unreported++
 }

@@ -1,10 +1,8 @@
 package sanitize
 
 import (
-	"math/bits"
 	"sync"
 
-	"warpbook/devices"
 	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/trace"
 )
@@ -14,8 +12,8 @@ const (
 	maxPending = 1 << 15
 	// maxVerdicts bounds the racy intervals that a worker remembers.
 	maxVerdicts = 1 << 12
-	// maxBuffers is how many buffers of an interval may move from block to block.
-	maxBuffers = 16
+	// stencils is how many footprints a worker remembers.
+	stencils = 64
 )
 
 // Worker watches the blocks that one goroutine runs.
@@ -24,9 +22,8 @@ type Worker struct {
 	launch *Launch
 	races  races
 	// racy holds, by fingerprint, the races that an interval had.
-	racy map[uint64][]tally
-	// outgoing holds the footprints that the grid has yet to see.
-	outgoing *batch
+	racy     map[uint64][]tally
+	stencils *[stencils]stencil
 }
 
 // scratch is what a worker hands on to later launches, so that small ones allocate little.
@@ -49,6 +46,9 @@ func (l *Launch) NewWorker() *Worker {
 
 func (w *Worker) close() {
 	for _, b := range w.spare {
+		if b.footprint.batch != nil {
+			w.launch.grid.submit(&b.footprint)
+		}
 		b.launch, b.worker = nil, nil
 	}
 	scratches.Put(w.scratch)
@@ -78,13 +78,6 @@ type Block struct {
 	footprint footprint
 }
 
-// events is a stretch of a log.
-type events struct {
-	list    []trace.Event
-	offsets []int32
-	stored  []trace.Stored
-}
-
 // Begin starts on the block with a linear index. Several may be open at once.
 func (w *Worker) Begin(index int64) *Block {
 	if len(w.spare) == 0 {
@@ -95,64 +88,96 @@ func (w *Worker) Begin(index int64) *Block {
 	b.launch, b.worker, b.index = w.launch, w, index
 	if w.launch.Serial() {
 		b.order.begin(w.launch.history)
+	} else if w.launch.grid != nil {
+		w.launch.grid.begin(&b.footprint, w, index)
 	}
 	return b
 }
 
-func inShared(id memory.ID) bool { return id-memory.FirstShared < memory.FirstLocal-memory.FirstShared }
-
 // Read takes the block's next events. The log is the caller's to reset.
 func (b *Block) Read(log *trace.Log) {
-	l := b.launch
+	if rest := b.readIntervals(log); len(rest.list) > 0 {
+		b.hold(rest)
+	}
+	if b.launch.grid != nil {
+		b.footprint.shed(b.launch)
+	}
+}
+
+// End takes the last events of a block that has finished or been aborted.
+func (b *Block) End(log *trace.Log) {
+	if b.closeInterval(b.readIntervals(log)); b.launch.Serial() {
+		b.resetShadow()
+	} else if b.launch.grid != nil {
+		b.footprint.close(b.worker, b.index)
+	}
+	b.worker.spare = append(b.worker.spare, b)
+}
+
+// readIntervals deals with a log up to its last barrier, and returns what is left to judge.
+func (b *Block) readIntervals(log *trace.Log) events {
 	stretch := func(from, to int) events { return events{log.Events[from:to], log.Offsets, log.Stored[from:to]} }
 	switch {
-	case l.idle:
-		return
-	case l.Serial():
+	case b.launch.idle:
+		return events{}
+	case b.launch.Serial():
 		b.replay(stretch(0, len(log.Events)))
-		return
+		return events{}
 	}
-	start := 0
-	for start < len(log.Events) {
-		end := b.survey(log, start)
-		if end == len(log.Events) {
-			b.hold(stretch(start, end))
-		} else {
-			b.closeInterval(stretch(start, end))
+	for start := 0; ; {
+		end, relevant := b.survey(log, start)
+		if !relevant {
+			start = end
 		}
+		if end == len(log.Events) {
+			return stretch(start, end)
+		}
+		b.closeInterval(stretch(start, end))
 		start = end + 1
 	}
 }
 
 // survey notes the roles and the footprint of the events from start up to the
-// next barrier, and returns where that is.
-func (b *Block) survey(log *trace.Log, start int) int {
-	roles, list := b.launch.roles, log.Events
-	shared := b.sharedRoles
-	i := start
-	for ; i < len(list); i++ {
+// next barrier. It returns where that is, and whether any of them matter to races.
+func (b *Block) survey(log *trace.Log, start int) (end int, relevant bool) {
+	for end = start; ; end++ {
+		skipped, shared := skipPrivate(log.Events[end:], b.launch.roles)
+		end, b.sharedRoles, relevant = end+skipped, b.sharedRoles|shared, relevant || shared != 0
+		if end == len(log.Events) || log.Events[end].Kind == trace.Barrier {
+			return end, relevant
+		}
+		e := &log.Events[end]
+		if relevant = true; e.Kind > trace.Listed {
+			continue
+		}
+		r := b.launch.roles[e.Site]
+		if b.globalRoles |= r; b.launch.grid != nil {
+			var stored trace.Stored
+			if r&writes != 0 {
+				stored = log.Stored[end]
+			}
+			b.footprint.events.add(e, log.Offsets, stored)
+		}
+	}
+}
+
+// skipPrivate counts the events before the first meeting or watched global access,
+// and returns the roles of those in shared memory. It calls nothing, to stay in registers.
+func skipPrivate(list []trace.Event, roles []role) (n int, shared role) {
+	for i := range list {
 		e := &list[i]
 		if e.Kind > trace.Listed {
-			if e.Kind == trace.Barrier {
-				break
-			}
-			continue
+			return i, shared
 		}
-		r := roles[e.Site]
-		if r == 0 {
-			continue
-		}
-		if id, _ := memory.Split(e.Address); inShared(id) {
-			shared |= r
-		} else if id < memory.FirstWindow {
-			b.globalRoles |= r
-			if b.launch.grid != nil {
-				b.addToFootprint(e, log.Offsets, &log.Stored[i])
+		if r := roles[e.Site]; r != 0 {
+			if id, _ := memory.Split(e.Address); inShared(id) {
+				shared |= r
+			} else if id < memory.FirstWindow {
+				return i, shared
 			}
 		}
 	}
-	b.sharedRoles = shared
-	return i
+	return len(list), shared
 }
 
 // hold keeps the events of an interval that goes on in the next log.
@@ -161,27 +186,18 @@ func (b *Block) hold(more events) {
 		b.replay(more)
 		return
 	}
-	p := &b.pending
 	for i := range more.list {
-		e := &more.list[i]
-		if e.Kind <= trace.Listed && b.launch.roles[e.Site] == 0 {
-			continue
-		}
-		p.list, p.stored = append(p.list, *e), append(p.stored, more.stored[i])
-		if e.Kind == trace.Listed {
-			p.list[len(p.list)-1].StepX = int32(len(p.offsets))
-			p.offsets = append(p.offsets, more.offsets[e.StepX:][:devices.WarpSize]...)
+		if e := &more.list[i]; e.Kind > trace.Listed || b.launch.roles[e.Site] != 0 {
+			b.pending.add(e, more.offsets, more.stored[i])
 		}
 	}
-	if len(p.list) > maxPending {
+	if len(b.pending.list) > maxPending {
 		b.straight = true
 		b.resetShadow()
-		b.replay(*p)
-		p.reset()
+		b.replay(b.pending)
+		b.pending.truncate(0, 0)
 	}
 }
-
-func (p *events) reset() { p.list, p.offsets, p.stored = p.list[:0], p.offsets[:0], p.stored[:0] }
 
 // closeInterval judges the open interval, which ends with the events of last.
 func (b *Block) closeInterval(last events) {
@@ -194,22 +210,8 @@ func (b *Block) closeInterval(last events) {
 			b.judge(last)
 		}
 	}
-	b.pending.reset()
+	b.pending.truncate(0, 0)
 	b.straight, b.sharedRoles, b.globalRoles = false, 0, 0
-}
-
-// End says that the block has finished or been aborted, and its log has been read.
-func (b *Block) End() {
-	if b.launch.Serial() {
-		b.resetShadow()
-	} else {
-		b.closeInterval(events{})
-	}
-	if b.launch.grid != nil {
-		b.worker.send(b.index, b.footprint.marks)
-		b.footprint.reset()
-	}
-	b.worker.spare = append(b.worker.spare, b)
 }
 
 func (b *Block) resetShadow() {
@@ -253,45 +255,24 @@ func (b *Block) matters(e *trace.Event) bool {
 	return inShared(id) && rivals&b.sharedRoles != 0 || id < memory.FirstWindow && rivals&b.globalRoles != 0
 }
 
-// mix hashes two words.
-func mix(a, b uint64) uint64 {
-	high, low := bits.Mul64(a^0xa0761d6478bd642f, b^0xe7037ed1a0b428db)
-	return high ^ low
-}
-
-// fingerprint hashes what an interval's races depend on, but for the values that
-// it stores. An address in a buffer counts from the first one in that buffer.
+// fingerprint hashes what an interval's races depend on, but for the values that it stores.
 func (b *Block) fingerprint(interval events) uint64 {
-	var starts [maxBuffers]uint64
+	var at anchors
 	hash := b.launch.seed
 	for i := range interval.list {
 		e := &interval.list[i]
-		address, steps := e.Address, uint64(uint32(e.StepX))<<32|uint64(uint32(e.StepY))
 		if e.Kind <= trace.Listed && !b.matters(e) {
 			continue
 		}
-		if id, _ := memory.Split(address); id < memory.FirstWindow {
-			start := &starts[id%maxBuffers]
-			if *start == 0 {
-				*start = address
-			}
-			if owner, _ := memory.Split(*start); owner == id {
-				address += id.Base() - *start
-			}
+		address := e.Address
+		if address < memory.FirstWindow.Base() {
+			address = at.relative(address, 1)
 		}
 		if e.Kind == trace.Listed {
-			steps = hashOffsets(interval.offsets[e.StepX:][:devices.WarpSize])
+			hash = mix(hash, hashListed(e, address, interval.offsets))
+		} else {
+			hash = mix(hash, hashAffine(e, address))
 		}
-		who := mix(uint64(e.Site)<<32|uint64(e.Mask), uint64(e.Warp)<<16|uint64(e.Kind)<<8|uint64(e.Bytes))
-		hash = mix(hash, mix(address, steps)+who)
-	}
-	return hash
-}
-
-func hashOffsets(offsets []int32) (hash uint64) {
-	pair := func(o []int32) uint64 { return uint64(uint32(o[0])) | uint64(uint32(o[1]))<<32 }
-	for ; len(offsets) >= 4; offsets = offsets[4:] {
-		hash = bits.RotateLeft64(hash, 23)*5 + mix(pair(offsets), pair(offsets[2:]))
 	}
 	return hash
 }

@@ -6,134 +6,196 @@ import (
 	"slices"
 
 	"warpbook/devices"
-	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/trace"
 )
 
 // stripGranules is how many granules of global memory share one word of a bitmap.
 const stripGranules = 64
 
-// mark says that a site of a block touched some granules of a strip.
-type mark struct {
-	// strip is the number of its first granule.
+// patch says that a site of a block touched some granules of a strip.
+type patch struct {
+	// strip is the address of its first granule.
 	strip uint64
 	// changed holds those of the granules to which a store gave a new value.
 	granules, changed uint64
-	block, site       uint32
-	// sample is that of a store, whose first lane has the lowest granule if leads is set.
-	sample uint32
-	// thread has the lowest granule, and the next threads the next width granules
-	// each. A width of zero says that the threads are not known.
-	thread uint16
-	width  uint8
-	leads  bool
+	site              uint32
 }
 
-// threadAt returns the thread that touched a granule, or unknownThread.
-func (m *mark) threadAt(granule int) Thread {
-	if m.width == 0 {
-		return Thread{int64(m.block), unknownThread}
+// batch holds the footprints of the blocks from first up to next: the global
+// memory that each touched at watched sites.
+type batch struct {
+	first, next int64
+	worker      *Worker
+	patches     []patch
+	// events is what the patches were made from, and names their threads. Only
+	// the last of a very long block are kept.
+	events events
+	blocks []extent
+}
+
+// extent is where a block's patches and events end.
+type extent struct {
+	block           int64
+	patches, events int
+}
+
+// last returns the extent of the last whole block.
+func (b *batch) last() extent {
+	if len(b.blocks) == 0 {
+		return extent{}
 	}
-	return Thread{int64(m.block), int(m.thread) + (granule-bits.TrailingZeros64(m.granules))/int(m.width)}
+	return b.blocks[len(b.blocks)-1]
 }
 
-// footprint is the global memory that a block has touched at watched sites.
+func (b *batch) size() int { return len(b.patches) + len(b.events.list) + len(b.events.offsets)/8 }
+
+// footprint makes the patches of one block after another.
 type footprint struct {
-	marks []mark
-	// recent holds, by a hash of strip and site, the index of a mark that may have them.
+	// The open block's patches and events are those after the batch's last extent.
+	*batch
+	// recent holds, by a hash of strip and site, the index of a patch that may have them.
 	recent [256]int32
-	// compacted is how many marks were left when they were last merged.
-	compacted int
+	// merged is how many patches the block had when they were last merged.
+	merged int
+	// offsets is where the block's own start.
+	offsets int
 }
 
-// maxLooseMarks is how many marks a block may gather before they are merged.
-const maxLooseMarks = 1 << 16
+// maxLoosePatches is how many patches a block may gather before they are merged.
+const maxLoosePatches = 1 << 16
 
-func (f *footprint) reset() { f.marks, f.compacted = f.marks[:0], 0 }
+// stencil is the patches of a block, which serve any that acts alike elsewhere.
+type stencil struct {
+	fingerprint uint64
+	anchors     anchors
+	patches     []patch
+}
 
-// addToFootprint marks an access, one run of lanes with adjacent addresses at a time.
-func (b *Block) addToFootprint(e *trace.Event, offsets []int32, stored *trace.Stored) {
-	l := b.launch
-	threads, grain, bytes := &l.config.Threads[e.Warp], l.globalGrain&63, uint64(e.Bytes)
-	m := mark{block: uint32(b.index), site: e.Site, width: uint8(max(bytes>>grain, 1)), leads: true}
-	var changed uint32
-	if l.roles[e.Site]&writes != 0 {
-		changed, m.sample = stored.Changed, stored.Sample
+func (f *footprint) open() events {
+	start := f.last().events
+	return events{f.events.list[start:], f.events.offsets, f.events.stored[start:]}
+}
+
+// shed turns a long block's events into patches, and forgets them.
+func (f *footprint) shed(l *Launch) {
+	if open := f.open(); len(open.list) > maxPending {
+		f.fold(l, open)
+		f.events.truncate(f.last().events, f.offsets)
 	}
-	previous := ^uint64(0)
-	for mask := e.Mask; mask != 0; {
-		lane, lanes := trace.First(mask), 1
-		address := e.AddressOf(offsets, threads, lane)
-		if e.Kind == trace.Affine && e.StepX == int32(bytes) {
-			lanes = min(bits.TrailingZeros32(^(mask >> lane)), l.config.Block[0]-int(threads[0][lane]))
-			// Lanes whose stores differ in this way are marked apart, unless each has one granule.
-			if differing := (changed>>lane ^ -(changed >> lane & 1)); m.width > 1 && differing != 0 {
-				lanes = min(lanes, bits.TrailingZeros32(differing))
-			}
-		}
-		mask &^= uint32(uint64(1)<<lanes-1) << lane
-		if address == previous && changed>>lane&1 == 0 && lanes == 1 {
+}
+
+// close ends the footprint of a block.
+func (f *footprint) close(w *Worker, block int64) {
+	open, start := f.open(), f.last().patches
+	switch {
+	case len(open.list) == 0 && len(f.patches) == start:
+	case len(f.patches) > start || len(open.offsets) > f.offsets:
+		f.fold(w.launch, open)
+	default:
+		f.foldAlike(w, open)
+	}
+	if len(f.patches) > start {
+		f.blocks = append(f.blocks, extent{block, len(f.patches), len(f.events.list)})
+	}
+	f.next, f.merged, f.offsets = block+1, 0, len(f.events.offsets)
+}
+
+// foldAlike is fold for all the events of a block, which are affine.
+func (f *footprint) foldAlike(w *Worker, all events) {
+	var at anchors
+	stripBytes, fingerprint, start := uint64(stripGranules)<<w.launch.globalGrain, w.launch.seed, len(f.patches)
+	for i := range all.list {
+		e := &all.list[i]
+		fingerprint = mix(fingerprint+uint64(all.stored[i].Changed), hashAffine(e, at.relative(e.Address, stripBytes)))
+	}
+	if w.stencils == nil {
+		w.stencils = new([stencils]stencil)
+	}
+	s := &w.stencils[fingerprint%stencils]
+	if s.fingerprint != fingerprint {
+		f.fold(w.launch, all)
+		s.fingerprint, s.anchors, s.patches = fingerprint, at, append(s.patches[:0], f.patches[start:]...)
+		return
+	}
+	f.patches = append(f.patches, s.patches...)
+	for i := start; i < len(f.patches); i++ {
+		f.patches[i].strip += at.distance(&s.anchors, f.patches[i].strip)
+	}
+}
+
+// fold adds the patches of some accesses.
+func (f *footprint) fold(l *Launch, accesses events) {
+	var addresses trace.Lanes
+	grain := l.globalGrain & 63
+	stripBytes := uint64(stripGranules) << grain
+	for i := range accesses.list {
+		e, changed := &accesses.list[i], accesses.stored[i].Changed
+		if address, ok := l.adjacent(e); ok {
+			first, at := trace.First(e.Mask), address%stripBytes>>grain
+			granules, changed := uint64(e.Mask>>first), uint64(changed&e.Mask>>first)
+			f.add(e.Site, address-at<<grain, granules<<at, changed<<at)
+			f.add(e.Site, address-at<<grain+stripBytes, granules>>(stripGranules-at), changed>>(stripGranules-at))
 			continue
 		}
-		previous = address
-		pattern := uint64(changed >> lane)
-		if m.width > 1 {
-			pattern = -(pattern & 1)
-		}
-		m.thread = e.Warp*devices.WarpSize + uint16(lane)
-		b.footprint.addRun(&m, granuleOf(address, grain), uint64(lanes)*uint64(m.width), pattern)
-	}
-}
-
-// addRun marks n granules from first. Bit i of changed is for the granule first+i,
-// unless all its bits are alike.
-func (f *footprint) addRun(m *mark, first, n, changed uint64) {
-	for n > 0 {
-		at := first % stripGranules
-		taken := min(n, stripGranules-at)
-		m.strip, m.granules = first-at, ^uint64(0)>>((stripGranules-taken)&63)<<at
-		m.changed = changed << at & m.granules
-		f.add(m)
-		first, n, changed = first+taken, n-taken, uint64(int64(changed)>>taken)
-		m.thread, m.leads = m.thread+uint16(uint8(taken)/m.width), false
-	}
-}
-
-// add appends a mark, unless an earlier one has it or goes on into it.
-func (f *footprint) add(m *mark) {
-	recent := &f.recent[uint8(m.strip/stripGranules+uint64(m.site)*37)]
-	if int(*recent) < len(f.marks) {
-		if old := &f.marks[*recent]; old.strip == m.strip && old.site == m.site {
-			apart := bits.TrailingZeros64(m.granules) - bits.TrailingZeros64(old.granules)
-			if m.granules&^old.granules == 0 || apart > 0 && apart == (int(m.thread)-int(old.thread))*int(old.width) {
-				old.granules |= m.granules
-				old.changed |= m.changed
-				return
+		l.spread(e, accesses.offsets, &addresses)
+		for offset := uint64(0); offset < uint64(e.Bytes); offset += 1 << grain {
+			var p patch
+			for mask := e.Mask; mask != 0; mask &= mask - 1 {
+				lane := trace.First(mask)
+				address := addresses[lane] + offset
+				if strip := address &^ (stripBytes - 1); strip != p.strip {
+					f.add(e.Site, p.strip, p.granules, p.changed)
+					p = patch{strip: strip}
+				}
+				at := address >> grain % stripGranules
+				p.granules |= 1 << at
+				p.changed |= uint64(changed>>lane&1) << at
 			}
+			f.add(e.Site, p.strip, p.granules, p.changed)
+		}
+		if len(f.patches)-f.last().patches > 2*f.merged+maxLoosePatches {
+			f.merge()
 		}
 	}
-	if len(f.marks) >= 2*f.compacted+maxLooseMarks {
-		f.compact()
-	}
-	*recent = int32(len(f.marks))
-	f.marks = append(f.marks, *m)
 }
 
-// compact leaves one mark for each strip and site, at the price of their threads.
-func (f *footprint) compact() {
-	slices.SortFunc(f.marks, func(a, b mark) int { return cmp.Or(cmp.Compare(a.strip, b.strip), cmp.Compare(a.site, b.site)) })
-	kept := f.marks[:1]
-	for _, m := range f.marks[1:] {
-		if last := &kept[len(kept)-1]; last.strip == m.strip && last.site == m.site {
-			last.granules, last.changed, last.width, last.leads = last.granules|m.granules, last.changed|m.changed, 0, false
+// adjacent returns the first address of an access whose lanes have one granule each, in a row.
+func (l *Launch) adjacent(e *trace.Event) (address uint64, ok bool) {
+	if e.Kind != trace.Affine || e.StepX != int32(e.Bytes) || e.Bytes != 1<<l.globalGrain || l.config.Block[2] > 1 {
+		return 0, false
+	}
+	threads, first, last := &l.config.Threads[e.Warp], trace.First(e.Mask), bits.Len32(e.Mask)-1
+	address = e.AddressOf(nil, threads, first)
+	return address, e.AddressOf(nil, threads, last%devices.WarpSize)-address == uint64(last-first)*uint64(e.Bytes)
+}
+
+// add marks granules of a strip, in a recent patch if there is one for them.
+func (f *footprint) add(site uint32, strip, granules, changed uint64) {
+	if granules == 0 {
+		return
+	}
+	recent := &f.recent[(strip+uint64(site))*0x9e3779b97f4a7c15>>56]
+	if i := int(*recent); i < len(f.patches) && f.patches[i].strip == strip && f.patches[i].site == site && i >= f.last().patches {
+		f.patches[i].granules |= granules
+		f.patches[i].changed |= changed
+		return
+	}
+	*recent = int32(len(f.patches))
+	f.patches = append(f.patches, patch{strip, granules, changed, site})
+}
+
+// merge leaves the open block one patch for each strip and site.
+func (f *footprint) merge() {
+	start := f.last().patches
+	loose := f.patches[start:]
+	slices.SortFunc(loose, func(a, b patch) int { return cmp.Or(cmp.Compare(a.strip, b.strip), cmp.Compare(a.site, b.site)) })
+	f.patches = f.patches[:start+1]
+	for _, p := range loose[1:] {
+		if last := &f.patches[len(f.patches)-1]; last.strip == p.strip && last.site == p.site {
+			last.granules, last.changed = last.granules|p.granules, last.changed|p.changed
 		} else {
-			kept = append(kept, m)
+			f.patches = append(f.patches, p)
 		}
 	}
-	f.marks, f.compacted = kept, len(kept)
-}
-
-// addressOf is the inverse of granuleOf.
-func addressOf(granule uint64, grain uint8) uint64 {
-	return granule&^memory.OffsetMask | granule&memory.OffsetMask<<grain
+	f.merged = len(f.patches) - start
 }

@@ -214,7 +214,6 @@ func (l *Launch) Watches(site uint32) bool {
 func (l *Launch) Finish(findings *Findings) {
 	var all []*race
 	for _, w := range l.workers {
-		w.submit()
 		all = append(all, w.races.list...)
 		w.close()
 	}

@@ -82,9 +82,8 @@ func (b *bench) run(blocks [][]step, order []int, workers, every int) []*diag.Fi
 				log.Reset()
 			}
 		}
-		block.Read(&log)
+		block.End(&log)
 		log.Reset()
-		block.End()
 	}
 	var findings Findings
 	l.Finish(&findings)

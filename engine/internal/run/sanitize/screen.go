@@ -2,7 +2,6 @@ package sanitize
 
 import (
 	"warpbook/devices"
-	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/trace"
 )
 
@@ -65,20 +64,4 @@ func (s *screen) clashes(e *trace.Event, r role, addresses *trace.Lanes, offset 
 		v.thread = thread
 	}
 	return false
-}
-
-// granuleOf numbers the granule at a valid address, and keeps its ID in place.
-func granuleOf(address uint64, grain uint8) uint64 {
-	return address&^memory.OffsetMask | address&memory.OffsetMask>>(grain&63)
-}
-
-func (l *Launch) grainAt(address uint64) uint8 {
-	if id, _ := memory.Split(address); inShared(id) {
-		return l.sharedGrain
-	}
-	return l.globalGrain
-}
-
-func (l *Launch) spread(e *trace.Event, offsets []int32, addresses *trace.Lanes) {
-	e.Spread(offsets, &l.config.Threads[e.Warp], addresses)
 }

@@ -120,7 +120,7 @@ func (b *Block) replayAccess(s *shadow, e *trace.Event, offsets []int32, stored 
 			}
 			if earlier := b.touch(&page[granule%shadowPage], &a); earlier.lanes != 0 && !counted {
 				counted = true
-				b.found(earlier, &a, e.Bytes, addressOf(granule, grain))
+				b.found(earlier, &a, e.Bytes, a.address+(granule-granuleOf(a.address, grain))<<grain)
 			}
 		}
 	}

@@ -184,10 +184,13 @@ func (r request) paired(bit int) bool {
 // busiestBank returns the most different words that any bank is asked for.
 // Atomics on one word take turns, so each of those counts.
 func (r request) busiestBank(b banks, atomic bool) int64 {
-	if !atomic {
-		r.mask = r.leaders(b.shift)
+	most := busiest(r.offsets, r.base, b.shift, b.last, r.mask)
+	if most > 1 && !atomic {
+		if lanes := r.leaders(b.shift); lanes != r.mask {
+			most = busiest(r.offsets, r.base, b.shift, b.last, lanes)
+		}
 	}
-	return int64(busiest(r.offsets, r.base, b.shift, b.last, r.mask))
+	return int64(most)
 }
 
 // broadcastSteps follows compute capability 1.x, where a step serves all the

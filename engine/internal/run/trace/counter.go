@@ -1,7 +1,9 @@
 package trace
 
 import (
+	"bytes"
 	"slices"
+	"unsafe"
 
 	"warpbook/devices"
 	"warpbook/engine/internal/base/ir"
@@ -11,7 +13,8 @@ import (
 // Counter turns the events of one launch into traffic. It serves one goroutine.
 //
 // What an affine access costs depends only on its pattern, of which a launch has
-// few, so each is priced once and then looked up.
+// few, so each is priced once and then looked up. Loops and blocks also repeat
+// whole runs of patterns, and a repeat is only compared and tallied.
 type Counter struct {
 	device  *devices.Device
 	space   *memory.Space
@@ -19,9 +22,15 @@ type Counter struct {
 	threads []Threads
 	warps   [maxWarps]placement
 	offsets words
-	// significant selects the bits of an address that a cost can depend on.
+	// significant selects the bits of an address that a cost can depend on. The top
+	// bit of the offset is one, since an idle lane may lie before its object.
 	significant uint64
 	prices      [1 << priceBits]price
+	// open gathers the next run, with only the significant bits of its addresses.
+	open   *[runEvents]Event
+	filled uint
+	closed int
+	runs   []run
 	// costs is by site and space.
 	costs [][ir.ParamSpace + 1]Cost
 }
@@ -29,7 +38,18 @@ type Counter struct {
 const (
 	priceBits = 8
 	maxWarps  = 32
+	runEvents = 32
+	runBits   = 9
+	// firstKeptRun spares small launches the table of runs.
+	firstKeptRun = 64
+	golden       = 0x9e3779b97f4a7c15
 )
+
+// run is some affine events that have yet to be counted a number of times.
+type run struct {
+	events []Event
+	times  int64
+}
 
 // placement is the first thread of a warp, and the first warp whose other
 // threads lie as this one's do from there.
@@ -39,10 +59,6 @@ type placement struct {
 }
 
 type pattern struct{ address, steps, lanes uint64 }
-
-func (p pattern) slot() uint64 {
-	return (p.address + p.steps*0x10001001 + p.lanes<<5) * 0x9e3779b97f4a7c15 >> (64 - priceBits)
-}
 
 type price struct {
 	pattern
@@ -54,7 +70,7 @@ type price struct {
 func NewCounter(d *devices.Device, space *memory.Space, sites *Sites, threads []Threads) *Counter {
 	c := &Counter{
 		device: d, space: space, sites: sites, threads: threads,
-		significant: ^uint64(memory.OffsetMask) | (sectorBytes - 1), costs: make([][ir.ParamSpace + 1]Cost, len(sites.All)),
+		significant: ^uint64(memory.OffsetMask/2) | (sectorBytes - 1), open: new([runEvents]Event), costs: make([][ir.ParamSpace + 1]Cost, len(sites.All)),
 	}
 	if d.Memory.Coalescing != devices.Sectors {
 		c.significant |= 2*lineBytes - 1
@@ -84,7 +100,8 @@ func SpaceOf(space *memory.Space, address uint64) ir.Space {
 		return ir.Shared
 	case id >= memory.FirstParam:
 		return ir.ParamSpace
-	case space.Find(address).Kind == memory.Constant:
+	}
+	if r := space.Find(address); r != nil && r.Kind == memory.Constant {
 		return ir.Constant
 	}
 	return ir.Global
@@ -92,69 +109,111 @@ func SpaceOf(space *memory.Space, address uint64) ir.Space {
 
 // Read counts the accesses of a log.
 func (c *Counter) Read(log *Log) {
-	for events := log.Events; ; events = events[1:] {
-		var key pattern
-		if events, key = c.readPriced(events); len(events) == 0 {
-			return
-		}
-		e := &events[0]
-		space, cost := c.quote(e, log)
-		if c.costs[e.Site][space].Add(cost, 1); e.Kind == Affine {
-			c.prices[key.slot()] = price{key, space, uint16(cost.Transactions), uint16(cost.Sectors)}
+	for events := log.Events; len(events) > 0; {
+		switch events = c.gather(events); {
+		case c.filled == runEvents:
+			c.closeRun()
+		case len(events) > 0:
+			c.countListed(&events[0], (*words)(log.Offsets[events[0].StepX:]))
+			events = events[1:]
 		}
 	}
+	c.closeRun()
 }
 
-// readPriced counts events up to the first whose price is not known. It returns
-// those that are left, and the pattern of the first if that is affine.
-func (c *Counter) readPriced(events []Event) ([]Event, pattern) {
+// gather adds affine events to the open run, until that is full or a listed one
+// comes. It returns those that are left.
+func (c *Counter) gather(events []Event) []Event {
+	open, filled, significant := c.open, c.filled, c.significant
+	i := 0
+	for ; i < len(events) && filled < runEvents; i++ {
+		if e := &events[i]; e.Kind == Affine {
+			open[filled] = *e
+			open[filled].Address = e.Address & significant
+			filled++
+		} else if e.Kind == Listed {
+			break
+		}
+	}
+	c.filled = filled
+	return events[i:]
+}
+
+// closeRun counts the open run as a repeat of an earlier one, or else keeps it in that one's place.
+func (c *Counter) closeRun() {
+	events := c.open[:c.filled]
+	if c.filled = 0; len(events) == 0 {
+		return
+	}
+	if c.closed++; c.closed < firstKeptRun {
+		c.countAffine(events, 1)
+		return
+	}
+	if c.runs == nil {
+		c.runs = make([]run, 1<<runBits)
+	}
+	hash := events[0].hash()*3 + events[len(events)/2].hash()*5 + events[len(events)-1].hash()
+	r := &c.runs[hash*golden>>(64-runBits)]
+	if bytes.Equal(bytesOf(r.events), bytesOf(events)) {
+		r.times++
+		return
+	}
+	if c.countAffine(r.events, r.times); r.events == nil {
+		r.events = make([]Event, runEvents)
+	}
+	c.open, r.events, r.times = (*[runEvents]Event)(r.events[:runEvents]), events, 1
+}
+
+func (e *Event) hash() uint64 {
+	return (e.Address + uint64(e.Warp)<<8 + uint64(e.Site)<<13 + uint64(e.Mask)<<24) * golden
+}
+
+func bytesOf(events []Event) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(events))), len(events)*int(unsafe.Sizeof(Event{})))
+}
+
+// countAffine counts each of some affine events a number of times.
+func (c *Counter) countAffine(events []Event, times int64) {
 	for i := range events {
 		e := &events[i]
-		if e.Kind != Affine {
-			if e.Kind == Listed {
-				return events[i:], pattern{}
-			}
-			continue
-		}
 		w := &c.warps[e.Warp%maxWarps]
-		// Half an ID keeps an idle lane's negative offset from changing the ID.
-		first := e.Address + uint64(int64(e.StepX)*int64(w.x)+int64(e.StepY)*int64(w.y)) + 1<<(memory.OffsetBits-1)
+		first := e.Address + uint64(int64(e.StepX)*int64(w.x)+int64(e.StepY)*int64(w.y))
 		key := pattern{
 			first & c.significant, uint64(uint32(e.StepX)) | uint64(uint32(e.StepY))<<32,
 			uint64(e.Mask) | uint64(e.Bytes)<<32 | w.shape | uint64(c.sites.atomic[e.Site])<<56,
 		}
-		p := &c.prices[key.slot()]
+		p := &c.prices[(key.address+key.steps*0x10001001+key.lanes<<5)*golden>>(64-priceBits)]
 		if (p.address^key.address)|(p.steps^key.steps)|(p.lanes^key.lanes) != 0 {
-			return events[i:], key
+			threads := &c.threads[e.Warp]
+			for lane := range c.offsets {
+				c.offsets[lane] = e.StepX*threads[0][lane] + e.StepY*threads[1][lane]
+			}
+			space, cost := c.quote(e, &c.offsets)
+			*p = price{key, space, uint16(cost.Transactions), uint16(cost.Sectors)}
 		}
-		cost := &c.costs[e.Site][p.space]
-		cost.Requests++
-		cost.Transactions += int64(p.transactions)
-		cost.Sectors += int64(p.sectors)
+		c.costs[e.Site][p.space].Add(Cost{1, int64(p.transactions), int64(p.sectors)}, times)
 	}
-	return nil, pattern{}
+}
+
+func (c *Counter) countListed(e *Event, offsets *words) {
+	space, cost := c.quote(e, offsets)
+	c.costs[e.Site][space].Add(cost, 1)
 }
 
 // quote works out what an access costs, and the space that it falls in.
-func (c *Counter) quote(e *Event, log *Log) (ir.Space, Cost) {
-	threads := &c.threads[e.Warp]
-	r := request{&c.offsets, uint32(e.Address), e.Mask, uint32(e.Bytes)}
-	if e.Kind == Listed {
-		r.offsets = (*words)(log.Offsets[e.StepX:])
-	} else {
-		for lane := range c.offsets {
-			c.offsets[lane] = e.StepX*threads[0][lane] + e.StepY*threads[1][lane]
-		}
-	}
-	space := SpaceOf(c.space, e.AddressOf(log.Offsets, threads, First(e.Mask)))
+func (c *Counter) quote(e *Event, offsets *words) (ir.Space, Cost) {
+	r, space := request{offsets, uint32(e.Address), e.Mask, uint32(e.Bytes)}, SpaceOf(c.space, e.Address)
 	if space == ir.Local {
 		return space, r.localCost(c.device)
 	}
 	return space, r.cost(c.device, space, c.sites.atomic[e.Site] != 0)
 }
 
-// AddTo adds what has been counted to a launch's traffic, but for check operations.
+// AddTo ends the counting, and adds it to a launch's traffic, but for check operations.
 func (c *Counter) AddTo(traffic map[*ir.Value]*Traffic) {
+	for _, r := range c.runs {
+		c.countAffine(r.events, r.times)
+	}
 	for i, site := range c.sites.All {
 		for space, cost := range &c.costs[i] {
 			if cost.Requests == 0 || site.Value.Op.Is(ir.Check) {

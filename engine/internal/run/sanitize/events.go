@@ -1,0 +1,99 @@
+package sanitize
+
+import (
+	"math/bits"
+
+	"warpbook/devices"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/trace"
+)
+
+// events is a stretch of a log, or a copy of some of its events.
+type events struct {
+	list    []trace.Event
+	offsets []int32
+	stored  []trace.Stored
+}
+
+func (p *events) add(e *trace.Event, offsets []int32, stored trace.Stored) {
+	p.list, p.stored = append(p.list, *e), append(p.stored, stored)
+	if e.Kind == trace.Listed {
+		p.list[len(p.list)-1].StepX = int32(len(p.offsets))
+		p.offsets = append(p.offsets, offsets[e.StepX:][:devices.WarpSize]...)
+	}
+}
+
+func (p *events) truncate(n, offsets int) {
+	p.list, p.stored, p.offsets = p.list[:n], p.stored[:n], p.offsets[:offsets]
+}
+
+// anchors holds, for a few buffers, the address that others in it count from.
+// Blocks that act alike then have equal events, wherever in their buffers they work.
+type anchors [8]uint64
+
+// relative returns a global address as if its anchor were the start of its buffer.
+// The first one in a buffer, rounded down to a power of two, becomes the anchor.
+func (a *anchors) relative(address, align uint64) uint64 {
+	id, _ := memory.Split(address)
+	anchor := &a[id%memory.ID(len(a))]
+	if *anchor == 0 {
+		*anchor = address &^ (align - 1)
+	}
+	if owner, _ := memory.Split(*anchor); owner == id {
+		return address - *anchor + id.Base()
+	}
+	return address
+}
+
+// distance returns how far an address moves from other anchors to these.
+func (a *anchors) distance(from *anchors, address uint64) uint64 {
+	id, _ := memory.Split(address)
+	i := id % memory.ID(len(a))
+	if owner, _ := memory.Split(a[i]); owner == id {
+		return a[i] - from[i]
+	}
+	return 0
+}
+
+// mix hashes two words.
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0xa0761d6478bd642f, b^0xe7037ed1a0b428db)
+	return high ^ low
+}
+
+func pair(low, high int32) uint64 { return uint64(uint32(low)) | uint64(uint32(high))<<32 }
+
+func hashActors(e *trace.Event) uint64 {
+	return mix(uint64(e.Site)|uint64(e.Mask)<<32, uint64(e.Warp)|uint64(e.Kind)<<16|uint64(e.Bytes)<<24)
+}
+
+// hashAffine hashes an event that is not Listed, with an address in place of its own.
+func hashAffine(e *trace.Event, address uint64) uint64 {
+	return mix(address, pair(e.StepX, e.StepY)) + hashActors(e)
+}
+
+func hashListed(e *trace.Event, address uint64, offsets []int32) uint64 {
+	hash := mix(address, hashActors(e))
+	for o := offsets[e.StepX:][:devices.WarpSize]; len(o) >= 4; o = o[4:] {
+		hash = bits.RotateLeft64(hash, 23)*5 + mix(pair(o[0], o[1]), pair(o[2], o[3]))
+	}
+	return hash
+}
+
+// granuleOf numbers the granule at a valid address, and keeps its ID in place.
+func granuleOf(address uint64, grain uint8) uint64 {
+	return address&^memory.OffsetMask | address&memory.OffsetMask>>(grain&63)
+}
+
+func inShared(id memory.ID) bool { return id-memory.FirstShared < memory.FirstLocal-memory.FirstShared }
+
+func (l *Launch) grainAt(address uint64) uint8 {
+	if id, _ := memory.Split(address); inShared(id) {
+		return l.sharedGrain
+	}
+	return l.globalGrain
+}
+
+func (l *Launch) spread(e *trace.Event, offsets []int32, addresses *trace.Lanes) {
+	e.Spread(offsets, &l.config.Threads[e.Warp], addresses)
+}
