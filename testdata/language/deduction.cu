@@ -1,5 +1,6 @@
 // Rules that template libraries lean on.
 #include <cstdio>
+#include <cstdlib>
 
 template <int I, class... T> struct Slots {};
 template <int I, class Head, class... Tail> struct Slots<I, Head, Tail...> : Slots<I + 1, Tail...> {
@@ -40,7 +41,28 @@ enum Small : char { one = 1 };
 const char* kind(char) { return "char"; }
 const char* kind(int) { return "int"; }
 
+const char* seen(double) { return "earlier"; }
+struct Hiding { const char* seen(int) { return "base"; } };
+template <class T> struct Early : T { const char* ask() { return seen(1); } };
+const char* seen(int) { return "later"; }
+
+struct Named { int name = 1; virtual Named& self() { return *this; } };
+struct Maker { virtual Named* make() = 0; };
+struct Made : Maker, Named {
+  Made* make() override { return this; }
+  Made& self() override { return *this; }
+};
+
+int allocations;
+void* operator new(size_t bytes) { return allocations++, malloc(bytes); }
+void operator delete(void* block) noexcept { free(block); }
+
 int main() {
+  Made made;
+  Maker& maker = made;
+  delete new int;
+  printf("%s %d %d\n", Early<Hiding>().ask(), maker.make()->self().name, allocations);
+
   Slots<0, int, char, double> s(1, 'b', 2.5);
   Overloaded both([](int) { return 1; }, [](double) { return 2; });
   Holder first, second = first;

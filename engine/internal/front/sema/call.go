@@ -46,6 +46,9 @@ func (c *checker) namedCall(name *syntax.Name, e *syntax.Call) operand {
 	}
 	if set := callee.set; set != nil && in == nil && e.Fun == syntax.Expr(name) {
 		set.dependsOnArgs = len(set.list) == 0 || set.list[0].class == nil
+		if c.scope.inInstance() {
+			set.list = declaredBefore(set.list, name.Pos)
+		}
 	}
 	return c.callOperand(callee, c.exprs(e.Args), e.Pos)
 }

@@ -30,6 +30,8 @@ type class struct {
 	template, partial *template
 	// instance marks a class that is, or is inside, an instantiation.
 	instance bool
+	// hasOnlyDependentBases marks an instance of the user's whose bases all name a template parameter.
+	hasOnlyDependentBases bool
 	// broken marks a class with an error, about which nothing more is said.
 	broken bool
 
@@ -183,6 +185,9 @@ func (c *checker) defineClass(cl *class, origin *origin) {
 			cl.broken = true
 		}
 	}
+	cl.hasOnlyDependentBases = cl.instance && !spec.Pos.InSystemHeader() && !slices.ContainsFunc(spec.Bases, func(base syntax.Base) bool {
+		return !c.mentionsParameter(base.Name)
+	})
 	if cl.Name.Ident != "" {
 		cl.scope.bind(cl.Name.Ident, &typeName{t: cl.Type(), pos: cl.pos, injected: true})
 	}

@@ -29,6 +29,8 @@ type function struct {
 	marks   marks
 	// home is the scope that the function is a member of.
 	home *scope
+	// firstPos is where it was first declared. Pos moves on to the definition.
+	firstPos source.Pos
 
 	static, explicit, constexpr, virtual, pure, deleted, defaulted bool
 	// trivial, and deleted for a defaulted function, are known once it is settled.
@@ -79,7 +81,7 @@ type definition struct {
 }
 
 func (c *checker) newFunction(parent *types.Name, ident string, pos source.Pos) *function {
-	fn := &function{Func: &tree.Func{Name: &types.Name{Parent: parent, Ident: ident}, Pos: pos}}
+	fn := &function{Func: &tree.Func{Name: &types.Name{Parent: parent, Ident: ident}, Pos: pos}, firstPos: pos}
 	c.functions[fn.Func] = fn
 	return fn
 }

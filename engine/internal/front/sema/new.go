@@ -35,7 +35,7 @@ func (c *checker) allocationFunctions(ident string, array, global bool, t *types
 		set.list = functionsOf(c.memberNamed(c.classes[elem.Class], ident))
 	}
 	if set.list == nil {
-		set.list = functionsOf(c.library(pos, ident))
+		set.list = functionsOf(c.lookupIn(c.global, ident, anyName))
 	}
 	return set
 }

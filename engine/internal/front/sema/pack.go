@@ -215,6 +215,15 @@ func eachChild(v reflect.Value, visit func(reflect.Value)) {
 	}
 }
 
+func (c *checker) mentionsParameter(node syntax.Node) bool {
+	for s := c.scope; s != nil; s = s.parent {
+		if s.kind == templateScope && slices.ContainsFunc(c.mentioned(node).all, func(ident string) bool { return s.names[ident] != nil }) {
+			return true
+		}
+	}
+	return false
+}
+
 // mentionedVariables returns the variables of enclosing blocks that a piece of syntax may name.
 func (c *checker) mentionedVariables(node syntax.Node) (found []*variable) {
 	for _, ident := range c.mentioned(node).all {

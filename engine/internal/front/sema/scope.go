@@ -219,12 +219,19 @@ func (c *checker) declareDeferred(s *scope, d *deferredDecl) {
 // lookup finds an unqualified name [basic.lookup.unqual].
 func (c *checker) lookup(ident string, mode lookupMode) entity {
 	var nominated []*scope
+	var inherited entity
 	for s := c.scope; s != nil; s = s.parent {
 		var found entity
-		if s.kind == blockScope {
+		switch {
+		case s.kind == blockScope:
 			nominated = append(nominated, s.usings...)
 			found = c.own(s, ident, mode)
-		} else {
+		case s.class != nil && s.class.hasOnlyDependentBases:
+			// Such a base is not searched [temp.dep]. As the last resort it does no harm.
+			if found = c.own(s, ident, mode); found == nil && inherited == nil {
+				inherited = c.lookupIn(s, ident, mode)
+			}
+		default:
 			found = c.lookupIn(s, ident, mode)
 		}
 		if s.kind == namespaceScope {
@@ -238,7 +245,23 @@ func (c *checker) lookup(ident string, mode lookupMode) entity {
 			return found
 		}
 	}
-	return nil
+	return inherited
+}
+
+// declaredBefore drops the functions that a template's body sees only because it is checked late, unless none would be left.
+func declaredBefore(list []*function, use source.Pos) []*function {
+	use = use.Use()
+	isLater := func(fn *function) bool {
+		first := fn.firstPos.Use()
+		return fn.class == nil && first.File == use.File && first.Offset > use.Offset && !use.InSystemHeader()
+	}
+	if !slices.ContainsFunc(list, isLater) {
+		return list
+	}
+	if earlier := slices.DeleteFunc(slices.Clone(list), isLater); len(earlier) > 0 {
+		return earlier
+	}
+	return list
 }
 
 func (s *scope) within(outer *scope) bool {
@@ -326,6 +349,9 @@ func (c *checker) findSegment(seg *syntax.Segment, in *scope, mode lookupMode) e
 		e = c.lookupIn(in, seg.Ident, mode)
 	default:
 		e = c.lookup(seg.Ident, mode)
+	}
+	if set, ok := e.(*overloads); ok && (seg.Op == token.New || seg.Op == token.Delete) && set.list[0].home == c.system {
+		e = c.lookupIn(c.global, seg.Ident, mode) // the user may replace these, for the library too
 	}
 	switch found := e.(type) {
 	case poison:

@@ -51,6 +51,9 @@ func (c *checker) assignSlot(fn *function, markedOverride bool) {
 	cl := fn.class
 	if base := cl.overridden(fn); base != nil {
 		fn.virtual = true
+		if a, b := fn.Sig.Result, base.Sig.Result; !types.Similar(a, b) && (!a.IsAddress() || a.Kind != b.Kind || !c.isRelated(a.Elem, b.Elem, fn.Pos)) {
+			panic(c.errorf(fn.Pos, "'%s' returns '%v', but the function that it overrides returns '%v'", fn.Name.Ident, a, b).Notef(base.Pos, "that is here"))
+		}
 	} else if markedOverride && !cl.broken {
 		panic(c.errorf(fn.Pos, "'%s' is marked override, but no base has a virtual function like it", fn.Name.Ident))
 	}
@@ -58,7 +61,11 @@ func (c *checker) assignSlot(fn *function, markedOverride bool) {
 		return
 	}
 	cl.methods = append(cl.methods, fn)
-	if fn.slot = slices.IndexFunc(cl.virtuals, fn.overrides); fn.slot < 0 {
+	// A covariant result may need adjusting for the base's callers, so it gets a slot of its own.
+	sameSlot := func(other *function) bool {
+		return fn.overrides(other) && types.Similar(fn.Sig.Result, other.Sig.Result)
+	}
+	if fn.slot = slices.IndexFunc(cl.virtuals, sameSlot); fn.slot < 0 {
 		fn.slot = len(cl.virtuals)
 		cl.virtuals = append(cl.virtuals, nil)
 	}
@@ -131,7 +138,7 @@ func (c *checker) buildTable(path []level, pos source.Pos) virtualTable {
 		if target.pure {
 			continue
 		}
-		if c.use(target, pos); offset != sub.offset {
+		if c.use(target, pos); offset != sub.offset || !types.Similar(target.Sig.Result, fn.Sig.Result) {
 			target = c.adjustingThunk(target, fn, offset-sub.offset)
 		}
 		data.Relocs = append(data.Relocs, tree.Reloc{Offset: int64(8 * (firstSlotWord + slot)), Func: target.Func})
@@ -161,8 +168,11 @@ func (c *checker) adjustingThunk(target, overridden *function, delta int64) *fun
 	return c.forwarder(overridden, "thunk", func(args []tree.Expr) tree.Expr {
 		args[0] = byteOffset(args[0], longConst(target.Pos, delta), target.thisType())
 		call := &tree.Call{Typed: valueAt(target.Pos, target.Sig.Result), Func: target.Func, Args: args}
-		if call.T.Kind == types.Pointer {
-			return c.convertPointer(call, overridden.Sig.Result)
+		switch result := overridden.Sig.Result; {
+		case result.Kind == types.Pointer:
+			return c.convertPointer(call, result)
+		case result.IsReference():
+			return addressAs(c.viewAs(deref(call.Pos, call), result.Elem), result)
 		}
 		return call
 	})

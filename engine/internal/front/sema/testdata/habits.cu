@@ -322,7 +322,7 @@ template <> __global__ void s<float>(float* p) {
   Loop<0, 3>::run(F());
 }
 template <> __global__ void s(int*) {}
-int run() { s<<<1, 1>>>((float*)0); }
+void run() { s<<<1, 1>>>((float*)0); }
 }
 
 namespace smart_pointers {
