@@ -203,7 +203,7 @@ func (s *selector) index(v *ir.Value) price {
 // which is found once for all the divisions by one value in a block or loop.
 func (s *selector) division(b *mir.Block, v *ir.Value, name string) price {
 	if v.Type == ir.I64 {
-		return sequence(name+".64", mix{mir.ALU: 28, mir.Multiply: 22, mir.Special: 3, mir.Control: 4}, 36, 14)
+		return sequence(name+".64", mix{mir.ALU: 34, mir.Multiply: 26, mir.Special: 3, mir.Control: 4}, 48, 14)
 	}
 	counts, depth := mix{mir.ALU: 5, mir.Multiply: 3}, 7
 	if v.Op == ir.OpDivS || v.Op == ir.OpRemS {

@@ -46,6 +46,23 @@ func isShortArm(b *mir.Block) bool {
 	return length <= longestPredicated
 }
 
+// predicatedOperand returns f(x) if an instruction selects between that and x, and
+// nothing else needs it. Then f runs under a predicate, and the selection is free.
+func (d *decoder) predicatedOperand(in *mir.Instr) *ir.Value {
+	if in.Kind != mir.Compute || in.Value.Op != ir.OpSelect || in.Value.Type == ir.I1 {
+		return nil
+	}
+	arms := in.Value.Args[1:]
+	for i, arm := range arms {
+		// An operand may have been folded into the instruction, as a product is into a sum.
+		reads := func(arg *ir.Value) bool { return arg == arms[1-i] || slices.Contains(arg.Args, arms[1-i]) }
+		if arm.Op.Is(ir.Arithmetic) && !arms[1-i].IsLeaf() && len(d.uses.Of(arm)) == 1 && slices.ContainsFunc(arm.Args, reads) {
+			return arm
+		}
+	}
+	return nil
+}
+
 // multiplierCanDo reports whether an instruction is also a multiply-add by a constant.
 func multiplierCanDo(in *mir.Instr) bool {
 	if in.Kind != mir.Compute {

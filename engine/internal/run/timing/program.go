@@ -103,6 +103,7 @@ type decoder struct {
 	*program
 	lineOf map[lineKey]int32
 	f      *ir.Func
+	uses   *analysis.UseLists
 	// uniformity is that of f, once needed.
 	uniformity *analysis.Uniformity
 }
@@ -115,7 +116,7 @@ func decode(l *Launch) *program {
 	d := decoder{program: p, lineOf: map[lineKey]int32{}}
 	readsClock := false
 	for _, f := range reachable(l.Func, l.Code) {
-		d.f, d.uniformity = f, nil
+		d.f, d.uses, d.uniformity = f, analysis.Uses(f), nil
 		for _, b := range l.Code[f].Blocks {
 			d.block(b)
 			p.loops = p.loops || slices.ContainsFunc(b.Succs, func(to *mir.Block) bool { return to.Index <= b.Index })
@@ -166,7 +167,14 @@ func (d *decoder) block(code *mir.Block) {
 		if in.Len() == 0 || straight && in.Is(ir.Ends) {
 			continue
 		}
+		if producer, ok := after[d.predicatedOperand(in)]; ok {
+			d.ops[producer-1].def = d.register(in.Defs[0].Reg)
+			continue
+		}
 		d.instruction(b, in)
+		if in.Value == nil {
+			continue
+		}
 		after[in.Value] = int32(len(d.ops))
 		if d.ops[len(d.ops)-1].pipe == mir.ALU && multiplierCanDo(in) {
 			flexible = append(flexible, len(d.ops)-1)
