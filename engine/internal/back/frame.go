@@ -10,7 +10,9 @@ import (
 func frameOf(f *mir.Func) (frame profile.Frame) {
 	var bytes int64
 	for _, local := range f.IR.Locals {
-		bytes = alignUp(bytes, local.Align) + local.Size
+		if !local.Handover {
+			bytes = alignUp(bytes, local.Align) + local.Size
+		}
 	}
 	frame.StackFrameBytes = int(alignUp(bytes, frameAlign))
 	for in := range f.Instrs {

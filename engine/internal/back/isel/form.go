@@ -245,6 +245,9 @@ func special(v *ir.Value, name string) price {
 }
 
 func access(v *ir.Value) price {
+	if v.Has(ir.Handover) {
+		return single("MOV", mir.FP32, max(int(v.Size)/mir.WordBytes, 1))
+	}
 	name := map[ir.Op]string{ir.OpLoad: "LD", ir.OpStore: "ST"}[v.Op]
 	suffix := [...]string{ir.Global: "G", ir.Shared: "S", ir.Local: "L", ir.Constant: "C", ir.ParamSpace: "C"}[v.Space]
 	if v.Op.Is(ir.Atomic) {

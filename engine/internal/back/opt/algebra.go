@@ -118,6 +118,8 @@ func (s *simplifier) subtract(v *ir.Value) *ir.Value {
 		return s.Int(v.Type, xOffset-yOffset)
 	case y.IsConst():
 		return s.flagged(ir.OpAdd, v, v, x, s.Int(v.Type, -y.Int()))
+	case y.Op == ir.OpAnd && y.Args[0] == x && y.Args[1].IsConst():
+		return s.op(ir.OpAnd, x, s.Const(v.Type, ^y.Args[1].Bits()))
 	case x.Op == ir.OpAdd && x.Args[0] == y:
 		return x.Args[1]
 	case x.Op == ir.OpAdd && x.Args[1] == y:
@@ -150,6 +152,10 @@ func (s *simplifier) multiply(v *ir.Value) *ir.Value {
 	}
 	if inner, factor, ok := scaled(x); ok {
 		return s.flagged(ir.OpMul, v, x, inner, s.Int(v.Type, factor*y.Int()))
+	}
+	// Steps of a generator whose values between are not used make one step.
+	if product, addend, ok := withConstant(x, ir.OpAdd); ok && product.Op == ir.OpMul && product.Args[1].IsConst() && s.usedOnce(x) {
+		return s.op(ir.OpAdd, s.op(ir.OpMul, product, y), s.Int(v.Type, addend*y.Int()))
 	}
 	switch count, power := log2(y); {
 	case y.Int() == 0:

@@ -145,6 +145,9 @@ func (s *simplifier) choice(v *ir.Value) *ir.Value {
 		return s.op(ir.OpSelect, condition, yes.Args[1], no)
 	case no.Op == ir.OpSelect && no.Args[0] == condition:
 		return s.op(ir.OpSelect, condition, yes, no.Args[2])
+	case isInt(no, 0) && condition.Op == ir.OpLtS && yes.Op == ir.OpLeU && condition.Args[1] == yes.Args[1] &&
+		condition.Args[0].IsConst() && yes.Args[0].IsConst() && 0 <= condition.Args[0].Int() && condition.Args[0].Int() < yes.Args[0].Int():
+		return s.convert(ir.OpLeS, ir.I1, yes.Args...)
 	case v.Type.IsFloat() || v.Type == ir.Ptr:
 		return nil
 	case isInt(yes, 1) && isInt(no, 0):

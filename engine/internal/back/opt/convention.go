@@ -249,6 +249,7 @@ func fieldKey(load ir.Operation, pointer *ir.Value) expression {
 func (f *function) receiveObject(p ir.Param, pieces []ir.Operation) {
 	own := f.addLocal(&ir.Var{Name: either(p.Result, "", p.Name), Size: p.Object.Size, Align: p.Object.Align, CType: p.Object, Pos: f.Func.Pos})
 	if f.replace(p.Value, own); p.Result {
+		p.Handover = true
 		f.AddParam(ir.Ptr, p)
 		f.Op(ir.OpDeclare, ir.Void).Var = own.Var
 		return

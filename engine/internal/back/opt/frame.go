@@ -5,21 +5,17 @@ package opt
 import (
 	"slices"
 
-	"warpbook/engine/ctype"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/source"
 )
 
-// The tables in which NVIDIA's sin, cos and tan reduce a very large angle.
-const (
-	singleReductionBytes = 28
-	doubleReductionBytes = 40
-)
+// angleTableBytes is the table in which NVIDIA's sinf, cosf and tanf reduce a very large angle.
+const angleTableBytes = 28
 
 func (f *function) completeFrame() {
 	f.mergeInlinedLocals()
 	f.shareArgumentBuffers()
-	f.reserveAngleTables()
+	f.reserveAngleTable()
 }
 
 // shareArgumentBuffers gives the calls of printf one buffer between them. A call
@@ -56,33 +52,25 @@ func (f *function) shareArgumentBuffers() {
 }
 
 func reducesAngle(v *ir.Value) bool {
-	return v.Op == ir.OpMath && slices.Contains([]string{"sin", "cos", "tan"}, ir.MathFuncs[v.Imm])
+	return v.Op == ir.OpMath && v.Type == ir.F32 && slices.Contains([]string{"sin", "cos", "tan"}, ir.MathFuncs[v.Imm])
 }
 
-// reserveAngleTables adds the bytes that nvcc's routines hold for an angle of
+// reserveAngleTable adds the bytes that nvcc's routines hold for an angle of
 // 10^5 or more. Ours need none, so the bytes stay untouched, as they nearly
-// always do on hardware. ptxas keeps a lone single-precision table in registers.
-func (f *function) reserveAngleTables() {
+// always do on hardware. ptxas keeps the table of a lone call in registers.
+func (f *function) reserveAngleTable() {
 	type reduction struct {
 		angle *ir.Value
-		pos   source.Pos // sincos reduces once
+		pos   source.Pos // sincosf reduces once
 	}
-	var singles, doubles orderedSet[reduction]
+	var reductions orderedSet[reduction]
 	for v := range f.Values {
 		if reducesAngle(v) {
-			either(v.Type == ir.F32, &singles, &doubles).add(reduction{v.Args[0], v.Pos})
+			reductions.add(reduction{v.Args[0], v.Pos})
 		}
 	}
-	reserve := func(first reduction, bytes, align int64) {
-		table := &ir.Var{Name: "the table of " + either(align == 4, "sinf", "sin"), Size: bytes, Align: align, Pos: first.pos, CType: &ctype.Type{Size: bytes}}
-		f.addLocal(table)
-		f.causes[table] = AngleReduction
-	}
-	if len(singles.items) > 0 {
-		reserve(singles.items[0], singleReductionBytes, 4)
-		f.loneAngle = len(singles.items) == 1
-	}
-	if len(doubles.items) > 0 {
-		reserve(doubles.items[0], doubleReductionBytes, 8)
+	if reductions.items != nil {
+		table := f.addLocal(&ir.Var{Name: "sinf's table", Size: angleTableBytes, Align: 4, Pos: reductions.items[0].pos})
+		f.causes[table.Var], f.loneAngle = AngleReduction, len(reductions.items) == 1
 	}
 }

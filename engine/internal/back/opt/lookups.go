@@ -1,8 +1,10 @@
 package opt
 
-// From sm_50 on, ptxas keeps a small array in registers even when it is indexed
-// at run time: it compares the index with each element's, and selects. The
-// weights below reproduce the sizes at which ptxas 13 was seen to stop doing so.
+// From sm_50 on, ptxas keeps a kernel's small arrays in registers even when they
+// are indexed at run time: it compares the index with each element's, and selects.
+// It does so for the whole frame or for none of it, only for 32-bit elements, and
+// only while the selects weigh no more than the code that the kernel already has.
+// The weights were fitted to ptxas 13's verdicts on kernels near that limit.
 
 import (
 	"iter"
@@ -14,45 +16,103 @@ import (
 
 const (
 	firstLookupCapability = 50
-	maxLookupElements     = 80
-	// In units of one compare and select: what a run-time access to memory costs,
-	// what any other does, and how much more often a loop's body runs.
-	indexedAccessCost = 5.2
-	fixedAccessCost   = 2.5
-	loopWeight        = 4
+	maxLookupBytes        = 384
+	// The weights of instructions, in units of one select, and of a loop's iteration.
+	arithmeticWeight = 0.85
+	compareWeight    = 0.2
+	accessWeight     = 2.4
+	loopWeight       = 9
+)
+
+// An objection is a reason for leaving a frame in memory.
+type objection uint8
+
+const (
+	noObjection objection = iota
+	otherVariable
+	notWords
+	tooLarge
+	tooManySelects
 )
 
 func (f *function) promoteLookups() {
-	if f.Capability >= firstLookupCapability && f.Kernel && len(f.Locals) > 0 &&
-		!slices.ContainsFunc(f.surveyLocals().locals, func(l *local) bool { return !l.Handover && !f.lookupsPay(l) }) {
+	if f.Capability < firstLookupCapability || !f.Kernel || len(f.Locals) == 0 {
+		return
+	}
+	locals := slices.DeleteFunc(f.surveyLocals().locals, func(l *local) bool { return l.Handover })
+	var bytes int64
+	for _, l := range locals {
+		if bytes += l.Size; f.objectionTo(l) != noObjection {
+			return
+		}
+	}
+	if bytes <= maxLookupBytes && f.selectsPay(locals) {
 		f.lookupsInRegisters = true
 		f.promoteLocals()
 	}
 }
 
-// lookupsPay reports whether selects would be cheaper than local memory for l.
-func (f *function) lookupsPay(l *local) bool {
-	if f.causes[l.Var] == AngleReduction || l.pinned != nil {
-		return f.loneAngle && l.Size == singleReductionBytes
+// objectionTo says what about l itself keeps ptxas from selecting among its elements.
+func (f *function) objectionTo(l *local) objection {
+	switch {
+	case f.causes[l.Var] == AngleReduction:
+		return either(f.loneAngle, noObjection, otherVariable)
+	case l.pinned != nil:
+		return otherVariable
+	case l.Size > maxLookupBytes:
+		return tooLarge
+	case l.has(func(a access) bool { return a.varies && (a.Size != 4 || a.stride()%4 != 0) }):
+		return notWords
+	case l.Size > vectorBytes && l.has(access.storesAtJoin), !l.has(func(a access) bool { return !a.varies }):
+		return tooManySelects
 	}
-	gain := 0.0
-	for _, a := range l.accesses {
-		depth := f.loops.Depth(a.Block)
-		weight := math.Pow(loopWeight, float64(depth))
+	return noObjection
+}
+
+// storesAtJoin matches the store that ends an unrolled search, at an index that
+// depends on which copy left the loop. nvcc makes it a choice of pointers, which ptxas gives up on.
+func (a access) storesAtJoin() bool {
+	if !a.varies || a.Op != ir.OpStore {
+		return false
+	}
+	return choosesConstant(runTimeIndices(a.Args[0])[0].Args[1], lookBack)
+}
+
+func choosesConstant(v *ir.Value, depth int) bool {
+	return v.IsConst() || v.Op == ir.OpPhi && depth > 0 && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !choosesConstant(arg, depth-1) })
+}
+
+// selectsPay weighs the selects that would replace the accesses to some locals against the kernel's code.
+func (f *function) selectsPay(locals []*local) bool {
+	weight := func(b *ir.Block) float64 { return math.Pow(loopWeight, float64(f.loops.Depth(b))) }
+	allowed := accessWeight
+	for v := range f.Values {
 		switch {
-		case a.bulk():
-			gain += fixedAccessCost * weight * float64(a.length()/4)
-		case !a.varies:
-			gain += fixedAccessCost * weight
-		case l.Size/a.stride() > maxLookupElements || a.stride()%a.Bytes() != 0:
-			return false
+		case v.Op.Is(ir.Check), absorbsProduct(v):
+		case v.Op.Is(ir.Access):
+			allowed += accessWeight * weight(v.Block)
 		default:
-			// What a loop stores must also be carried round it.
-			selects := len(a.targets()) * either(a.Op == ir.OpStore && depth > 0, 2, 1) * either(a.Size == 8, 2, 1)
-			gain += weight * (indexedAccessCost - float64(selects))
+			allowed += arithmeticWeight * float64(instructionCost(v)) * weight(v.Block)
 		}
 	}
-	return gain >= 0
+	compared := map[*ir.Value]bool{}
+	for _, l := range locals {
+		// nvcc has merged the accesses at constant offsets as far as the array's size allows.
+		vector := float64(min(max(l.Size&-l.Size, 4), vectorBytes))
+		for _, a := range l.accesses {
+			switch w := weight(a.Block); {
+			case a.Op.Is(ir.Check):
+			case a.bulk():
+				allowed += w * accessWeight * float64(a.length()) / vector
+			case !a.varies:
+				allowed -= w * accessWeight * (1 - 4/vector)
+			default:
+				allowed -= w * (1.5 + float64(len(a.targets()))*(1+either(compared[a.Args[0]], 0, compareWeight)))
+				compared[a.Args[0]] = true
+			}
+		}
+	}
+	return allowed >= 0
 }
 
 // runTimeIndices returns the index operations by which a pointer varies.

@@ -57,6 +57,7 @@ var latePasses = []pass{
 	{"spaces", (*function).inferSpaces, device | debug},
 	{"vectors", (*function).vectorise, device},
 	{"fma", (*function).contract, device},
+	{"sink", (*function).sink, device},
 	{"finish", (*function).finish, optimising | debug},
 }
 

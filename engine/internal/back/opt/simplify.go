@@ -40,6 +40,12 @@ type simplifier struct {
 	// outcomes holds the conditions that the branches above this block have settled.
 	outcomes    map[*ir.Value]bool
 	flowChanged bool
+	// useCounts is as of the start of the walk, by ID. What is made since is taken to have one use.
+	useCounts []int32
+}
+
+func (s *simplifier) usedOnce(v *ir.Value) bool {
+	return int(v.ID) >= len(s.useCounts) || s.useCounts[v.ID] <= 1
 }
 
 // An expression is an operation and its arguments, packed to hash as plain memory.
@@ -53,6 +59,12 @@ func (f *function) simplifyValues() bool {
 	s := &simplifier{
 		function: f, tree: analysis.Dominators(f.Func),
 		numbered: make(map[expression]*ir.Value, size(f.Blocks)/2), outcomes: map[*ir.Value]bool{},
+	}
+	s.useCounts = make([]int32, f.NumValues())
+	for v := range f.Values {
+		for _, arg := range v.Args {
+			s.useCounts[f.resolve(arg).ID]++
+		}
 	}
 	s.visit(f.Blocks[0])
 	return s.flowChanged
@@ -79,6 +91,8 @@ func (s *simplifier) visit(b *ir.Block) {
 		simpler := s.reduce(v)
 		if simpler != nil {
 			s.replace(v, simpler)
+			s.useCounts = append(s.useCounts, make([]int32, s.NumValues()-len(s.useCounts))...)
+			s.useCounts[simpler.ID] += s.useCounts[v.ID]
 		}
 		return simpler == nil
 	})

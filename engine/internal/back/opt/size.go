@@ -124,21 +124,31 @@ func (l loop) stepping() map[*ir.Value]bool {
 	return steps
 }
 
-// machineSize counts the instructions of one iteration as ptxas sees them: products
-// are fused, and stepping addresses are offsets.
-func (l loop) machineSize() int {
-	steps, n := l.stepping(), -2
+// machineSize weighs one iteration as ptxas does: products are fused, stepping
+// addresses are offsets, and an access counts twice, or as sharedLoad if it is one.
+func (l loop) machineSize(sharedLoad float64) float64 {
+	steps, n := l.stepping(), -2.0
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			switch {
-			case steps[v]:
-			case (v.Op == ir.OpFAdd || v.Op == ir.OpFSub) && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpFMul }):
+			case steps[v] || absorbsProduct(v) || v.Op.Is(ir.Check):
+			case v.Op == ir.OpLoad && v.Args[0].Base().Op == ir.OpAddr && v.Args[0].Base().Var.Space == ir.Shared:
+				n += sharedLoad
+			case v.Op.Is(ir.Access):
+				n += accessSize
 			default:
-				n += instructionCost(v)
+				n += float64(instructionCost(v))
 			}
 		}
 	}
 	return max(n, 1)
+}
+
+const accessSize = 2
+
+// absorbsProduct matches a sum that will become an FMA.
+func absorbsProduct(v *ir.Value) bool {
+	return isSum(v) && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpFMul })
 }
 
 // instructionCost estimates an operation's machine instructions, to compare with a budget.

@@ -19,7 +19,7 @@ const (
 	maxArrayFactor = 6
 	// maxPragmaBound is the greatest mere bound by which a pragma unrolls fully.
 	maxPragmaBound   = 64
-	ptxasUnrollLimit = 420
+	ptxasUnrollLimit = 780
 	// unrollRounds bounds the depth of a nest that is unrolled.
 	unrollRounds = 24
 )
@@ -87,10 +87,10 @@ func (f *function) unrollAsPtxas() {
 		f.promoteLocals()
 	}
 	f.unrollFully(func(l loop) allowance {
-		if l.pragma() != 0 || len(l.Children) > 0 || f.breaksAtEnd(l) {
+		if l.pragma() != 0 || len(l.Blocks) > 1 {
 			return allowance{max(l.pragma(), 0), 0, "its pragma asks for it"}
 		}
-		return allowance{ptxasUnrollLimit / l.machineSize(), 0, "the count is known and ptxas finds the machine code small"}
+		return allowance{int(ptxasUnrollLimit / l.machineSize(accessSize)), 0, "the count is known and ptxas finds the machine code small"}
 	})
 }
 

@@ -25,12 +25,13 @@ type run struct {
 	store   bool
 	size    uint8
 	flags   ir.Flags
-	// line keeps a finding in shared memory on the line that caused it.
+	// line keeps a race in shared memory on the line that caused it.
 	line source.Pos
 }
 
 type vectoriser struct {
 	*pointers
+	intervals *intervals
 	// operations lists the block's memory operations, and rank their places in it.
 	operations []*ir.Value
 	rank       map[*ir.Value]int
@@ -41,8 +42,9 @@ type vectoriser struct {
 
 func (f *function) vectorise() {
 	p := f.analysePointers()
+	intervals := p.findIntervals()
 	for _, b := range f.Blocks {
-		z := vectoriser{pointers: p, rank: map[*ir.Value]int{}, groups: map[*ir.Value][]*ir.Value{}, merged: map[*ir.Value]bool{}}
+		z := vectoriser{pointers: p, intervals: intervals, rank: map[*ir.Value]int{}, groups: map[*ir.Value][]*ir.Value{}, merged: map[*ir.Value]bool{}}
 		for _, members := range z.runs(b) {
 			z.group(members)
 		}
@@ -71,7 +73,7 @@ func (z *vectoriser) runs(b *ir.Block) [][]*ir.Value {
 			continue
 		}
 		key := run{pointer: v.Args[0], store: v.Op == ir.OpStore, size: v.Size, flags: v.Flags &^ ir.ReadOnly}
-		if v.Space == ir.Shared {
+		if v.Space == ir.Shared && (v.Op == ir.OpStore || !z.Kernel || !z.intervals.raceFree(v)) {
 			key.line = source.Pos{File: v.Pos.Use().File, Offset: int32(v.Pos.Line())}
 		}
 		if _, known := index[key]; !known {

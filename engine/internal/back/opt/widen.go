@@ -15,14 +15,16 @@ import (
 )
 
 const (
-	// nvcc and then ptxas widen a loop up to these sizes.
-	widenLimit      = 198
-	ptxasWidenLimit = 260
-	// With a run-time count, nvcc widens at most 4 times, and not at all if the
-	// count cannot exceed fewTrips. ptxas takes the smallest straight bodies on to 16.
+	// nvcc widens a loop up to widenLimit. With a run-time count it does so at most
+	// 4 times, and not at all if the count cannot exceed fewTrips.
+	widenLimit   = 198
 	runTimeWidth = 4
 	fewTrips     = 20
-	sixteenLimit = 6
+	// ptxas widens the result again if that has no branch and is within these sizes:
+	// with a known count, with a run-time count, and with one and loads to overlap.
+	ptxasCountedLimit = 72
+	ptxasRunTimeLimit = 16
+	ptxasLoadingLimit = 40
 	// longestCount is the most iterations that are counted.
 	longestCount = 1 << 16
 )
@@ -125,10 +127,11 @@ func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 		f.remarkOnRolled(l, reason, help)
 	case trips > 0 && f.exactFactor(l, trips, size) > 1:
 		w.factors, w.exact = []int{f.exactFactor(l, trips, size)}, true
-	case f.pipeline == full && l.pragma() == 0 && len(l.Blocks) == 1 && l.machineSize() <= sixteenLimit && w.stride == nil && widest(size) >= runTimeWidth:
-		w.factors = []int{runTimeWidth * runTimeWidth, runTimeWidth}
 	default:
-		w.factors = []int{min(widest(size), runTimeWidth)}
+		factor := min(widest(size), runTimeWidth)
+		if w.factors = []int{factor}; w.stride == nil && f.ptxasWidens(l, factor) {
+			w.factors = []int{runTimeWidth * factor, factor}
+		}
 	}
 	return w
 }
@@ -139,7 +142,7 @@ func (f *function) obstacleToWidening(l loop, size int, countKnown bool) (reason
 	switch {
 	case len(l.Children) > 0:
 		return "it holds another loop", byPragma
-	case anyValue(l.Blocks, func(v *ir.Value) bool { return reducesAngle(v) && v.Type == ir.F32 }):
+	case anyValue(l.Blocks, reducesAngle):
 		return "sinf, cosf and tanf each hold a loop of their own", "__sinf and __cosf do not"
 	case !counted && len(l.Exits()) > 1:
 		return "it has more than one way out", byPragma
@@ -171,6 +174,17 @@ func (l loop) stepsByUnsigned() bool {
 	})
 }
 
+func (f *function) ptxasMayWiden(l loop) bool {
+	return f.pipeline == full && l.pragma() <= 0 && len(l.Blocks) == 1
+}
+
+// ptxasWidens reports whether ptxas adds to nvcc's factor, for a run-time count.
+func (f *function) ptxasWidens(l loop, factor int) bool {
+	const mergedSharedLoad = 0.5
+	loads := anyValue(l.Blocks, func(v *ir.Value) bool { return v.Op == ir.OpLoad })
+	return f.ptxasMayWiden(l) && float64(factor)*l.machineSize(mergedSharedLoad) <= either[float64](loads, ptxasLoadingLimit, ptxasRunTimeLimit)
+}
+
 // widest returns the greatest power of two by which nvcc would widen a body of some size.
 func widest(size int) int { return 1 << bits.Len(uint(widenLimit/size/2)) }
 
@@ -194,9 +208,9 @@ func (f *function) widenedSize(l loop, size int) int {
 // exactFactor chooses a width that divides a known count.
 func (f *function) exactFactor(l loop, trips, size int) int {
 	factor := min(widest(size), trips&-trips)
-	if f.pipeline == full {
+	if f.ptxasMayWiden(l) && float64(factor)*l.machineSize(accessSize) <= ptxasCountedLimit {
 		for _, more := range []int{4, 5, 3, 2} {
-			if trips%(more*factor) == 0 && more*factor*l.machineSize() <= ptxasWidenLimit {
+			if trips%(more*factor) == 0 {
 				return more * factor
 			}
 		}
@@ -239,48 +253,50 @@ func (f *function) repeatBody(c *cloner, w widening, factor int) (header, latch 
 }
 
 // prependWideLoop puts a wide loop on w's entry, and returns the block that now enters w.
-//
-// The wide loop keeps the distance from the counter to its bound. While that
-// exceeds factor-2 steps, the next factor-1 tests are sure to pass. A distance
-// too great for its type looks negative, and leaves all the work to w itself.
+// The wide loop makes as many whole rounds as the tests are sure to allow.
 func (f *function) prependWideLoop(c *cloner, w widening, factor int) *ir.Block {
-	test := w.latch.Terminator()
-	stride := max(w.step, -w.step)
+	pos := w.latch.Terminator().Pos
 	t := integerOf(int64(w.phi.Type.Bits() / 8))
-	enough := func(distance *ir.Value) *ir.Value {
-		return f.Op(ir.OpLtS, ir.I1, f.Int(t, int64(factor-2)*stride-either[int64](w.order == ir.OpLeS || w.order == ir.OpLeU, 1, 0)), distance)
-	}
+	counted := func() *ir.Value { return f.reinterpret(f.readCell(w.phi.Imm), t) }
 	header, latch := f.repeatBody(c, w, factor)
-	rest := f.startBlock(test.Pos)
+	rest := f.startBlock(pos)
 	f.Jump(w.Header)
 
-	guard, left := f.startBlock(test.Pos), f.newCell(f.Undef(t), nil)
+	guard := f.startBlock(pos)
 	redirect(w.entry, w.Header, guard)
-	start := f.Op(ir.OpAdd, t, f.reinterpret(f.readCell(w.phi.Imm), t), cmp.Or(w.stride, f.Int(t, w.offset)))
-	from, to := start, f.reinterpret(w.bound, t)
-	if w.step < 0 {
-		from, to = to, from
-	}
-	distance, begun := f.Op(ir.OpSub, t, to, from), f.Op(w.order, ir.I1, from, to)
-	if w.stride != nil {
-		// The distance is then in strides, rounded up.
-		distance = f.Op(ir.OpAdd, t, f.Op(ir.OpDivU, t, f.Op(ir.OpAdd, t, distance, f.Int(t, -1)), w.stride), f.Int(t, 1))
-		begun = f.Op(ir.OpSelect, ir.I1, begun, f.Op(ir.OpLtS, ir.I1, f.Int(t, 0), w.stride), f.Bool(false))
-	}
-	f.writeCell(left, distance)
-	f.Branch(f.Op(ir.OpSelect, ir.I1, begun, enough(distance), f.Bool(false)), header, rest)
+	first := counted()
+	sure, enough := f.sureTrips(w, first, factor)
+	whole := f.Op(ir.OpSub, t, sure, f.Op(ir.OpRemU, t, sure, f.Int(t, int64(factor))))
+	end := f.Op(ir.OpAdd, t, first, f.Op(ir.OpMul, t, whole, cmp.Or(w.stride, f.Int(t, w.step))))
+	f.Branch(enough, header, rest)
 
 	// After the wide loop, the test that its last copy skipped decides whether any is left.
 	last := latch.Terminator()
-	skipped, again := last.Args[0], slices.Index(latch.Succs, header)
-	exit, after := latch.Succs[1-again], f.startBlock(test.Pos)
-	f.Branch(f.Emit(skipped.Operation, slices.Clone(skipped.Args)...), either(again == 0, rest, exit), either(again == 0, exit, rest))
+	again := slices.Index(latch.Succs, header)
+	exit, after := latch.Succs[1-again], f.startBlock(pos)
+	f.Branch(last.Args[0], either(again == 0, rest, exit), either(again == 0, exit, rest))
 	redirect(latch, exit, after)
 	latch.Succs[0], latch.Succs[1] = header, after
-	f.atEnd(latch, func() {
-		distance := f.Op(ir.OpAdd, t, f.readCell(left), f.Int(t, -int64(factor)*stride))
-		f.writeCell(left, distance)
-		last.Args[0] = enough(distance)
-	})
+	f.atEnd(latch, func() { last.Args[0] = f.Op(ir.OpNe, ir.I1, counted(), end) })
 	return rest
+}
+
+// sureTrips emits how many iterations w is sure to make from a first value of its
+// counter, and the test that there are at least factor. The count means nothing if that fails.
+func (f *function) sureTrips(w widening, first *ir.Value, factor int) (trips, enough *ir.Value) {
+	t := first.Type
+	plus := func(v *ir.Value, n int64) *ir.Value { return f.Op(ir.OpAdd, t, v, f.Int(t, n)) }
+	and := func(a, b *ir.Value) *ir.Value { return f.Op(ir.OpSelect, ir.I1, a, b, f.Bool(false)) }
+	from, to := f.Op(ir.OpAdd, t, first, cmp.Or(w.stride, f.Int(t, w.offset))), f.reinterpret(w.bound, t)
+	if w.step < 0 {
+		from, to = to, from
+	}
+	// The first iteration needs no test, and the second needs only the first test.
+	beyond := plus(f.Op(ir.OpSub, t, to, from), either[int64](w.order == ir.OpLeS || w.order == ir.OpLeU, 0, -1))
+	trips = plus(f.Op(ir.OpDivU, t, beyond, cmp.Or(w.stride, f.Int(t, max(w.step, -w.step)))), 2)
+	enough = and(f.Op(w.order, ir.I1, from, to), f.Op(ir.OpLeU, ir.I1, f.Int(t, int64(factor)), trips))
+	if w.stride != nil {
+		enough = and(f.Op(ir.OpLtS, ir.I1, f.Int(t, 0), w.stride), enough)
+	}
+	return trips, enough
 }

@@ -2,6 +2,7 @@ package ptx
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"warpbook/engine/internal/base/ir"
@@ -11,7 +12,7 @@ import (
 func (f *function) callFor(v *ir.Value) {
 	switch v.Op {
 	case ir.OpCall:
-		f.call(v, identifier(v.Func.Symbol), v.Args)
+		f.call(v, identifier(v.Func.Symbol), v.Args[either(handedOver(v.Func) != nil, 1, 0):])
 	case ir.OpCallIndirect:
 		f.call(v, f.operand(v.Args[0]), v.Args[1:])
 	case ir.OpCopy:
@@ -35,14 +36,14 @@ func typesOf(values []*ir.Value) []ir.Type {
 }
 
 func (f *function) callDriver(v *ir.Value, name string, args ...*ir.Value) {
-	f.callSupport(v, name, ".extern .func "+prototype(name, v.Type, typesOf(args))+";", args)
+	f.callSupport(v, name, ".extern .func "+prototype(name, resultClause(v.Type, nil), typesOf(args))+";", args)
 }
 
 // callLibdevice calls a function of NVIDIA's maths library, which nvcc would copy
 // in. That library is not ours to print, so a weak definition holds its place.
 func (f *function) callLibdevice(v *ir.Value) {
 	name := "__nv_" + ir.MathFuncs[v.Imm] + either(v.Type == ir.F32, "f", "")
-	f.callSupport(v, name, ".weak .func "+prototype(name, v.Type, typesOf(v.Args))+" { trap; } // link with libdevice to replace it", v.Args)
+	f.callSupport(v, name, ".weak .func "+prototype(name, resultClause(v.Type, nil), typesOf(v.Args))+" { trap; } // link with libdevice to replace it", v.Args)
 }
 
 func (f *function) callSupport(v *ir.Value, name, text string, args []*ir.Value) {
@@ -61,18 +62,21 @@ func (f *function) call(v *ir.Value, target string, args []*ir.Value) {
 		f.send(arg, "["+names[i]+"]")
 	}
 	operands := []string{target, "(" + strings.Join(names, ", ") + ")"}
-	if v.Type != ir.Void {
-		f.line(fmt.Sprintf(".param .%s retval0;", passedAs(v.Type)))
+	if declaration := resultParameter("retval0", v.Type, handedOver(v.Func)); declaration != "" {
+		f.line(declaration + ";")
 		operands = append([]string{"(retval0)"}, operands...)
 	}
 	if v.Op == ir.OpCallIndirect {
 		label := fmt.Sprintf("prototype_%d_%d", f.number, len(f.body))
-		f.line(label + " : .callprototype " + prototype("_ ", v.Type, typesOf(args)) + ";")
+		f.line(label + " : .callprototype " + prototype("_ ", resultClause(v.Type, nil), typesOf(args)) + ";")
 		operands = append(operands, label)
 	}
 	f.emit("call", operands...)
 	if v.Type != ir.Void {
 		f.receive(v, passedAs(v.Type), "[retval0]")
+	}
+	if handedOver(v.Func) != nil {
+		f.receiveObject(v)
 	}
 	f.line("}")
 }
@@ -93,6 +97,19 @@ func (f *function) receive(v *ir.Value, element, from string) {
 		return
 	}
 	f.define(v, "ld.param."+element, from)
+}
+
+// receiveObject makes the loads that take a composite result, which follow their call in its block.
+func (f *function) receiveObject(call *ir.Value) {
+	later := call.Block.Values[slices.Index(call.Block.Values, call)+1:]
+	for _, v := range later {
+		if v.Op == ir.OpCall && handedOver(v.Func) != nil && v.Args[0] == call.Args[0] {
+			return
+		}
+		if v.Op == ir.OpLoad && v.Args[0] == call.Args[0] && f.needed[v.ID] {
+			f.receive(v, element(v.Type, v.Size, false), fmt.Sprintf("[retval0+%d]", v.Imm))
+		}
+	}
 }
 
 // copyBytes goes backwards when the destination lies above the source, since they may overlap.

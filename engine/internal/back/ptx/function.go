@@ -40,6 +40,9 @@ func newFunction(m *module, code *ir.Func, number int) *function {
 	}
 	f.names = make([]string, code.NumValues())
 	for _, v := range code.Locals {
+		if v.Handover {
+			continue
+		}
 		align := max(v.Align, 1)
 		f.frame[v] = (f.frameBytes + align - 1) / align * align
 		f.frameBytes, f.frameAlign = f.frame[v]+v.Size, max(f.frameAlign, align)
@@ -78,7 +81,7 @@ func (f *function) findNeeded() {
 	for len(work) > 0 {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
-		for _, arg := range v.Args {
+		for _, arg := range v.Args[either(v.Has(ir.Handover), 1, 0):] {
 			need(plain(arg))
 		}
 	}
@@ -90,10 +93,11 @@ func (f *function) listing() source.Listing {
 	if f.Kernel {
 		out.Addf(f.Pos, ".visible .entry %s(", identifier(f.Symbol))
 	} else {
-		out.Addf(f.Pos, ".func %s%s(", resultOf(f.Result), identifier(f.Symbol))
+		out.Addf(f.Pos, ".func %s%s(", resultOf(f.Func), identifier(f.Symbol))
 	}
-	for i, p := range f.Params {
-		out.Addf(f.Pos, "    .param %s%s", f.parameterDeclaration(p), either(i+1 < len(f.Params), ",", ""))
+	params := f.Params[either(handedOver(f.Func) != nil, 1, 0):]
+	for i, p := range params {
+		out.Addf(f.Pos, "    .param %s%s", f.parameterDeclaration(p), either(i+1 < len(params), ",", ""))
 	}
 	out.Addf(f.Pos, ")")
 	if bounds := f.Bounds; f.Kernel {
@@ -104,7 +108,7 @@ func (f *function) listing() source.Listing {
 		}
 	}
 	out.Addf(source.Pos{}, "{")
-	if len(f.Locals) > 0 {
+	if len(f.frame) > 0 {
 		out.Addf(f.Locals[0].Pos, "    .local .align %d .b8 %s[%d];", f.frameAlign, f.depot(), max(f.frameBytes, 1))
 	}
 	for c, n := range f.counts {

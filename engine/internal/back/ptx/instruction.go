@@ -32,6 +32,10 @@ func (f *function) instruction(v *ir.Value) {
 	switch register := specialRegisters[v.Op]; {
 	case v.Op.Is(ir.Arithmetic):
 		f.arithmetic(v)
+	case v.Has(ir.Handover):
+		if v.Op == ir.OpStore {
+			f.emit("st.param."+element(v.Args[1].Type, v.Size, false), fmt.Sprintf("[func_retval0+%d]", v.Imm), f.inRegister(v.Args[1]))
+		}
 	case v.Op.Is(ir.Access):
 		f.access(v)
 	case strings.HasSuffix(register, "."):

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"warpbook/engine/ctype"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/profile"
 	"warpbook/engine/source"
@@ -97,30 +98,49 @@ func (p *module) declareFunction(f *ir.Func) {
 	}
 	p.declared[name] = true
 	var params []ir.Type
-	for _, param := range f.Params {
+	for _, param := range f.Params[either(handedOver(f) != nil, 1, 0):] {
 		params = append(params, param.Value.Type)
 	}
 	linkage := ""
 	if len(f.Blocks) == 0 {
 		linkage = ".extern "
 	}
-	p.out.Addf(f.Pos, "%s.func %s;", linkage, prototype(name, f.Result, params))
+	p.out.Addf(f.Pos, "%s.func %s;", linkage, prototype(name, resultOf(f), params))
 }
 
 // prototype spells a function's type around its name.
-func prototype(name string, result ir.Type, params []ir.Type) string {
+func prototype(name, result string, params []ir.Type) string {
 	list := make([]string, len(params))
 	for i, t := range params {
 		list[i] = fmt.Sprintf(".param .%s param%d", passedAs(t), i)
 	}
-	return fmt.Sprintf("%s%s(%s)", resultOf(result), name, strings.Join(list, ", "))
+	return fmt.Sprintf("%s%s(%s)", result, name, strings.Join(list, ", "))
 }
 
-func resultOf(t ir.Type) string {
-	if t == ir.Void {
-		return ""
+// handedOver returns the type of the composite that f returns in registers, or nil.
+func handedOver(f *ir.Func) *ctype.Type {
+	if f == nil || len(f.Params) == 0 || !f.Params[0].Handover {
+		return nil
 	}
-	return fmt.Sprintf("(.param .%s func_retval0) ", passedAs(t))
+	return f.Params[0].Object
+}
+
+// resultParameter declares the .param in which a function returns, if it returns anything.
+func resultParameter(name string, t ir.Type, object *ctype.Type) string {
+	switch {
+	case object != nil:
+		return fmt.Sprintf(".param .align %d .b8 %s[%d]", object.Align, name, object.Size)
+	case t != ir.Void:
+		return fmt.Sprintf(".param .%s %s", passedAs(t), name)
+	}
+	return ""
+}
+
+func resultOf(f *ir.Func) string { return resultClause(f.Result, handedOver(f)) }
+
+func resultClause(t ir.Type, object *ctype.Type) string {
+	declaration := resultParameter("func_retval0", t, object)
+	return either(declaration == "", "", "("+declaration+") ")
 }
 
 func passedAs(t ir.Type) string { return fmt.Sprint("b", max(t.Bits(), 32)) }

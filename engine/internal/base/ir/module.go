@@ -148,8 +148,9 @@ type Param struct {
 	Space Space
 	// Object is what a device function's pointer stands for, where the source
 	// passes a composite by value. Result marks the one through which it returns one.
-	Object *ctype.Type
-	Result bool
+	// Handover marks a result that points at a Handover variable.
+	Object           *ctype.Type
+	Result, Handover bool
 }
 
 // Aggregate reports whether a kernel's parameter is passed in ParamSpace.
