@@ -57,7 +57,13 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-func main() { os.Exit(int(execute(os.Args[1:]))) }
+func main() {
+	// These pages are never touched, but the collector counts them, and so does not run during a short command.
+	heapFloor := make([]byte, 24<<20)
+	status := execute(os.Args[1:])
+	runtime.KeepAlive(heapFloor)
+	os.Exit(int(status))
+}
 
 func execute(words []string) exitStatus {
 	in := &invocation{json: report.NewJSON()}

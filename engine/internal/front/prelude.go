@@ -26,6 +26,9 @@ type dialect struct {
 	fastMath bool
 }
 
+// preludeTokens is somewhat more than the CUDA prelude has.
+const preludeTokens = 1 << 16
+
 var preludes sync.Map // of dialect to func() *prelude
 
 func (d dialect) prelude() *prelude {
@@ -43,6 +46,7 @@ func (d dialect) parsePrelude() *prelude {
 		extra = append(extra, "__USE_FAST_MATH__")
 	}
 	ctx, p := context.Background(), &prelude{macros: preprocess.New(d.language, extra...), names: syntax.NewNames()}
+	p.macros.Expect(preludeTokens)
 	tokens := p.macros.Run(ctx, inclusion(header), &p.diags)
 	p.decls = syntax.Parser{Language: d.language, Names: p.names, Diags: &p.diags}.File(ctx, tokens)
 	return p

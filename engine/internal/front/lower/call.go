@@ -109,7 +109,13 @@ func (f *function) invoke(fn placed[tree.Func], args ...*ir.Value) (v *ir.Value)
 	case f.m.isOperation(decl):
 		v = f.operation(decl, args)
 	default:
-		v = unlessVoid(f.Call(f.m.function(fn, f.Pos), args...))
+		callee := f.m.function(fn, f.Pos)
+		if !takes(callee, args, fn.entity.Sig.Result) {
+			f.m.diags.Errorf(f.Pos, "the declarations of '%s' disagree about its types", decl.Display).
+				Notef(fn.entity.Pos, "this call uses this one").Notef(callee.Pos, "the other is here")
+			break
+		}
+		v = unlessVoid(f.Call(callee, args...))
 		if f.m.mayUnwind(fn) {
 			f.afterUnwindingCall()
 		}
@@ -117,10 +123,19 @@ func (f *function) invoke(fn placed[tree.Func], args ...*ir.Value) (v *ir.Value)
 	if decl.NoReturn {
 		f.unreachable()
 	}
-	if t := decl.Sig.Result; v == nil && t.IsScalar() {
+	if t := fn.entity.Sig.Result; v == nil && t.IsScalar() {
 		v = f.Undef(valueType(t))
 	}
 	return v
+}
+
+// takes reports whether a call fits fn. It may not, since a symbol tells nothing of the result, and under C linkage nothing at all.
+func takes(fn *ir.Func, args []*ir.Value, result *types.Type) bool {
+	want := valueType(result)
+	if result.IsComposite() {
+		want = ir.Void
+	}
+	return fn.Result == want && slices.EqualFunc(fn.Params, args, func(p ir.Param, arg *ir.Value) bool { return p.Value.Type == arg.Type })
 }
 
 // isOperation reports whether a call of fn is one instruction. On the host, the

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,12 +33,13 @@ func (p *Preprocessor) readFile() token.Token {
 
 // line reads the rest of the current line.
 func (p *Preprocessor) line() []token.Token {
-	var tokens []token.Token
+	tokens := p.buffer()
 	for lexer := &p.file().lexer; !lexer.AtLineEnd(); {
 		tokens = append(tokens, lexer.Next())
 		p.spend(1, tokens[0].Pos)
 	}
-	return tokens
+	p.release(tokens)
+	return slices.Clone(tokens)
 }
 
 func (p *Preprocessor) directive(name token.Token) {

@@ -16,6 +16,8 @@ import (
 type replacement struct {
 	tokens []token.Token
 	macro  *macro
+	// buffer is what tokens is a part of, if that may be reused once it has been read.
+	buffer []token.Token
 	// sealed marks an argument or a directive's line, which ends in EOF.
 	sealed bool
 }
@@ -32,9 +34,26 @@ func (p *Preprocessor) read() token.Token {
 		if r.sealed {
 			return token.Token{}
 		}
+		p.release(r.buffer)
 		p.pending = p.pending[:n-1]
 	}
 	return p.readFile()
+}
+
+// buffer returns an empty slice. Reusing them halves the memory that the built-in headers take to read.
+func (p *Preprocessor) buffer() (tokens []token.Token) {
+	if last := len(p.spare) - 1; last >= 0 {
+		tokens, p.spare = p.spare[last], p.spare[:last]
+	}
+	return tokens
+}
+
+func (p *Preprocessor) release(buffers ...[]token.Token) {
+	for _, tokens := range buffers {
+		if cap(tokens) > 0 {
+			p.spare = append(p.spare, tokens[:0])
+		}
+	}
 }
 
 // next returns the next token that is not a macro's use.
@@ -73,7 +92,7 @@ func (p *Preprocessor) expandAll(tokens []token.Token) []token.Token {
 	if len(tokens) == 0 {
 		return nil
 	}
-	out := make([]token.Token, 0, len(tokens))
+	out := p.buffer()
 	p.within(tokens, func() {
 		for t := p.next(); t.Kind != token.EOF; t = p.next() {
 			out = append(out, t)
@@ -112,7 +131,9 @@ func (p *Preprocessor) replace(m *macro, name token.Token) bool {
 	if len(tokens) > 0 {
 		tokens[0].Flags = tokens[0].Flags&^token.AfterSpace | name.Flags&token.AfterSpace
 	}
-	p.push(replacement{tokens: tokens, macro: m}, name.Pos)
+	p.release(c.args...)
+	p.release(c.expanded...)
+	p.push(replacement{tokens: tokens, macro: m, buffer: tokens}, name.Pos)
 	return true
 }
 
@@ -130,7 +151,7 @@ type call struct {
 
 func (c *call) readArguments(name token.Token) {
 	m := c.macro
-	var arg []token.Token
+	arg := c.p.buffer()
 	for depth := 0; ; {
 		t := c.p.read()
 		c.p.enabled(&t)
@@ -147,7 +168,7 @@ func (c *call) readArguments(name token.Token) {
 			break
 		}
 		if t.Kind == token.Comma && depth == 0 && (!m.variadic || len(c.args) < len(m.params)-1) {
-			c.args, arg = append(c.args, arg), nil
+			c.args, arg = append(c.args, arg), c.p.buffer()
 		} else {
 			arg = append(arg, t)
 		}
@@ -173,7 +194,7 @@ func (c *call) readArguments(name token.Token) {
 
 // substitute replaces the parameters in body and applies # and ## [cpp.subst].
 func (c *call) substitute(body []token.Token) []token.Token {
-	out := make([]token.Token, 0, len(body)+len(body)/4)
+	out := slices.Grow(c.p.buffer(), len(body))
 	for len(body) > 0 {
 		pasting := body[0].Kind == token.HashHash && len(out) > 0 && len(body) > 1
 		if pasting {

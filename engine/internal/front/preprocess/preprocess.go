@@ -48,14 +48,13 @@ type Preprocessor struct {
 	spent                int // of maxTokens
 
 	// The state of one Run.
-	ctx     context.Context
-	diags   *diag.List
-	errors  int
-	files   []*openFile
-	pending []replacement
-	// The output is gathered in chunks, which spares copying it each time it grows.
+	ctx      context.Context
+	diags    *diag.List
+	errors   int
+	files    []*openFile
+	pending  []replacement
+	spare    [][]token.Token
 	out      []token.Token
-	filled   [][]token.Token
 	verbatim bool // inside #if, where built-in headers see users' macros too
 }
 
@@ -97,6 +96,9 @@ func (p *Preprocessor) DefinedByUser(name string) bool {
 // Undefine removes a user's macro.
 func (p *Preprocessor) Undefine(name string) { delete(p.macros, name) }
 
+// Expect makes room for the next Run to give so many tokens.
+func (p *Preprocessor) Expect(tokens int) { p.out = make([]token.Token, 0, tokens) }
+
 // Run preprocesses file and returns its tokens, which end with EOF. Words have become
 // keywords, and each >> two Greater tokens. Macros stay defined for the next Run.
 // If ctx ends, the tokens are incomplete.
@@ -106,8 +108,8 @@ func (p *Preprocessor) Run(ctx context.Context, file *source.File, diags *diag.L
 		if r := recover(); r != nil && r != (stop{}) {
 			panic(r)
 		}
-		tokens = slices.Concat(append(p.filled, p.out, []token.Token{{Pos: file.At(len(file.Text))}})...)
-		p.filled, p.out = nil, nil
+		tokens = append(p.out, token.Token{Pos: file.At(len(file.Text))})
+		p.spare, p.out = nil, nil
 	}()
 	p.open(file, file.At(0))
 	for len(p.files) > 0 {
@@ -125,8 +127,8 @@ func (p *Preprocessor) Run(ctx context.Context, file *source.File, diags *diag.L
 
 // emit turns a preprocessing token into the parser's.
 func (p *Preprocessor) emit(t token.Token) {
-	if cap(p.out)-len(p.out) < 2 {
-		p.filled, p.out = append(p.filled, p.out), make([]token.Token, 0, min(64+2*cap(p.out), 4096))
+	if len(p.out) == cap(p.out) {
+		p.out = slices.Grow(p.out, len(p.out)) // append would grow a large slice in many small steps
 	}
 	switch t.Kind {
 	case token.Ident:

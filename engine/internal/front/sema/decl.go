@@ -75,6 +75,10 @@ func (c *checker) canWait(d syntax.Decl) string {
 	switch d := d.(type) {
 	case *syntax.Alias:
 		return d.Name
+	case *syntax.UsingDecl:
+		if len(d.Names) == 1 && cl == nil {
+			return d.Names[0].Ident
+		}
 	case *syntax.SimpleDecl:
 		if d.Type == nil || definesType(d) || len(d.Declarators) != 1 || d.Flags&(syntax.Friend|syntax.Virtual) != 0 {
 			return ""

@@ -319,6 +319,9 @@ func (c *checker) callMain(entry *function) {
 		}
 		call.Args = append(call.Args, arg)
 	}
+	if c.main.Sig.Variadic {
+		call.Args = append(call.Args, zeroOf(pos, charPtr))
+	}
 	run := exprStmt(c.callLibrary(pos, []string{"exit"}, call))
 	if c.throws {
 		run = &tree.Try{At: tree.At{Pos: pos}, Body: blockOf(pos, run), Handler: blockOf(pos, exprStmt(c.callRuntime(pos, "terminate")))}

@@ -416,7 +416,9 @@ func (c *checker) destructorOf(t *types.Type, pos source.Pos) *function {
 	if cl == nil || cl.plain {
 		return nil
 	}
-	c.declareSpecialMembers(cl)
+	if c.declareSpecialMembers(cl); cl.destructor == nil {
+		panic(errReported)
+	}
 	if c.settle(cl.destructor); cl.destructor.trivial && !cl.destructor.deleted {
 		return nil
 	}

@@ -135,7 +135,11 @@ func (c *checker) classOrVariableTemplate(head templateHead, d *syntax.SimpleDec
 	t, _ := c.own(home, name.Ident, anyName).(*template)
 	switch {
 	case name.HasArgs:
-		t = c.partialSpecialization(c.primaryTemplate(name), name, head)
+		primary := c.primaryTemplate(name)
+		if primary.kind != kind {
+			panic(c.errorf(name.Pos, "a class and a variable cannot specialise one another"))
+		}
+		t = c.partialSpecialization(primary, name, head)
 	case t == nil || t.kind != kind:
 		t = c.declareTemplate(kind, name.Ident, name.Pos, head)
 		t.marks = marksOf(attrs)

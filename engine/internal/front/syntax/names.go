@@ -37,7 +37,8 @@ const (
 
 type symbol struct {
 	kind    symbolKind
-	vector  bool   // one of OpenCL's vector types
+	vector  bool // one of OpenCL's vector types
+	kernel  bool
 	members *scope // if they are known
 }
 

@@ -133,7 +133,7 @@ func (p *parser) declareDeclarator(d *declarator) {
 		sym.vector = sym.vector || d.Attrs.Find("ext_vector_type") != nil || d.specs.Attrs.Find("ext_vector_type") != nil
 		p.declare(d.Name.Ident, sym)
 	case d.Function() != nil:
-		p.declare(d.Name.Ident, symbol{kind: function})
+		p.declare(d.Name.Ident, symbol{kind: function, kernel: d.specs.Flags&Kernel != 0})
 	default:
 		p.declare(d.Name.Ident, symbol{kind: variable})
 	}

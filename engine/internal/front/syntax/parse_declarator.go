@@ -81,6 +81,9 @@ func (p *parser) declaratorName(d *declarator) {
 	case d.naming == either:
 		d.Name = &Name{Segment: p.segment()}
 	case p.at(token.Ident) && p.peek(1) == token.Less && p.inBlock:
+		if p.previous().Kind == token.Comma {
+			panic(p.errorf(p.previous().Pos, "expected ';', found ','").help("semicolons separate the three parts of a for loop"))
+		}
 		p.next()
 		p.expected("'=' or ';'")
 	default:

@@ -240,8 +240,9 @@ func (p *parser) atLaunchEnd() bool {
 	return p.at(token.Greater) && p.peek(1) == token.Greater && p.peek(2) == token.Greater
 }
 
+const launchForm = "a launch is written kernel<<<blocks, threads>>>(arguments)"
+
 func (p *parser) launch(kernel Expr) *Launch {
-	const form = "a launch is written kernel<<<blocks, threads>>>(arguments)"
 	l, inAngles := &Launch{At: At{kernel.Position()}, Kernel: kernel}, p.inAngles
 	p.seek(p.index + 2)
 	p.inAngles = false
@@ -251,11 +252,11 @@ func (p *parser) launch(kernel Expr) *Launch {
 	p.inAngles = inAngles
 	switch {
 	case !p.atLaunchEnd():
-		panic(p.errorf(l.Pos, "this launch has no closing '>>>'").help(form))
+		panic(p.errorf(l.Pos, "this launch has no closing '>>>'").help(launchForm))
 	case len(l.Config) < 2 || len(l.Config) > 4:
-		panic(p.errorf(l.Pos, "a launch takes two to four values between <<< and >>>, not %d", len(l.Config)).help(form))
+		panic(p.errorf(l.Pos, "a launch takes two to four values between <<< and >>>, not %d", len(l.Config)).help(launchForm))
 	case p.peek(3) != token.LParen:
-		panic(p.errorf(l.Pos, "this launch has no argument list").help(form))
+		panic(p.errorf(l.Pos, "this launch has no argument list").help(launchForm))
 	}
 	p.seek(p.index + 3)
 	l.Args = p.callArguments()

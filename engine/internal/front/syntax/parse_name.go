@@ -205,7 +205,7 @@ func (p *parser) namesType(sym symbol, dependent bool) bool {
 	if sym.kind != unknown {
 		return sym.isType()
 	}
-	if p.at(token.Ident) || p.at(token.Const) {
+	if p.at(token.Ident) || p.at(token.Const) || p.tok.Kind.IsFundamental() {
 		return !p.onNewLine() || p.peek(1) == token.LParen
 	}
 	n := 0

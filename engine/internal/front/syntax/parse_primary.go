@@ -62,6 +62,9 @@ func (p *parser) namedPrimary() Expr {
 	if name.Kind == DecltypeName {
 		return p.construct(at, name.Decltype)
 	}
+	if p.at(token.Shl) && p.peek(1) != token.Less && p.resolve(name).kernel {
+		panic(p.errorf(p.tok.Pos, "a launch needs three angle brackets on each side").help(launchForm))
+	}
 	if !p.at(token.LParen) && !p.at(token.LBrace) {
 		return name
 	}

@@ -33,7 +33,9 @@ var cudaKeywords = sync.OnceValue(func() map[string]Kind {
 		"compl": Tilde, "and_eq": AmpAssign, "or_eq": PipeAssign, "xor_eq": CaretAssign,
 	}
 	for k := Alignas; k < kindCount; k++ {
-		words[k.String()] = k
+		if k < GlobalSpace || k > PrivateSpace {
+			words[k.String()] = k
+		}
 	}
 	return words
 })
@@ -52,6 +54,7 @@ var openCLKeywords = sync.OnceValue(func() map[string]Kind {
 	maps.Copy(words, map[string]Kind{
 		"__kernel": Kernel, "kernel": Kernel, "global": GlobalSpace, "local": LocalSpace,
 		"constant": ConstantSpace, "private": PrivateSpace, "restrict": Restrict,
+		"__global": GlobalSpace, "__local": LocalSpace, "__constant": ConstantSpace, "__private": PrivateSpace,
 	})
 	return words
 })

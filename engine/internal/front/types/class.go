@@ -1,6 +1,11 @@
 package types
 
-import "warpbook/engine/source"
+import (
+	"math"
+	"slices"
+
+	"warpbook/engine/source"
+)
 
 // Class describes a struct, class or union. Its Size is 0 until it has been laid out.
 type Class struct {
@@ -73,10 +78,41 @@ func (c *Class) LayOut(rules LayoutRules) {
 	for _, field := range fields {
 		l.placeField(field)
 	}
+	if !c.Union {
+		narrowUnits(fields)
+	}
 	c.DataSize = AlignUp(l.dataBits, 8) / 8
 	c.Size = AlignUp(max(c.DataSize, l.minSize, 1), c.Align)
 	if rules.POD && c.DataSize > 0 {
 		c.DataSize = c.Size
+	}
+}
+
+// narrowUnits keeps a store to a bit-field off the ordinary fields around it where it can,
+// since another thread may be using those [intro.memory].
+func narrowUnits(fields []*Field) {
+	var start int64
+	for len(fields) > 0 {
+		run, end := fields, int64(math.MaxInt64)
+		next := slices.IndexFunc(fields, func(f *Field) bool { return !f.BitField })
+		if next >= 0 {
+			run, end = fields[:next], fields[next].Offset
+		}
+		for _, f := range run {
+			for f.Offset < start || f.Offset+f.UnitSize > end {
+				half := int(4 * f.UnitSize)
+				if f.UnitSize == 1 || f.BitOffset < half && f.BitOffset+f.Bits > half {
+					break
+				}
+				if f.UnitSize /= 2; f.BitOffset >= half {
+					f.Offset, f.BitOffset = f.Offset+f.UnitSize, f.BitOffset-half
+				}
+			}
+		}
+		if next < 0 {
+			return
+		}
+		start, fields = end+fields[next].Type.Size(), fields[next+1:]
 	}
 }
 
