@@ -45,7 +45,7 @@ func (a *agreement) add(got *profile.Kernel, want corpus.Resources) {
 
 // TestResources gives the figures of docs/registers.md. With -v it lists every build.
 func TestResources(t *testing.T) {
-	for _, folder := range []string{"perf", "frames", "programs", "heldout/perf"} {
+	for _, folder := range []string{"perf", "programs", "heldout/perf", "heldout/registers"} {
 		t.Run(folder, func(t *testing.T) {
 			t.Parallel()
 			var a agreement

@@ -55,7 +55,8 @@ def resources(source, flags):
 
 
 def build(source, folder, builds):
-    run("nvcc", "-std=c++17", NATIVE, "-o", folder / source.stem, source)
+    if folder:
+        run("nvcc", "-std=c++17", NATIVE, "-o", folder / source.stem, source)
     return {flags: resources(source, flags) for flags in builds}
 
 
@@ -84,8 +85,11 @@ def record(program, ptxas, repeats):
     done = run(program, check=False)
     passes = [profile(program, ptxas[NATIVE], [TIME, *METRICS.values()])]
     passes += [profile(program, ptxas[NATIVE], [TIME]) for _ in range(repeats - 1)]
-    answers = {"ptxas": ptxas, "stdout": done.stdout, "exit_code": done.returncode, "launches": [launch(rows) for rows in zip(*passes)]}
-    # One line for each kernel and launch.
+    return {"stdout": done.stdout, "exit_code": done.returncode, "launches": [launch(rows) for rows in zip(*passes)]}
+
+
+def spell(answers):
+    """Gives each kernel and launch one line."""
     return re.sub(r'\{\s+"name".*?\}', lambda row: json.dumps(json.loads(row[0])), json.dumps(answers, indent=1), flags=re.S) + "\n"
 
 
@@ -93,13 +97,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="+", type=Path)
     parser.add_argument("--native-only", action="store_true", help="record ptxas's figures for sm_90 alone")
+    parser.add_argument("--compile-only", action="store_true", help="record only ptxas's figures, which needs no GPU")
     parser.add_argument("--repeats", type=int, default=3, help="how many times to take the median of")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
-        folder = Path(name)
+        folder = None if args.compile_only else Path(name)
         built = list(pool.map(lambda source: build(source, folder, [NATIVE] if args.native_only else BUILDS), args.sources))
         for source, ptxas in zip(args.sources, built):
-            source.with_suffix(".json").write_text(record(folder / source.stem, ptxas, args.repeats))
+            ran = record(folder / source.stem, ptxas, args.repeats) if folder else {}
+            source.with_suffix(".json").write_text(spell({"ptxas": ptxas, **ran}))
             print(source, flush=True)
 
 

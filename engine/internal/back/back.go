@@ -69,6 +69,7 @@ type builder struct {
 func Build(ctx context.Context, m *ir.Module, reports map[*ir.Func]*opt.Report, options Options) (*Code, error) {
 	b := &builder{Options: options, module: m, reports: reports, limits: map[*ir.Func]limit{}, done: map[*ir.Func]*function{}}
 	b.findLimits()
+	b.checkConstants()
 	code := &Code{Funcs: map[*ir.Func]*mir.Func{}, Kernels: map[*ir.Func]*profile.Kernel{}}
 	for _, f := range m.Funcs {
 		if len(f.Blocks) == 0 {

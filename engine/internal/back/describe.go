@@ -38,6 +38,7 @@ func (b *builder) describe(kernel *ir.Func) *profile.Kernel {
 		return cmp.Or(cmp.Compare(a.Pos.FileName(), b.Pos.FileName()), a.Pos.Line()-b.Pos.Line())
 	})
 	b.describeShared(k, reach.Vars)
+	b.checkParams(k)
 	return k
 }
 

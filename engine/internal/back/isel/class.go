@@ -12,6 +12,14 @@ import (
 func (s *selector) findBases() {
 	s.bases = make([]*ir.Var, s.f.IR.NumValues())
 	wide := make([]bool, len(s.bases))
+	for v := range s.f.IR.Values {
+		if v.Op == ir.OpStore {
+			// A pointer goes to memory whole.
+			for _, stored := range v.Args[1:] {
+				wide[stored.ID] = !stored.IsLeaf()
+			}
+		}
+	}
 	for changed := true; changed; {
 		changed = false
 		for v := range s.f.IR.Values {

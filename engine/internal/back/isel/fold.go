@@ -3,6 +3,7 @@ package isel
 import (
 	"slices"
 
+	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/base/ir"
 )
 
@@ -21,6 +22,8 @@ const (
 	multiplyWide         // a*b, or a*b + c, in 64 bits from 32
 	shiftAdd             // (a << k) + c
 	logic                // any function of three inputs, or a comparison and a predicate
+	bitTest              // (a & b) == 0
+	narrowFloat          // arithmetic on halves or bfloats, which the IR does in a wider type
 )
 
 // cover gives a tile to each value that the machine must compute, starting from
@@ -104,6 +107,14 @@ func (s *selector) match(v *ir.Value) *tile {
 		if a, b, ok := widened(v); ok {
 			t.pattern, t.inputs = multiplyWide, []*ir.Value{a, b}
 		}
+	case ir.OpEq, ir.OpNe:
+		if masked, zero := v.Args[0], v.Args[1]; s.absorbs(v, masked, ir.OpAnd) && zero.IsConst() && zero.Bits() == 0 {
+			t.pattern, t.inputs = bitTest, slices.Clone(masked.Args)
+		}
+	case ir.OpToHalf, ir.OpToBFloat:
+		if inputs := narrowInputs(v.Args[0]); inputs != nil && s.Capability >= pascal {
+			t.pattern, t.inputs = narrowFloat, inputs
+		}
 	case ir.OpIndex:
 		if index := v.Args[1]; index.Op == ir.OpSext || index.Op == ir.OpZext && index.Args[0].Type == ir.I32 {
 			t.inputs[1] = index.Args[0]
@@ -148,6 +159,28 @@ func (s *selector) matchSum(v *ir.Value, t *tile) {
 			return
 		}
 	}
+}
+
+// narrowInputs returns the 16-bit floats from which an operation is made, if it has no other inputs.
+func narrowInputs(v *ir.Value) (inputs []*ir.Value) {
+	if step, ok := floating[v.Op]; !ok || step.Pipe != mir.FP32 && v.Op != ir.OpFMin && v.Op != ir.OpFMax {
+		return nil
+	}
+	for _, arg := range v.Args {
+		for arg.Op == ir.OpFloatToFloat || arg.Op == ir.OpFNeg {
+			arg = arg.Args[0]
+		}
+		switch {
+		case arg.IsConst():
+		case arg.Op == ir.OpFromHalf:
+			inputs = append(inputs, arg.Args[0])
+		case arg.Op == ir.OpBitcast && arg.Args[0].Op == ir.OpShl && arg.Args[0].Args[1].IsConst() && arg.Args[0].Args[1].Bits() == 16:
+			inputs = append(inputs, arg.Args[0].Args[0])
+		default:
+			return nil
+		}
+	}
+	return inputs
 }
 
 // widened returns the 32-bit factors of a 64-bit product that has them.

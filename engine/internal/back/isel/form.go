@@ -127,6 +127,10 @@ func (s *selector) priceOnAnyPath(b *mir.Block, v *ir.Value) price {
 		return s.multiply("IMAD", words*words)
 	case t.pattern == logic && v.Type == ir.I1:
 		return single("SETP.LOGIC", mir.ALU, words)
+	case t.pattern == bitTest:
+		return single("LOP3.TEST", mir.ALU, words)
+	case t.pattern == narrowFloat:
+		return single("H"+floating[v.Args[0].Op].Mnemonic, mir.FP32, 1)
 	case t.pattern == shiftAdd:
 		return single("LEA", mir.ALU, words)
 	case v.Op.Is(ir.Access):

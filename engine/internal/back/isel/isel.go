@@ -29,6 +29,7 @@ type Options struct {
 // The generations at which the instruction set changes in ways that matter here.
 const (
 	maxwell devices.Capability = 50
+	pascal  devices.Capability = 60
 	volta   devices.Capability = 70
 	turing  devices.Capability = 75
 	ampere  devices.Capability = 86

@@ -15,6 +15,7 @@ type copyKey struct {
 	value *ir.Value
 	block *mir.Block
 	class mir.Class
+	whole bool
 }
 
 type copyOf struct {
@@ -105,11 +106,13 @@ func (s *selector) copyTo(b *mir.Block, class mir.Class, from mir.Operand, user 
 		b = s.blocks[loop.Preheader().ID]
 		at = len(b.Instrs) - 1
 	}
-	key := copyKey{from.Value, b, class}
+	key := copyKey{from.Value, b, class, user.Value.Op == ir.OpStore && from.Value.Type == ir.Ptr}
 	known, ok := s.copies[key]
 	if !ok || !hoisted && at-known.age > reuseDistance {
 		known.reg = s.f.NewReg(class, s.words(from.Value))
-		known.reg.Base = s.bases[from.Value.ID]
+		if known.reg.Base = s.bases[from.Value.ID]; key.whole {
+			known.reg.Words, known.reg.Base = 2, nil
+		}
 		move := mir.NewMove(known.reg, from, user.Pos)
 		if from.Reg == nil && !isImmediate(from.Value) && s.Capability >= hopper {
 			move.Form = map[mir.Class]mir.Form{mir.General: mir.Single("LDC", mir.Constants, 1), mir.Uniform: mir.Single("ULDC", mir.Scalar, 1)}[class]

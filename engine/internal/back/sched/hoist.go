@@ -11,7 +11,7 @@ import (
 
 // How many cycles ahead of its turn an instruction may run.
 const (
-	farReach   = 400 // a load from global memory
+	farReach   = 250 // a load from global memory
 	localReach = 400
 	nearReach  = 48 // from shared or constant memory
 	slowReach  = 24 // the special function unit
@@ -29,7 +29,7 @@ const (
 // The longest chain runs ahead of work that is criticalLead cycles less urgent.
 const (
 	criticalWindow = 32
-	criticalLead   = 4
+	criticalLead   = 8
 	criticalWait   = 2
 	// longestLink caps what one load adds to a chain.
 	longestLink = 28
