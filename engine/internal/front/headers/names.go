@@ -92,7 +92,7 @@ var unsupported = []struct {
 	{"the Windows API", []string{"[wW]indows.h", "conio.h"}},
 	{"host vector intrinsics", []string{"*intrin.h", "arm_neon.h"}},
 	{"this part of the C++ library", []string{
-		"any", "charconv", "codecvt", "filesystem", "format", "forward_list", "locale", "ranges", "regex", "span", "streambuf", "system_error", "typeindex", "valarray",
+		"any", "charconv", "codecvt", "filesystem", "format", "forward_list", "locale", "ranges", "regex", "span", "streambuf", "system_error", "typeindex",
 	}},
 	{"this part of the C library", []string{"cfenv", "fenv.h", "csetjmp", "setjmp.h", "csignal", "signal.h", "cwchar", "wchar.h", "clocale", "locale.h", "complex.h"}},
 	{"this part of POSIX", []string{"sys/*.h", "dirent.h", "dlfcn.h", "sched.h", "semaphore.h"}},

@@ -52,8 +52,8 @@ func (c *checker) variableDecl(spec *syntax.Specifiers, d *syntax.Declarator, ba
 	}
 	t, init := c.variableType(spec, d, base)
 	v := c.newVariable(spec, d, t, dc)
-	v = c.bindVariable(v, d)
-	if v.Extern && d.Init == nil {
+	onlyDeclares := v.Extern
+	if v = c.bindVariable(v, d); onlyDeclares {
 		if v.Storage == tree.Shared {
 			c.emitStaticDecl(v)
 		}
@@ -172,6 +172,11 @@ func (c *checker) bindVariable(v *variable, d *syntax.Declarator) *variable {
 		target = home.namespace()
 	}
 	old, _ := c.own(target, v.Name, anyName).(*variable)
+	if old == nil && v.Extern && target == c.global { // it may declare the library's variable again
+		if old, _ = c.own(c.system, v.Name, anyName).(*variable); old != nil && !old.Inline {
+			old = nil
+		}
+	}
 	switch {
 	case old != nil && old.Storage != tree.Automatic && (old.Extern || v.Extern || d.Name.Qualified()):
 		c.mergeVariable(old, v)

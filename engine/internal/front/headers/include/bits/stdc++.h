@@ -21,5 +21,6 @@
 #include <thread>
 #include <tuple>
 #include <unordered_map>
+#include <valarray>
 #include <variant>
 #include <vector>
