@@ -13,11 +13,17 @@ func approximation(op ir.Operation, _ ir.Type) Func {
 	case ir.OpRcp:
 		return func(a, _, _ uint64) uint64 { return Bits32(1 / F32(a)) }
 	case ir.OpRsqrt:
-		return viaDouble(op.Type, func(x, _ float64) float64 { return 1 / math.Sqrt(x) })
-	case ir.OpExp2, ir.OpLog2, ir.OpSin, ir.OpCos, ir.OpTanh:
-		return viaDouble(op.Type, library[op.Op.String()])
-	case ir.OpMath:
-		return viaDouble(op.Type, library[ir.MathFuncs[op.Imm]])
+		if op.Type == ir.F32 {
+			return func(a, _, _ uint64) uint64 { return Bits32(1 / float32(math.Sqrt(widen32(a)))) }
+		}
+		return func(a, _, _ uint64) uint64 { return Bits64(1 / math.Sqrt(F64(a))) }
+	case ir.OpExp2, ir.OpLog2, ir.OpSin, ir.OpCos, ir.OpTanh, ir.OpMath:
+		name := specialName(op)
+		plain := viaDouble(op.Type, library[name])
+		if formula := FormulaFor(op); formula != nil {
+			return formula.function(op.Type, argumentsOf(name), plain)
+		}
+		return plain
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ type Func func(a, b, c uint64) uint64
 // For returns the function of an Arithmetic operation. The operand type is that
 // of its last argument.
 func For(op ir.Operation, operand ir.Type) Func {
-	for _, family := range families {
-		if f := family(op, operand); f != nil {
+	for _, define := range [...]family{integer, bitwise, comparison, approximation, floating, conversion} {
+		if f := define(op, operand); f != nil {
 			if op.Has(ir.Flush) {
 				return flushing(f, operand, op.Type)
 			}
@@ -27,10 +27,8 @@ func For(op ir.Operation, operand ir.Type) Func {
 // Of returns the function of an Arithmetic value.
 func Of(v *ir.Value) Func { return For(v.Operation, v.Args[len(v.Args)-1].Type) }
 
-// Each family returns nil for an operation that is not its own.
-var families = []func(op ir.Operation, operand ir.Type) Func{
-	integer, bitwise, comparison, approximation, floating, conversion,
-}
+// A family returns nil for an operation that is not its own.
+type family func(op ir.Operation, operand ir.Type) Func
 
 // Bit returns the I1 value of b.
 func Bit(b bool) uint64 {

@@ -48,7 +48,8 @@ type warp struct {
 // fit readies a block's state for the worker's launch.
 func (w *Worker) fit(b *block) {
 	if size := int(alignUp(w.SharedBytes, widestAccess)); size != len(b.Shared.Data) {
-		b.Shared = memory.Contents{Data: make([]byte, size)}
+		// Generated code reads a word where it wants a byte.
+		b.Shared = memory.Contents{Data: make([]byte, size, size+wordBytes)}
 	}
 	for len(b.warps) < len(w.Threads) {
 		b.warps = append(b.warps, &warp{number: len(b.warps)})

@@ -15,9 +15,9 @@ import (
 	"warpbook/engine/internal/run/memory"
 )
 
-// funcSpacing is the distance between functions' addresses. It is even, as
+// FuncSpacing is the distance between functions' addresses. It is even, as
 // pointers to members need.
-const funcSpacing = 16
+const FuncSpacing = 16
 
 // Image gives an address to each function and variable of a module.
 type Image struct {
@@ -47,16 +47,16 @@ func (im *Image) FuncAddress(f *ir.Func) uint64 {
 	if !ok {
 		return 0
 	}
-	return im.code.Base() + uint64(i)*funcSpacing
+	return im.code.Base() + uint64(i)*FuncSpacing
 }
 
 // Func returns the function at an address, or nil.
 func (im *Image) Func(address uint64) *ir.Func {
 	offset := address - im.code.Base()
-	if offset%funcSpacing != 0 || offset/funcSpacing >= uint64(len(im.Module.Funcs)) {
+	if offset%FuncSpacing != 0 || offset/FuncSpacing >= uint64(len(im.Module.Funcs)) {
 		return nil
 	}
-	return im.Module.Funcs[offset/funcSpacing]
+	return im.Module.Funcs[offset/FuncSpacing]
 }
 
 // Leaf returns the bits of a leaf that is neither a parameter nor a local's address.

@@ -84,3 +84,6 @@ func stakeOf(use analysis.Use, ofUser stake, variadic map[*ir.Value]bool) stake 
 	}
 	return decisive
 }
+
+// Judged reports whether a read of f's is a mistake if it finds an unset value.
+func (h *Host) Judged(f *ir.Func, read *ir.Value) bool { return h.routine(f).find(read).judged }

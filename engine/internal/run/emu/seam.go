@@ -52,6 +52,9 @@ func (w *Worker) Step(warp int, v *ir.Value, mask uint32, args, results []trace.
 	return s.state == ready
 }
 
+// Halted reports whether the current block has failed.
+func (w *Worker) Halted() bool { return w.halted }
+
 // stage makes the stepper the running strand, at v.
 func (w *Worker) stage(warp int, v *ir.Value, mask uint32) (*strand, *instr) {
 	st := &w.stepper

@@ -207,6 +207,13 @@ func (w *Worker) Run() {
 	w.proceed()
 }
 
+// RunAll runs blocks until the launch has none left for this worker.
+func (w *Worker) RunAll() {
+	for w.Next() {
+		w.Run()
+	}
+}
+
 // proceed gives the current block a turn, and parks it if it has not then ended.
 func (w *Worker) proceed() {
 	if w.wrote = false; w.turn() {

@@ -121,6 +121,9 @@ func (c *Contents) Vouch(offset, n int64) {
 	}
 }
 
+// AnyVouched reports whether Doubt may have anything to take back.
+func (c *Contents) AnyVouched() bool { return c.vouched.Load() != nil }
+
 // Doubt takes back Vouch.
 func (c *Contents) Doubt(offset, n int64) {
 	if bits := c.vouched.Load(); bits != nil {

@@ -124,6 +124,9 @@ func (a *allocator) step(in *Instr) {
 	}
 	switch {
 	case in.Op == Bind:
+		if a.states[in.Label] == nil {
+			a.states[in.Label] = &state{}
+		}
 		a.adopt(a.states[in.Label])
 		a.reachable = true
 		a.target.Emit(in, Place{}, nil)
@@ -333,15 +336,12 @@ func (a *allocator) release(r Reg) {
 	}
 }
 
-// adopt makes s, or else empty registers, the current state.
+// adopt makes s the current state.
 func (a *allocator) adopt(s *state) {
 	for _, r := range a.held {
 		a.number[r] = 0
 	}
-	a.state = state{}
-	if s != nil {
-		a.state = *s
-	}
+	a.state = *s
 	for n, r := range a.held {
 		if r != 0 {
 			a.number[r] = uint8(n + 1)

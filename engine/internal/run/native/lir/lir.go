@@ -257,7 +257,7 @@ func (f *Func) BranchImm(cond Cond, size int, a Reg, imm int64, l Label) {
 
 // Keep makes r readable until here.
 func (f *Func) Keep(r Reg) {
-	if !f.regs[r].fixed {
+	if r > Context && !f.regs[r].fixed {
 		f.Emit(Instr{Op: Keep, Args: [3]Reg{r}})
 	}
 }

@@ -176,9 +176,6 @@ func (t *Target) multiplyAdd(o *operands) {
 	}
 	switch {
 	case o.c.is(o.dst) || !a.is(o.dst):
-		if a.memory {
-			a, b = b, a
-		}
 		t.moveVector(o.dst, o.c)
 		t.vex(fma(order231), ymm, o.dst, a.base, b)
 	case b.memory:

@@ -1,0 +1,406 @@
+package translate
+
+import (
+	"slices"
+
+	"warpbook/engine/internal/base/analysis"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/native/lir"
+	"warpbook/engine/internal/run/native/shape"
+)
+
+// Blocks are laid out in the order in which a warp prefers them. Lanes that cannot
+// run their next block at once are parked: their bits are put in a word of the
+// frame, and their values merged into its phis. Control then goes to the first
+// place where lanes may be parked, which picks them up, or passes on if there are none.
+
+// place is the code of one shape.Place.
+type place struct {
+	label lir.Label
+	// parked is the word for the lanes that wait here. There is none where all lanes
+	// meet, since they are then known.
+	parked *lir.Mem
+	// mask holds the lanes that come straight here.
+	mask    num
+	arrived bool
+	// leaves marks a kernel's block that does nothing but return.
+	leaves bool
+
+	// These are for a loop's header. turns counts those of a loop that may be a spin.
+	top   lir.Label
+	turns lir.Reg
+}
+
+// function translates the body of an activation, and returns its result.
+func (t *translator) function(a *activation) *form {
+	t.frame = a
+	t.prepare(a)
+	a.places[0].mask = t.mask
+	var open []*analysis.Loop
+	for i, b := range a.Order {
+		t.enter(i)
+		if l := a.Headed(b); l != nil {
+			t.beginLoop(i, l)
+			open = append(open, l)
+		}
+		t.countRun(i)
+		t.body(i, b)
+		for len(open) > 0 && !open[len(open)-1].Contains(a.blockAt(i+1)) {
+			t.EndLoop()
+			open = open[:len(open)-1]
+		}
+	}
+	t.Bind(a.places[len(a.Order)].label)
+	if a.entered.reg != 0 {
+		t.Keep(a.entered.reg)
+	}
+	t.frame, t.value, t.mask = a.caller, a.call, a.entered
+	return a.result
+}
+
+// blockAt returns the block at a place, or nil for the return.
+func (a *activation) blockAt(i int) *ir.Block {
+	if i == len(a.Order) {
+		return nil
+	}
+	return a.Order[i]
+}
+
+func (t *translator) prepare(a *activation) {
+	a.places = make([]place, len(a.Places))
+	for i := range a.places {
+		p, b := &a.places[i], a.blockAt(i)
+		p.label = t.NewLabel()
+		if b == nil {
+			break
+		}
+		p.leaves = a.caller == nil && t.launch != nil && t.meets() && !t.launch.AllMustMeet && b.Values[0].Op == ir.OpReturn
+		if a.Places[i].Waits && (p.leaves || !a.Places[i].Converged()) {
+			p.parked = new(t.Reserve(wordBytes))
+		}
+		for _, phi := range b.Phis() {
+			a.entries[phi.ID] = t.newVariable(phi.Type, a.Of(phi), t.registersFor(i))
+			a.entries[phi.ID].raw = phi.Type == ir.F32 && !a.exacting[phi.ID]
+			a.forms[phi.ID] = a.entries[phi.ID]
+		}
+		if l := a.Keeper(b); l != nil {
+			for _, v := range b.Values {
+				if slices.ContainsFunc(a.uses.Of(v), func(use analysis.Use) bool { return !l.Contains(use.Block()) }) {
+					a.escaping[l] = append(a.escaping[l], v)
+				}
+			}
+		}
+	}
+	if a.Func.Result != ir.Void {
+		a.result = t.newVariable(a.Func.Result, a.Result, t.registersFor(len(a.Order)))
+	}
+	if a.caller != nil {
+		a.caller.forms[a.call.ID] = a.result
+	}
+}
+
+func (t *translator) registersFor(i int) func(lir.Class) lir.Reg {
+	if b := t.frame.blockAt(i); t.frame.Places[i].Waits || b != nil && t.frame.Tangled(b) {
+		return t.NewMerged
+	}
+	return t.NewReg
+}
+
+// enter binds a place, and finds the lanes that are to run it.
+func (t *translator) enter(i int) {
+	a := t.frame
+	p, others := &a.places[i], a.Places[i].Others
+	t.Bind(p.label)
+	switch {
+	case p.parked != nil:
+		t.mask = t.load(wordBytes, *p.parked)
+		next := len(a.Order)
+		if len(others) > 0 {
+			next = others[0]
+		}
+		t.branch(lir.Eq, wordBytes, t.mask, fixed(0), a.places[next].label)
+		t.WriteImm(wordBytes, *p.parked, 0)
+	case len(others) == 0:
+		t.mask = a.entered
+	default:
+		t.mask = p.mask
+	}
+}
+
+// patience is how many turns a loop that polls memory may take before Go looks for a spin.
+const patience = 64
+
+func (t *translator) beginLoop(i int, l *analysis.Loop) {
+	a := t.frame
+	p, tangled := &a.places[i], a.Tangled(l.Header)
+	var carried []lir.Copy
+	for _, phi := range l.Header.Phis() {
+		if entry := a.entries[phi.ID]; !tangled {
+			a.forms[phi.ID] = t.newVariable(phi.Type, entry.Shape, t.NewReg)
+			a.forms[phi.ID].raw = entry.raw
+			carried = append(carried, t.copies(a.forms[phi.ID], entry)...)
+		}
+	}
+	if a.carriesMask(l) {
+		p.mask = held(t.NewReg(lir.Scalar))
+		carried = append(carried, lir.Copy{To: p.mask.reg, From: t.reg(t.mask)})
+		t.mask = p.mask
+	}
+	if t.launch != nil && polls(a.Forest, l) {
+		p.turns = t.NewReg(lir.Scalar)
+		carried = append(carried, lir.Copy{To: p.turns, From: t.Int(0)})
+	}
+	p.top, t.value = t.NewLabel(), l.Header.Values[len(l.Header.Phis())]
+	t.BeginLoop(p.top, tangled, carried...)
+	length := 0
+	for _, b := range l.Blocks {
+		length += len(b.Values)
+	}
+	t.burn(length)
+	if p.turns != 0 {
+		t.exitIf(lir.GeU, wordBytes, held(p.turns), fixed(patience), Spin)
+	}
+}
+
+// carriesMask reports whether the lanes at a loop's header may be others than those that entered by it.
+func (a *activation) carriesMask(l *analysis.Loop) bool {
+	return a.Keeper(l.Header) == l || l.Irreducible && !a.Places[a.Forest.Index(l.Header)].Converged()
+}
+
+func (t *translator) burn(fuel int) {
+	t.aside(func(l lir.Label) { t.Emit(lir.Instr{Op: lir.Burn, Imm: int64(fuel), Label: l}) }, func(lir.Label) { t.exit(Refuel) })
+}
+
+func (t *translator) body(i int, b *ir.Block) {
+	a, end := t.frame, b.Terminator()
+	values := b.Values[len(b.Phis()) : len(b.Values)-1]
+	var test *ir.Value
+	if n := len(values) - 1; n >= 0 && end.Op == ir.OpBranch && end.Args[0] == values[n] && t.fuses(values[n]) && !a.Places[i].Diverges {
+		test, values = values[n], values[:n]
+	}
+	for _, v := range values {
+		t.operation(v)
+	}
+	t.value = end
+	switch targets := a.Targets(i); {
+	case end.Op == ir.OpUnreachable:
+		t.exit(Step)
+		t.Jump(a.places[len(a.Order)].label)
+	case a.Places[i].Diverges:
+		t.diverge(i, targets)
+	case end.Op == ir.OpBranch:
+		t.choose(i, targets, test)
+	default:
+		t.follow(i, targets[0])
+	}
+}
+
+// fuses reports whether a comparison can be made by the branch that uses it.
+func (t *translator) fuses(v *ir.Value) bool {
+	return v.Op >= ir.OpEq && v.Op <= ir.OpLeU && len(t.frame.uses.Of(v)) == 1 && t.frame.Of(v).Uniform()
+}
+
+// choose ends a block at which all lanes go the same way.
+func (t *translator) choose(i int, targets []int, test *ir.Value) {
+	cond, size, x, y := lir.Ne, wordBytes, num{}, num{}
+	if test == nil {
+		x = t.arg(0).scalars[0]
+	} else {
+		operand := func(i int) num { return t.absolute(t.frame.seen(test.Args[i], test.Block)).scalars[0] }
+		cond, size, x, y = conditions[test.Op], sizeOf(test.Args[0].Type), operand(0), operand(1)
+	}
+	away, on := targets[0], targets[1]
+	if away <= i || away == i+1 && on > i {
+		away, on, cond = on, away, cond.Not()
+	}
+	if t.bare(i, away) {
+		t.arrive(away, t.mask)
+		t.branch(cond, size, x, y, t.frame.places[away].label)
+		t.follow(i, on)
+		return
+	}
+	edge := t.NewLabel()
+	t.branch(cond, size, x, y, edge)
+	t.follow(i, on)
+	t.Bind(edge)
+	t.follow(i, away)
+}
+
+// bare reports whether an edge that all lanes take needs no code of its own.
+func (t *translator) bare(from, to int) bool {
+	a := t.frame
+	return to > from && a.Places[from].Direct(to) && a.places[to].parked == nil && !t.carries(from, to) &&
+		(a.Places[to].Converged() || a.Places[to].Entries == 1)
+}
+
+// carries reports whether lanes take any values along an edge.
+func (t *translator) carries(from, to int) bool {
+	a := t.frame
+	target := a.blockAt(to)
+	for l := a.Forest.Of(a.Order[from]); l != nil && !l.Contains(target); l = l.Parent {
+		if len(a.escaping[l]) > 0 {
+			return true
+		}
+	}
+	return target == nil && a.result != nil || target != nil && len(target.Phis()) > 0
+}
+
+// follow takes all the running lanes along an edge.
+func (t *translator) follow(from, to int) {
+	a := t.frame
+	if to <= from {
+		t.loopBack(from, to, t.mask)
+		return
+	}
+	t.carry(from, to, t.mask)
+	t.arrive(to, t.mask)
+	if !a.Places[from].Direct(to) {
+		to = a.Places[from].Others[0]
+	}
+	t.Jump(a.places[to].label)
+}
+
+// arrive records that some lanes are to run a place.
+func (t *translator) arrive(to int, mask num) {
+	p, known := &t.frame.places[to], &t.frame.Places[to]
+	switch {
+	case p.parked != nil:
+		t.Combine(lir.Or, wordBytes, *p.parked, t.reg(mask))
+	case known.Converged():
+	case known.Entries == 1:
+		p.mask = mask
+	default:
+		if !p.arrived {
+			p.mask = held(t.NewReg(lir.Scalar))
+		}
+		t.Assign(p.mask.reg, t.reg(mask))
+	}
+	p.arrived = true
+}
+
+// diverge ends a block at which lanes may go both ways.
+func (t *translator) diverge(i int, targets []int) {
+	a := t.frame
+	taken := t.among(t.arg(0))
+	masks := []num{taken, t.calc(lir.Xor, wordBytes, taken, t.mask)}
+	if targets[1] < targets[0] {
+		slices.Reverse(targets)
+		slices.Reverse(masks)
+	}
+	unless := func(mask num, body func()) {
+		skip := t.NewLabel()
+		t.branch(lir.Eq, wordBytes, mask, fixed(0), skip)
+		body()
+		t.Bind(skip)
+	}
+	park := func(edge int) {
+		if t.carries(i, targets[edge]) {
+			unless(masks[edge], func() { t.carry(i, targets[edge], masks[edge]) })
+		}
+		t.arrive(targets[edge], masks[edge])
+	}
+	switch {
+	case targets[1] <= i:
+		unless(masks[0], func() {
+			park(1)
+			t.loopBack(i, targets[0], masks[0])
+		})
+		t.loopBack(i, targets[1], masks[1])
+		return
+	case targets[0] <= i:
+		park(1)
+		unless(masks[0], func() { t.loopBack(i, targets[0], masks[0]) })
+		targets = targets[1:]
+	default:
+		park(1)
+		park(0)
+	}
+	next := targets[0]
+	if !a.Places[i].Direct(next) {
+		next = a.Places[i].Others[0]
+	}
+	t.Jump(a.places[next].label)
+}
+
+// carry takes the values of some lanes along an edge: out of the loops that it
+// leaves, and into the phis or the result at its end.
+func (t *translator) carry(from, to int, mask num) {
+	a, moving := t.frame, &lanes{num: mask}
+	source, target := a.Order[from], a.blockAt(to)
+	// Lanes may already be waiting with values of their own, unless these are the first that can.
+	shared := a.Places[to].Waits && a.places[to].arrived || a.Tangled(source) || target != nil && a.Tangled(target)
+	for l := a.Forest.Of(source); l != nil && !l.Contains(target); l = l.Parent {
+		shared = shared || a.Keeper(l.Header) == l
+		for _, v := range a.escaping[l] {
+			if a.Forest.Index(v.Block) <= from {
+				t.keepLanes(v, moving)
+			}
+		}
+	}
+	var together []lir.Copy
+	pass := func(variable *form, v *ir.Value) {
+		switch value := a.seen(v, source); {
+		case to <= from:
+			together = append(together, t.merged(variable, value, moving)...)
+		case shared:
+			t.assign(t.merged(variable, value, moving))
+		default:
+			t.assign(t.copies(variable, value))
+		}
+	}
+	if target == nil && a.result != nil {
+		pass(a.result, source.Terminator().Args[0])
+	} else if target != nil {
+		edge := slices.Index(target.Preds, source)
+		for _, phi := range target.Phis() {
+			pass(a.entries[phi.ID], phi.Args[edge])
+		}
+	}
+	t.assign(together)
+}
+
+func (t *translator) keepLanes(v *ir.Value, leaving *lanes) {
+	a := t.frame
+	value := a.forms[v.ID]
+	twin := func(f *form) *form {
+		variable := t.newVariable(f.t, f.Varying(), t.NewMerged)
+		variable.raw = f.raw
+		return variable
+	}
+	if a.kept[v.ID] == nil && value.elements == nil {
+		a.kept[v.ID] = twin(value)
+	} else if a.kept[v.ID] == nil {
+		a.kept[v.ID] = &form{Shape: shape.Shape{Varies: true}, t: v.Type}
+		for _, element := range value.elements {
+			a.kept[v.ID].elements = append(a.kept[v.ID].elements, twin(element))
+		}
+	}
+	if value.elements == nil {
+		t.assign(t.merged(a.kept[v.ID], value, leaving))
+	}
+	for e, element := range value.elements {
+		t.assign(t.merged(a.kept[v.ID].elements[e], element, leaving))
+	}
+}
+
+// loopBack takes some lanes round a loop again.
+func (t *translator) loopBack(from, to int, mask num) {
+	a := t.frame
+	p, source, header := &a.places[to], a.Order[from], a.Order[to]
+	var copies []lir.Copy
+	if a.Tangled(header) {
+		t.carry(from, to, mask)
+	} else {
+		edge := slices.Index(header.Preds, source)
+		for _, phi := range header.Phis() {
+			copies = append(copies, t.copies(a.forms[phi.ID], a.seen(phi.Args[edge], source))...)
+		}
+	}
+	if a.carriesMask(a.Headed(header)) {
+		copies = append(copies, lir.Copy{To: p.mask.reg, From: t.reg(mask)})
+	}
+	if p.turns != 0 {
+		copies = append(copies, lir.Copy{To: p.turns, From: t.OpImm(lir.Add, wordBytes, p.turns, 1)})
+	}
+	t.Jump(p.top, copies...)
+}

@@ -1,0 +1,321 @@
+package translate
+
+import (
+	"slices"
+	"unsafe"
+
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/emu"
+	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/internal/run/native/lir"
+	"warpbook/engine/internal/run/native/shape"
+	"warpbook/engine/internal/run/trace"
+)
+
+// ParamAlign is the alignment that Options.Aligned promises.
+const ParamAlign = 16
+
+// Options say what a kernel's code may assume.
+type Options struct {
+	// Aligned says that every pointer parameter is.
+	Aligned bool
+	// Distrusts tells of a widening at which lanes have been seen to wrap round.
+	Distrusts func(*ir.Value) bool
+}
+
+const (
+	// inlineBudget bounds the values that calls may add to a kernel.
+	inlineBudget = 200_000
+	// terseSites is the number of accesses from which a kernel counts as huge.
+	terseSites = 1000
+)
+
+// Kernel translates a kernel for launches like the one given: with the same shape
+// of block, the same checks and the same sites logged.
+func Kernel(l *emu.Launch, options Options, unit *lir.Unit, target lir.Target) *Program {
+	p, block := newProgram(unit), shape.NewBlock(l.Block)
+	p.Start, p.Release, p.Runs = unit.NewLabel(), unit.NewLabel(), map[int]Cell{}
+	t := p.newTranslator(block, int(unsafe.Sizeof(warp)))
+	t.launch, t.boundsOnly, t.terse = l, l.BoundsOnly, len(l.Sites.All) > terseSites
+	t.shared, t.local = t.Cell(inContext(&context.Shared)), t.Cell(inWarp(&warp.Local))
+	args, shapes := t.parameters(options.Aligned)
+	analysis := &shape.Program{
+		Block: block, Leaf: t.deviceLeaves(), Distrusts: options.Distrusts, Budget: inlineBudget,
+		HasLocals: slices.ContainsFunc(l.Routines, func(r *emu.Routine) bool {
+			return slices.ContainsFunc(r.Locals, func(w emu.Window) bool { return !w.Var.Spill })
+		}),
+	}
+	t.warp(analysis.Analyse(l.Kernel.Func, shapes), args)
+	p.FrameBytes = t.assemble(target, 1)
+
+	first := len(p.Sites)
+	t = p.newTranslator(block, int(unsafe.Sizeof(warp)))
+	t.launch, t.boundsOnly = l, l.BoundsOnly
+	t.release()
+	p.FrameBytes = max(p.FrameBytes, t.assemble(target, first))
+	return p
+}
+
+func (t *translator) parameters(aligned bool) (args []*form, shapes []shape.Shape) {
+	for _, param := range t.launch.Kernel.Func.Params {
+		cell, typ := t.program.newCells(1), param.Value.Type
+		f := uniform(typ, t.cell(cell.mem()))
+		switch {
+		case typ.IsFloat():
+			cell = t.program.newVectorCell()
+			f = uniformFloat(typ, t.VectorCell(cell.mem()))
+		case typ == ir.Ptr:
+			if f.Space = ir.Global; param.Space == ir.Shared {
+				f.Space = ir.Shared
+			}
+			if f.Window = t.newView(&View{Param: param.Value}, f.Space); aligned {
+				f.Known = 4
+			}
+		}
+		t.program.Params = append(t.program.Params, cell)
+		args, shapes = append(args, f), append(shapes, f.Shape)
+	}
+	return args, shapes
+}
+
+func (p *Program) newVectorCell() Cell {
+	p.ContextBytes = (p.ContextBytes + lir.MaxVectorBytes - 1) &^ (lir.MaxVectorBytes - 1)
+	return p.newCells(lir.MaxVectorBytes / 8)
+}
+
+// deviceLeaves returns the function that gives a leaf its shape, and a variable its window.
+func (t *translator) deviceLeaves() func(*shape.Frame, *ir.Value) shape.Shape {
+	type key struct {
+		address uint64
+		local   *shape.Frame
+	}
+	known := map[key]shape.Window{}
+	return func(f *shape.Frame, v *ir.Value) shape.Shape {
+		if v.Op != ir.OpAddr {
+			return shape.Const(v.Type, t.launch.Leaf(v))
+		}
+		k, place := key{address: t.launch.Leaf(v)}, emu.Window{Var: v.Var}
+		id, _ := memory.Split(k.address)
+		switch v.Var.Space {
+		case ir.Local:
+			id, place = t.localWindow(f, slices.Index(f.Func.Locals, v.Var))
+			k = key{id.Base(), f}
+		case ir.Shared:
+			place = t.launch.SharedWindows[id-memory.FirstShared]
+		}
+		if known[k] == 0 && (v.Var.Dynamic || v.Var.Space != ir.Local && v.Var.Space != ir.Shared) {
+			known[k] = t.newView(&View{Address: k.address}, v.Var.Space)
+		} else if known[k] == 0 {
+			w := &window{space: v.Var.Space, base: fixed(int64(k.address)), data: lir.At(t.shared, int(place.Offset)), readable: place.Size, writable: place.Size}
+			if w.space == ir.Local {
+				w.data = lir.At(t.local, int(trace.LocalAddress(place.Offset, 0)))
+			}
+			known[k] = t.newWindow(w)
+		}
+		s := shape.Const(ir.Ptr, 0)
+		s.Space, s.Window = v.Var.Space, known[k]
+		return s
+	}
+}
+
+// localWindow returns the ID of a frame's local, and its place in a thread's local memory.
+func (t *translator) localWindow(f *shape.Frame, i int) (memory.ID, emu.Window) {
+	id, place := memory.FirstLocal+memory.ID(i), t.launch.Routine(f.Func).Locals[i]
+	for f = f.Caller; f != nil; f = f.Caller {
+		r := t.launch.Routine(f.Func)
+		id, place.Offset = id+memory.ID(len(r.Locals)), place.Offset+r.FrameBytes
+	}
+	return id, place
+}
+
+// warp emits the code of a warp, which runs one block after another as a coroutine.
+func (t *translator) warp(frame *shape.Frame, args []*form) {
+	t.Bind(t.program.Start)
+	if t.mask = fixed(1<<t.block.Lanes - 1); t.block.Threads%t.block.Lanes != 0 {
+		t.mask = t.cell(inWarp(&warp.Lanes))
+	}
+	if t.meets() {
+		t.store(8, inWarp(&warp.Alive), t.mask)
+	}
+	t.call(frame, args)
+	t.WriteImm(8, inWarp(&warp.Site), 0)
+	idle := t.NewLabel()
+	t.Jump(idle)
+	t.Bind(idle)
+	if t.launch.AllMustMeet {
+		t.WriteImm(8, inContext(&context.allBarriers), 0)
+	}
+	t.switchTo(inWarp(&warp.Next))
+	t.BranchImm(lir.Eq, 8, t.Cell(inContext(&context.Fresh)), 0, idle)
+	t.Jump(t.program.Start)
+}
+
+func (t *translator) switchTo(frame lir.Mem) {
+	t.Emit(lir.Instr{Op: lir.Switch, Args: [3]lir.Reg{t.Read(lir.Load, 8, frame)}})
+}
+
+// release emits the coroutine that runs after the last warp, and starts the first.
+func (t *translator) release() {
+	round, ended := t.NewLabel(), t.NewLabel()
+	t.Bind(t.program.Release)
+	t.WriteImm(8, inContext(&context.Fresh), 1)
+	t.Bind(round)
+	t.WriteImm(8, inContext(&context.anyBarrier), 0)
+	t.WriteImm(8, inContext(&context.allBarriers), -1)
+	t.WriteImm(8, inContext(&context.counted), 0)
+	t.switchTo(inContext(&context.FirstWarp))
+	t.WriteImm(8, inContext(&context.Fresh), 0)
+	arrived := t.load(8, inContext(&context.anyBarrier))
+	t.branch(lir.Eq, 8, arrived, fixed(0), ended)
+	t.exitIf(lir.Ne, 8, arrived, t.load(8, inContext(&context.allBarriers)), Disagree)
+	t.store(8, inContext(&context.BarrierCount), t.load(8, inContext(&context.counted)))
+	t.logMeeting(trace.Barrier)
+	t.Jump(round)
+	t.Bind(ended)
+	t.Emit(lir.Instr{Op: lir.Exit})
+	t.Jump(t.program.Release)
+}
+
+// call translates a device function in line.
+func (t *translator) call(frame *shape.Frame, args []*form) *form {
+	a := t.activate(frame, args)
+	t.frame = a
+	for i, local := range frame.Func.Locals {
+		if !local.Spill && a.early[local] == nil {
+			t.unsetLocal(i)
+		}
+	}
+	return t.function(a)
+}
+
+// declaredEarly returns the declarations, in the first block, of variables that nothing has used before.
+func (a *activation) declaredEarly() map[*ir.Var]*ir.Value {
+	early, used := map[*ir.Var]*ir.Value{}, map[*ir.Var]bool{}
+	for _, v := range a.Order[0].Values {
+		if v.Op == ir.OpDeclare && !used[v.Var] {
+			early[v.Var], used[v.Var] = v, true
+		}
+		for _, arg := range v.Args {
+			if arg.Op == ir.OpAddr {
+				used[arg.Var] = true
+			}
+		}
+	}
+	return early
+}
+
+// unsetLocal fills the running lanes' bytes of a variable with the pattern.
+func (t *translator) unsetLocal(i int) {
+	_, place := t.localWindow(t.frame.Frame, i)
+	start, rows := int(trace.LocalAddress(place.Offset, 0)), (place.Size+wordBytes-1)/wordBytes
+	pattern, moving := t.spread(wordBytes, fixed(memory.PatternWord)), &lanes{num: t.mask}
+	if rows == 0 {
+		return
+	}
+	t.aside(func(l lir.Label) { t.BranchImm(lir.Ne, 8, t.Cell(inWarp(&warp.Vouched)), 0, l) }, func(lir.Label) {
+		value := t.value
+		t.value = nil
+		t.exit(Doubt).Local, t.value = place, value
+	})
+	if !t.full() {
+		t.maskOf(moving, wordBytes)
+	}
+	row, top, done := t.NewReg(lir.Scalar), t.NewLabel(), t.NewLabel()
+	t.BeginLoop(top, false, lir.Copy{To: row, From: t.Int(0)})
+	for p, r := range pattern {
+		m := indexed(lir.At(t.local, start+p*t.VectorBytes), held(row), 1)
+		if !t.full() {
+			r = t.Op(lir.Blend, wordBytes, t.maskOf(moving, wordBytes)[p], r, t.Read(lir.VLoad, wordBytes, m))
+		}
+		t.Write(lir.VStore, wordBytes, m, r)
+	}
+	next := t.add(held(row), trace.LocalStride)
+	t.branch(lir.Eq, 8, next, fixed(rows*trace.LocalStride), done)
+	t.Jump(top, lir.Copy{To: row, From: next.reg})
+	t.EndLoop()
+	t.Bind(done)
+}
+
+func (t *translator) deviceOp(v *ir.Value) (results []*form, ok bool) {
+	s := t.frame.Of(v)
+	from := func(m lir.Mem) ([]*form, bool) { return one(uniform(v.Type, t.cell(m))) }
+	switch v.Op {
+	case ir.OpThreadIdx:
+		return one(t.threadIndex(int(v.Imm)))
+	case ir.OpLaneID:
+		return one(t.laneID())
+	case ir.OpBlockDim:
+		return one(word(int64(t.block.Dim[v.Imm])))
+	case ir.OpBlockIdx:
+		return from(inContext(&context.BlockIdx[v.Imm]))
+	case ir.OpGridDim:
+		return from(inContext(&context.GridDim[v.Imm]))
+	case ir.OpSMID:
+		return from(inContext(&context.SMID))
+	case ir.OpDynamicShared:
+		return from(inContext(&context.DynamicShared))
+	case ir.OpActiveMask:
+		return one(uniform(ir.I32, t.mask))
+	case ir.OpDeclare:
+		if i := slices.Index(t.frame.Func.Locals, v.Var); i >= 0 {
+			t.unsetLocal(i)
+		}
+		return nil, true
+	case ir.OpFence:
+		t.Emit(lir.Instr{Op: lir.Fence})
+		return nil, t.boundsOnly
+	case ir.OpSleep:
+		return nil, true
+	case ir.OpBarrier, ir.OpBarrierCount:
+		return t.barrier(v), true
+	case ir.OpSyncWarp, ir.OpShuffle, ir.OpBallot, ir.OpReduce:
+		return t.meeting(v)
+	case ir.OpCall, ir.OpCallIndirect:
+		if callee := t.frame.Callees[v]; callee != nil {
+			result := t.call(callee, t.args())
+			t.slowLabel, t.missLabel = 0, 0
+			return []*form{result}, true
+		}
+		t.exit(Adopt)
+		if v.Type != ir.Void {
+			return one(t.newVariable(v.Type, s, t.NewReg))
+		}
+		return nil, true
+	}
+	return nil, false
+}
+
+func (t *translator) threadIndex(d int) *form {
+	f := &form{Shape: t.block.Index[d], t: ir.I32, size: wordBytes}
+	switch {
+	case f.Varies:
+		f.parts = t.loadParts(wordBytes, inWarp(&warp.Threads[d]))
+	case f.Fixed():
+		f.scalars = []num{fixed(0)}
+	default:
+		f.scalars = []num{t.cell(inWarp(&warp.First[d]))}
+	}
+	return f
+}
+
+func (t *translator) laneID() *form {
+	f := word(0)
+	f.Offsets, f.Greatest = t.rising, warpSize-1
+	return f
+}
+
+// countRun adds a run of a basic block to the counts.
+func (t *translator) countRun(i int) {
+	if t.launch == nil || t.launch.Trace == nil {
+		return
+	}
+	number := t.launch.Routine(t.frame.Func).FirstBlock + i
+	cell, ok := t.program.Runs[number]
+	if !ok {
+		cell = t.program.newCells(2)
+		t.program.Runs[number] = cell
+	}
+	var runs trace.Runs
+	t.Combine(lir.Add, 8, cell.mem().Plus(offsetIn(&runs, &runs.Warps)), t.Int(1))
+	t.Combine(lir.Add, 8, cell.mem().Plus(offsetIn(&runs, &runs.Threads)), t.Op(lir.PopCount, wordBytes, t.reg(t.mask)))
+}
