@@ -18,9 +18,16 @@ type unsetFinder struct {
 	*checker
 	// unset maps each variable that has no value yet to the number of loops around its declaration.
 	unset map[*tree.Var]int
-	loops []*loop
+	// written lists those that have left unset, so that an else can forget what its if did.
+	written []write
+	loops   []*loop
 	// guards counts the conditions that the current point depends on.
 	guards int
+}
+
+type write struct {
+	variable *tree.Var
+	depth    int
 }
 
 type loop struct {
@@ -40,15 +47,34 @@ func (u *unsetFinder) guarded(nodes ...tree.Node) {
 	u.guards--
 }
 
+// either walks two alternatives, of which neither sees what the other writes.
+func (u *unsetFinder) either(first, second tree.Node) {
+	start := len(u.written)
+	u.guarded(first)
+	byFirst := u.written[start:]
+	for _, w := range byFirst {
+		u.unset[w.variable] = w.depth
+	}
+	u.guarded(second)
+	for _, w := range byFirst {
+		delete(u.unset, w.variable)
+	}
+}
+
 func (u *unsetFinder) visit(n tree.Node) bool {
 	switch n := n.(type) {
 	case *tree.Decl:
-		if n.Init == nil && n.Var.Storage == tree.Automatic && n.Var.Name != "" {
+		if n.Var.Storage == tree.Automatic && n.Var.Name != "" && (n.Init == nil || n.Var.Type.IsScalar()) {
 			u.unset[n.Var] = len(u.loops)
 		}
-		return true
+		if u.walk(n.Init); n.Init != nil {
+			delete(u.unset, n.Var)
+		}
 	case *tree.VarRef: // assigned, or its address is taken
-		delete(u.unset, n.Var)
+		if depth, unset := u.unset[n.Var]; unset {
+			delete(u.unset, n.Var)
+			u.written = append(u.written, write{n.Var, depth})
+		}
 	case *tree.Load:
 		return !n.T.IsScalar() || !u.read(n.X)
 	case *tree.Update:
@@ -73,7 +99,7 @@ func (u *unsetFinder) branches(n tree.Node) bool {
 	switch n := n.(type) {
 	case *tree.If:
 		if u.walk(n.Cond); n.Else != nil {
-			u.guarded(n.Then, n.Else)
+			u.either(n.Then, n.Else)
 		} else {
 			u.guarded(n.Then)
 		}

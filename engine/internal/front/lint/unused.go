@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/token"
@@ -13,7 +14,7 @@ import (
 // usage counts the references to a variable, and those of them that only write it.
 type usage struct {
 	references, writes int
-	// keepsStatus marks a variable that takes a call's integer result, as error codes do.
+	// keepsStatus marks a variable that takes a result such as an error code.
 	keepsStatus bool
 }
 
@@ -29,7 +30,15 @@ func (c *checker) unused() {
 	each(c.fn.Body, func(s *tree.ExprStmt) {
 		switch x := withoutConversions(s.X).(type) {
 		case *tree.Assign:
-			u := of(tree.Root(x.Target))
+			target := tree.Root(x.Target)
+			u := of(target)
+			if _, whole := x.Target.(*tree.VarRef); whole && !has[*tree.Call](x.Value) && !has[*tree.Assign](x.Value) && !has[*tree.Update](x.Value) {
+				each(x.Value, func(ref *tree.VarRef) { // as in sum = sum + x
+					if ref.Var == target {
+						u.writes++
+					}
+				})
+			}
 			u.writes, u.keepsStatus = u.writes+1, u.keepsStatus || isStatus(x.Value)
 		case *tree.Update:
 			of(tree.Root(x.Target)).writes++
@@ -106,7 +115,13 @@ func withoutConversions(x tree.Expr) tree.Expr {
 	return x
 }
 
+// isStatus reports whether x is the result of a call that may well be made for its effects.
 func isStatus(x tree.Expr) bool {
 	call, ok := withoutConversions(x).(*tree.Call)
-	return ok && !call.T.IsFloat()
+	if !ok || call.T.IsFloat() {
+		return false
+	}
+	onlyComputes := call.Func != nil && call.Func.Pos.InSystemHeader() && call.Func.Space&tree.Device != 0 && len(call.Args) > 0 &&
+		(call.T.IsInteger() || call.T.IsComposite()) && !slices.ContainsFunc(call.Args, func(arg tree.Expr) bool { return !arg.Type().IsArithmetic() })
+	return !onlyComputes || strings.Contains(call.Func.Name.Ident, "sync")
 }

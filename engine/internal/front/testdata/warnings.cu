@@ -119,3 +119,20 @@ int fails(int x) {
 }
 
 int main() { cudaError_t status = cudaDeviceSynchronize(); }
+
+__global__ void counted(float* x, int n) {
+    float a[4] = {}, z, kept;
+    for (int i = 0; i <= 4; i++) x[i] = a[i];  // warning array-bounds
+    for (int i = 0; i < 4; ++i) x[i] += a[i - 1];  // warning array-bounds
+    for (int i = 0; i < 3; i++) x[i] += a[i + 1];
+    for (int i = 0; i < 8; i++) if (i < 4) x[i] += a[i];
+    for (int i = 0; i < 8; i++) { if (i == n) break; x[i] += a[i]; }
+    for (int i = 0; i < 5; i++) { x[i] += a[i]; i += 2; }
+    if (n) z = 1; else x[0] = z;  // warning uninitialized
+    for (int i = 0; i < n; i++) if (i == 0) kept = x[i]; else x[i] = kept;
+    int again = again + 1;  // warning uninitialized
+    int low = min(n, again);  // warning unused
+    int before = atomicAdd((int*)x, 1), votes = __syncthreads_count(n);
+    float sum = 0;  // warning unused
+    for (int i = 0; i < n; i++) sum = sum + x[i];
+}
