@@ -47,6 +47,9 @@ BOTH void test() {
     printf("%d %x %d\n", (int)sizeof packed, packed[0].value, packed[1].tail);
     volatile float f = -2.75f; volatile double big = 3e9; volatile unsigned top = 0x80000001u;
     printf("%d %u %lld %.1f %.1f %d\n", (int)f, (unsigned)big, (long long)(f * 1e10), (double)top, (float)(int)top, (bool)f);
+    enum __attribute__((packed)) Tiny { none, most = 255 };
+    enum Signed { below = -129 } __attribute__((packed));
+    printf("%d %d\n", (int)sizeof(Tiny), (int)sizeof(Signed));
     Small e = Small::high;
     printf("%d %d\n", (int)e, e > Small::low);
     for (long long n : {-5000000000LL, -1LL, 2LL, 3LL, 7LL, 100LL}) printf("%s, ", size(n));

@@ -463,6 +463,9 @@ func (c *checker) defineEnum(t *types.Type, spec *syntax.EnumSpec, home *scope) 
 	}
 	if !fixed {
 		t.Elem, t.Enum.Promoted = enumTypes(lowest, highest)
+		if spec.Attrs.Find("packed") != nil {
+			t.Elem = narrowest(t.Elem, lowest, highest)
+		}
 	}
 	for _, value := range all {
 		value.arg.Type = t
@@ -484,4 +487,16 @@ func enumTypes(lowest, highest int64) (underlying, promotion *types.Type) {
 		return unsigned, unsigned
 	}
 	return sizeType, longType
+}
+
+// narrowest returns the smallest integer type that has the sign of t and holds both values.
+func narrowest(t *types.Type, lowest, highest int64) *types.Type {
+	for _, kind := range []types.Kind{types.SChar, types.UChar, types.Short, types.UShort} {
+		small := types.Basic(kind)
+		fits := func(n int64) bool { return constant.Normalize(uint64(n), small) == uint64(n) }
+		if small.IsSigned() == t.IsSigned() && fits(lowest) && fits(highest) {
+			return small
+		}
+	}
+	return t
 }

@@ -135,7 +135,7 @@ func (p *parser) classBody(c *ClassSpec, members *scope) {
 func (p *parser) enum() *EnumSpec {
 	e := &EnumSpec{At: At{p.next().Pos}}
 	e.Scoped = p.accept(token.Class) || p.accept(token.Struct)
-	p.skipAttributes()
+	p.attributes(&e.Attrs, new(Flags))
 	members := &scope{owner: p.names, parent: p.scope}
 	if p.atName() {
 		e.Name = p.name(declaredName)
@@ -165,6 +165,9 @@ func (p *parser) enum() *EnumSpec {
 		e.Enumerators = append(e.Enumerators, item)
 	})
 	p.leave()
+	for p.at(token.Attribute) {
+		p.attributes(&e.Attrs, new(Flags))
+	}
 	p.endOfDefinition(token.Enum)
 	return e
 }

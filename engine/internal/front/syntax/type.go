@@ -110,6 +110,7 @@ type EnumSpec struct {
 	Scoped      bool
 	Underlying  *TypeID
 	Defined     bool
+	Attrs       Attributes // from before the name and after the closing brace
 	Enumerators []Enumerator
 }
 

@@ -13,6 +13,9 @@
 #define cl_khr_fp64 1
 #define CLK_LOCAL_MEM_FENCE 1
 #define CLK_GLOBAL_MEM_FENCE 2
+#define FP_ILOGB0 INT_MIN
+#define FP_ILOGBNAN INT_MIN
+#define MAXFLOAT FLT_MAX
 #define M_E_F float(M_E)
 #define M_LOG2E_F float(M_LOG2E)
 #define M_LOG10E_F float(M_LOG10E)

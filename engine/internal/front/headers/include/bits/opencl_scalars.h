@@ -18,7 +18,7 @@ EXTREME(float, "fmin", "fmax") EXTREME(double, "fmin", "fmax")
   FUNCTION T degrees(T x) { return x * T(180 / M_PI); }                                                \
   FUNCTION T radians(T x) { return x * T(M_PI / 180); }                                                \
   FUNCTION T powr(T x, T y) { return pow(x, y); }                                                      \
-  FUNCTION T pown(T x, int n) { return pow(x, T(n)); }                                                 \
+  FUNCTION T pown(T x, int n) { return pow(double(x), double(n)); }                                    \
   FUNCTION T rootn(T x, int n) { return n % 2 ? copysign(pow(fabs(x), 1.0 / n), x) : pow(x, 1.0 / n); } \
   FUNCTION T tanpi(T x) { return sinpi(x) / cospi(x); }                                                \
   FUNCTION T asinpi(T x) { return asin(x) * T(M_1_PI); }                                               \
@@ -29,6 +29,7 @@ EXTREME(float, "fmin", "fmax") EXTREME(double, "fmin", "fmax")
   FUNCTION T minmag(T a, T b) { return fabs(a) < fabs(b) ? a : fabs(b) < fabs(a) ? b : fmin(a, b); }   \
   FUNCTION T fract(T x, T* whole) { return fmin(x - (*whole = floor(x)), 1 - std::numeric_limits<T>::epsilon() / 2); } \
   FUNCTION T sincos(T x, T* cosine) { *cosine = cos(x); return sin(x); }                               \
+  FUNCTION T lgamma_r(T x, int* sign) { *sign = x < 0 && fmod(floor(x), T(2)) != 0 ? -1 : 1; return lgamma(x); } \
   FUNCTION T dot(T a, T b) { return a * b; }
 REAL(float) REAL(double)
 #undef REAL
@@ -59,6 +60,7 @@ FAST(native) FAST(half)
   [[warpbook::op(text)]] T __high_half(T, T);
 WORD(int, "mulhi_s") WORD(uint, "mulhi_u") WORD(long, "mulhi_s") WORD(ulong, "mulhi_u")
 #undef WORD
+#define INTEGER template <class T, class = __promoted<T>> __device__
 template <class T> using __bits = std::make_unsigned_t<T>;
 template <class T> using __range = std::numeric_limits<T>;
 FUNCTION uint abs(uint x) { return x; }
@@ -67,23 +69,36 @@ FUNCTION int mul24(int a, int b) { return uint(a) * uint(b); }
 FUNCTION int mad24(int a, int b, int c) { return uint(a) * uint(b) + uint(c); }
 template <class T> __device__ T popcount(T x) { return __popcount(+__bits<T>(x)); }
 template <class T> __device__ T clz(T x) { return __leading_zeros(+__bits<T>(x)) - 8 * (sizeof(+x) - sizeof x); }
-template <class T> __device__ T mul_hi(T a, T b) {
+INTEGER T mul_hi(T a, T b) {
   if constexpr (sizeof a < 4) return long(a) * b >> 8 * sizeof a;
   else return __high_half(a, b);
 }
-template <class T> __device__ T mad_hi(T a, T b, T c) { return mul_hi(a, b) + c; }
+INTEGER T mad_hi(T a, T b, T c) { return mul_hi(a, b) + c; }
 template <class T> __device__ __bits<T> abs_diff(T a, T b) { return __bits<T>(max(a, b)) - __bits<T>(min(a, b)); }
-template <class T> __device__ T hadd(T a, T b) { return (a & b) + ((a ^ b) >> 1); }
-template <class T> __device__ T rhadd(T a, T b) { return (a | b) - ((a ^ b) >> 1); }
-template <class T, class N> __device__ T rotate(T x, N n) {
+INTEGER T hadd(T a, T b) { return (a & b) + ((a ^ b) >> 1); }
+INTEGER T rhadd(T a, T b) { return (a | b) - ((a ^ b) >> 1); }
+template <class T, class N, class = __promoted<T>> __device__ T rotate(T x, N n) {
   const uint top = 8 * sizeof x - 1;
   return __bits<T>(x) << (n & top) | __bits<T>(x) >> (-n & top);
 }
-template <class T> __device__ T add_sat(T a, T b) { return b > 0 ? min(a, T(__range<T>::max() - b)) + b : max(a, T(__range<T>::min() - b)) + b; }
-template <class T> __device__ T sub_sat(T a, T b) { return b > 0 ? max(a, T(__range<T>::min() + b)) - b : min(a, T(__range<T>::max() + b)) - b; }
-FUNCTION ushort upsample(uchar high, uchar low) { return high << 8 | low; }
-FUNCTION uint upsample(ushort high, ushort low) { return uint(high) << 16 | low; }
-FUNCTION ulong upsample(uint high, uint low) { return ulong(high) << 32 | low; }
+INTEGER T add_sat(T a, T b) { return b > 0 ? min(a, T(__range<T>::max() - b)) + b : max(a, T(__range<T>::min() - b)) + b; }
+INTEGER T sub_sat(T a, T b) { return b > 0 ? max(a, T(__range<T>::min() + b)) - b : min(a, T(__range<T>::max() + b)) - b; }
+INTEGER T mad_sat(T a, T b, T c) {
+  if constexpr (sizeof a < 8) {
+    using Wide = std::conditional_t<std::is_signed_v<T>, long, ulong>;
+    return clamp(Wide(a) * b + c, Wide(__range<T>::min()), Wide(__range<T>::max()));
+  } else {
+    ulong low = ulong(a) * b + c;
+    T high = mul_hi(a, b) + (low < ulong(c)) - (c < 0);
+    return high == -T(T(low) < 0) ? T(low) : high < 0 ? __range<T>::min() : __range<T>::max();
+  }
+}
+#define UPSAMPLE(Narrow, Wide)                                                                         \
+  FUNCTION u##Wide upsample(u##Narrow high, u##Narrow low) { return u##Wide(high) << 8 * sizeof low | low; } \
+  FUNCTION Wide upsample(Narrow high, u##Narrow low) { return upsample(u##Narrow(high), low); }
+UPSAMPLE(char, short) UPSAMPLE(short, int) UPSAMPLE(int, long)
+#undef UPSAMPLE
+#undef INTEGER
 
 // Rounding is 'e' (to even), 'z', 'p' or 'n', or zero for what a cast does.
 template <class To, bool Saturate, char Rounding, class From> __device__ To __convert(From x) {
@@ -100,7 +115,9 @@ template <class To, bool Saturate, char Rounding, class From> __device__ To __co
 }
 
 [[warpbook::op("fromhalf")]] float __float_of_half(uint bits);
-[[warpbook::op("tohalf")]] uint __half_of_float(float);
+[[warpbook::op("tohalf")]] uint __nearest_half(float);
+[[warpbook::op("tohalf")]] uint __nearest_half(double);
 FUNCTION float vload_half(size_t i, const half* p) { return __float_of_half(p[i].bits); }
-FUNCTION void vstore_half(float x, size_t i, half* p) { p[i].bits = __half_of_float(x); }
+FUNCTION void vstore_half(float x, size_t i, half* p) { p[i].bits = __nearest_half(x); }
+FUNCTION void vstore_half(double x, size_t i, half* p) { p[i].bits = __nearest_half(x); }
 #undef FUNCTION

@@ -32,7 +32,15 @@ WIDTHS(char) WIDTHS(uchar) WIDTHS(short) WIDTHS(ushort) WIDTHS(int) WIDTHS(uint)
     FOR_EACH r[i] = p[at * N + i];                                                     \
     return r;                                                                          \
   }                                                                                    \
-  template <class T, int N = n> __device__ void vstore##n(__vector<T, n> v, size_t at, T* p) { FOR_EACH p[at * N + i] = v[i]; }
+  template <class T, int N = n> __device__ void vstore##n(__vector<T, n> v, size_t at, T* p) { FOR_EACH p[at * N + i] = v[i]; } \
+  HALVES(n, _half, n) HALVES(n, a_half, (n + n % 2))
+#define HALVES(n, form, stride)                                                                  \
+  template <int N = n> __device__ __vector<float, N> vload##form##n(size_t at, const half* p) {  \
+    __vector<float, N> r;                                                                        \
+    FOR_EACH r[i] = vload_half(at * stride + i, p);                                              \
+    return r;                                                                                    \
+  }                                                                                              \
+  template <class T, int N = n> __device__ void vstore##form##n(__vector<T, n> v, size_t at, half* p) { FOR_EACH vstore_half(T(v[i]), at * stride + i, p); }
 TRANSFER(2) TRANSFER(3) TRANSFER(4) TRANSFER(8) TRANSFER(16)
 
 #define MAP(name) \
@@ -44,7 +52,7 @@ MAP(fabs) MAP(fdim) MAP(floor) MAP(fma) MAP(fmax) MAP(fmin) MAP(fmod) MAP(hypot)
 MAP(log10) MAP(log1p) MAP(logb) MAP(mad) MAP(maxmag) MAP(minmag) MAP(nextafter) MAP(pow) MAP(pown) MAP(powr) MAP(remainder)
 MAP(rint) MAP(rootn) MAP(round) MAP(rsqrt) MAP(sin) MAP(sinh) MAP(sinpi) MAP(sqrt) MAP(tan) MAP(tanh) MAP(tanpi) MAP(tgamma)
 MAP(trunc) MAP(min) MAP(max) MAP(clamp) MAP(mix) MAP(sign) MAP(degrees) MAP(radians)
-MAP(popcount) MAP(clz) MAP(mul_hi) MAP(mad_hi) MAP(hadd) MAP(rhadd) MAP(rotate) MAP(add_sat) MAP(sub_sat) MAP(mul24) MAP(mad24)
+MAP(popcount) MAP(clz) MAP(mul_hi) MAP(mad_hi) MAP(hadd) MAP(rhadd) MAP(rotate) MAP(add_sat) MAP(sub_sat) MAP(mad_sat) MAP(mul24) MAP(mad24)
 FAST(sin) FAST(cos) FAST(tan) FAST(exp) FAST(exp2) FAST(exp10) FAST(log) FAST(log2) FAST(log10) FAST(sqrt) FAST(rsqrt)
 FAST(recip) FAST(divide) FAST(powr)
 
@@ -55,9 +63,19 @@ template <class E, class T, int N> __device__ VECTOR smoothstep(E low, E high, V
   FOR_EACH v[i] = smoothstep(T(__at(low, i)), T(__at(high, i)), v[i]);
   return v;
 }
-#define TWO_RESULTS(name) \
-  GENERIC VECTOR name(VECTOR v, VECTOR* out) { FOR_EACH { T second; v[i] = name(T(v[i]), &second); (*out)[i] = second; } return v; }
-TWO_RESULTS(fract) TWO_RESULTS(modf) TWO_RESULTS(sincos)
+GENERIC __vector<int, N> ilogb(VECTOR v) { __vector<int, N> r; FOR_EACH r[i] = ilogb(T(v[i])); return r; }
+template <class T, class U, int N> __device__ auto upsample(VECTOR high, __vector<U, N> low) {
+  __vector<decltype(upsample(T(), U())), N> r;
+  FOR_EACH r[i] = upsample(T(high[i]), U(low[i]));
+  return r;
+}
+GENERIC VECTOR remquo(VECTOR a, VECTOR b, __vector<int, N>* out) {
+  FOR_EACH { int quotient; a[i] = remquo(T(a[i]), T(b[i]), &quotient); (*out)[i] = quotient; }
+  return a;
+}
+#define TWO_RESULTS(name, U) \
+  GENERIC VECTOR name(VECTOR v, __vector<U, N>* out) { FOR_EACH { U second; v[i] = name(T(v[i]), &second); (*out)[i] = second; } return v; }
+TWO_RESULTS(fract, T) TWO_RESULTS(modf, T) TWO_RESULTS(sincos, T) TWO_RESULTS(frexp, int) TWO_RESULTS(lgamma_r, int)
 
 // Geometry.
 
@@ -82,6 +100,7 @@ GEOMETRY() GEOMETRY(fast_)
 #define RELATION(name, result) template <class V> __device__ auto name(V a, V b) { return result; }
 RELATION(isequal, a == b) RELATION(isnotequal, a != b) RELATION(isless, a < b) RELATION(islessequal, a <= b)
 RELATION(isgreater, a > b) RELATION(isgreaterequal, a >= b) RELATION(islessgreater, (a < b) | (a > b)) RELATION(isordered, (a == a) & (b == b))
+GENERIC auto isunordered(VECTOR a, VECTOR b) { return ~isordered(a, b); }
 #define CLASS(name) GENERIC auto name(VECTOR v) { auto r = v == v; FOR_EACH r[i] = -int(name(T(v[i]))); return r; }
 CLASS(isnan) CLASS(isinf) CLASS(isfinite) CLASS(isnormal) CLASS(signbit)
 GENERIC int any(VECTOR v) { int found = 0; FOR_EACH found |= v[i] < 0; return found; }
@@ -115,6 +134,7 @@ template <class V, class Picks> __device__ auto shuffle(V v, Picks picks) { retu
 #undef WIDTH
 #undef WIDTHS
 #undef TRANSFER
+#undef HALVES
 #undef MAP
 #undef FAST
 #undef TWO_RESULTS
