@@ -38,25 +38,29 @@ func (s *simplifier) index(v *ir.Value) *ir.Value {
 		operation.Flags = either(i.Op == ir.OpZext, ir.Unsigned, 0)
 		return s.build(operation, pointer, i.Args[0])
 	}
-	if v.Has(ir.Unsigned) && (i.Type == ir.I64 || nonNegative(i)) {
+	// On-chip memory has 32-bit addresses, so there an index may wrap on its way to being right.
+	variable := v.Base().Var
+	wraps := !s.onHost() && variable != nil && variable.Space != ir.Global
+	if v.Has(ir.Unsigned) && (i.Type == ir.I64 || wraps || nonNegative(i)) {
 		v.Flags = 0
 	}
-	rest, constant := s.extractConstant(i, v.Has(ir.Unsigned), lookBack)
+	signed := !v.Has(ir.Unsigned)
+	rest, constant := s.extractConstant(i, func(v *ir.Value) bool {
+		return wraps || v.Type == ir.I64 || signed && v.Has(ir.NoWrap) || upperBound(v) <= math.MaxInt32
+	}, lookBack)
 	if constant == 0 && bytes == 0 {
 		return nil
 	}
 	return s.offset(s.build(v.Operation, base, rest), bytes+constant*v.Imm)
 }
 
-// extractConstant writes an index as rest + constant, where that stays true
-// after both are extended to 64 bits. If the constant is 0, rest is v.
-func (s *simplifier) extractConstant(v *ir.Value, unsigned bool, depth int) (rest *ir.Value, constant int64) {
-	exact := v.Type == ir.I64 || !unsigned && v.Has(ir.NoWrap)
-	if depth == 0 || v.Op != ir.OpAdd && v.Op != ir.OpSub && v.Op != ir.OpMul && v.Op != ir.OpShl ||
-		!exact && upperBound(v) > math.MaxInt32 {
+// extractConstant writes an index as rest + constant, through the operations that
+// are exact: that stay true when extended to 64 bits. If the constant is 0, rest is v.
+func (s *simplifier) extractConstant(v *ir.Value, exact func(*ir.Value) bool, depth int) (rest *ir.Value, constant int64) {
+	if depth == 0 || v.Op != ir.OpAdd && v.Op != ir.OpSub && v.Op != ir.OpMul && v.Op != ir.OpShl || !exact(v) {
 		return v, 0
 	}
-	x, c := s.extractConstant(v.Args[0], unsigned, depth-1)
+	x, c := s.extractConstant(v.Args[0], exact, depth-1)
 	y, d := v.Args[1], int64(0)
 	switch _, factor, isScaled := scaled(v); {
 	case v.Op == ir.OpAdd && y.IsConst():
@@ -64,7 +68,7 @@ func (s *simplifier) extractConstant(v *ir.Value, unsigned bool, depth int) (res
 			return x, c + y.Int()
 		}
 	case v.Op == ir.OpAdd || v.Op == ir.OpSub:
-		y, d = s.extractConstant(y, unsigned, depth-1)
+		y, d = s.extractConstant(y, exact, depth-1)
 		constant = c + either(v.Op == ir.OpAdd, d, -d)
 	case isScaled:
 		constant = c * factor

@@ -50,6 +50,9 @@ func (s *simplifier) equality(v *ir.Value) *ir.Value {
 	if xBase == yBase {
 		return s.Bool(equal == (uint64(xOffset-yOffset)&x.Type.Mask() == 0))
 	}
+	if x.Op == ir.OpZext && y.Op == ir.OpZext && x.Args[0].Type == ir.I1 && y.Args[0].Type == ir.I1 {
+		return s.op(ir.OpXor, s.op(ir.OpXor, x.Args[0], y.Args[0]), s.Bool(equal))
+	}
 	if !y.IsConst() {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 // dropDeadCode removes what no effect depends on. A dead load that might be out
 // of bounds or in a race becomes a check.
 func (f *function) dropDeadCode() {
+	f.checkContext()
 	used := make([]bool, f.NumValues())
 	var work []*ir.Value
 	for v := range f.Values {

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"warpbook/engine/internal/base/ir"
@@ -17,7 +18,7 @@ func (f *function) simplifyFlow() bool {
 	for _, b := range slices.Backward(f.Blocks) {
 		f.step()
 		for f.pipeline != debug && len(b.Succs) == 2 && (f.convertToSelects(b) || f.joinConditions(b)) {
-			f.absorbSuccessors(b)
+			f.absorbSuccessors(b, shortBlock)
 			changed = true
 		}
 		if f.loops.Index(b) > 0 && f.bypass(b) {
@@ -25,7 +26,7 @@ func (f *function) simplifyFlow() bool {
 		}
 	}
 	for _, b := range f.Blocks {
-		changed = f.absorbSuccessors(b) || changed
+		changed = f.absorbSuccessors(b, math.MaxInt) || changed
 	}
 	if changed {
 		f.sweep()
@@ -38,10 +39,14 @@ func (f *function) isHeader(b *ir.Block) bool {
 	return l != nil && l.Header == b
 }
 
-// absorbSuccessors appends to b each block that only b leads to.
-func (f *function) absorbSuccessors(b *ir.Block) bool {
+// shortBlock is the longest block that is absorbed while going backwards, where
+// a longer one could be moved once for each block before it.
+const shortBlock = 32
+
+// absorbSuccessors appends to b each block that only b leads to, if it has no more than most values.
+func (f *function) absorbSuccessors(b *ir.Block, most int) bool {
 	absorbed := false
-	for len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 && b.Succs[0] != b {
+	for len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 && b.Succs[0] != b && len(b.Succs[0].Values) <= most {
 		next := b.Succs[0]
 		b.Values = b.Values[:len(b.Values)-1]
 		for _, v := range next.Values {

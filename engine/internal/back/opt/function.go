@@ -26,6 +26,7 @@ type function struct {
 	// its invariants left it. That is when nvcc decides how far to widen it.
 	sizeAtUnrolling map[*ir.Block]int
 
+	instructions              int
 	prepared, recursive, kept bool
 	// volatileInRegisters and lookupsInRegisters are set once the passes of ptxas begin.
 	volatileInRegisters, lookupsInRegisters bool
@@ -41,7 +42,10 @@ func newFunction(u *unit, code *ir.Func) *function {
 
 func (f *function) onHost() bool { return f.module.Host }
 
-func (f *function) order() { f.loops = analysis.Order(f.Func) }
+func (f *function) order() {
+	f.checkContext()
+	f.loops = analysis.Order(f.Func)
+}
 
 // size returns the number of values in blocks.
 func size(blocks []*ir.Block) int {
@@ -84,6 +88,7 @@ func (f *function) resolveArgs(v *ir.Value) {
 
 // sweep drops the values that were replaced, and updates their uses.
 func (f *function) sweep() {
+	f.checkContext()
 	for _, b := range f.Blocks {
 		b.Values = slices.DeleteFunc(b.Values, f.replaced)
 		for _, v := range b.Values {

@@ -149,6 +149,9 @@ func (f *function) regularExits(l loop, tree *analysis.Tree) []*ir.Block {
 // countTrips finds a test that every iteration meets and that ends the loop
 // within limit iterations. It gives a count of 0 if there is none.
 func (f *function) countTrips(l loop, tree *analysis.Tree, limit int) tripCount {
+	if trips := f.constantTrips(l); trips > 0 {
+		return either(trips <= limit, tripCount{trips: trips, test: l.latch}, tripCount{})
+	}
 	for _, test := range f.regularExits(l, tree) {
 		condition := test.Terminator().Args[0]
 		r := rehearsal{l, map[*ir.Value]term{}}

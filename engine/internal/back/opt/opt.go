@@ -93,8 +93,11 @@ const (
 	AngleReduction  Cause = "maths library"
 )
 
-// MaxInstructions bounds the size of one function after inlining and unrolling.
-const MaxInstructions = 400_000
+// The limits on the size of one function, and of a module, after inlining and unrolling.
+const (
+	MaxInstructions       = 400_000
+	MaxModuleInstructions = 2_000_000
+)
 
 // Run optimises m in place, and leaves each function's blocks in execution
 // order. A device module loses the functions that no kernel can reach. The

@@ -86,8 +86,9 @@ type unit struct {
 	// wide holds the variables that vector accesses need aligned.
 	wide map[*ir.Var]bool
 
-	running string // the pass and the function, for a report of our own bug
-	steps   int
+	running      string // the pass and the function, for a report of our own bug
+	steps        int
+	instructions int
 }
 
 // stop is the panic that abandons a run. Without an error, a diagnostic says why.
@@ -203,12 +204,22 @@ func (f *function) runPasses(passes []pass) {
 		f.running = "pass " + p.name + " on " + f.Name
 		f.checkContext()
 		p.run(f)
+		f.countInstructions()
 		if f.unit.Verify {
 			f.verify()
 		}
 		if f.After != nil {
 			f.After(p.name, f.Func)
 		}
+	}
+}
+
+func (f *function) countInstructions() {
+	now := size(f.Blocks)
+	if f.unit.instructions, f.instructions = f.unit.instructions+now-f.instructions, now; f.unit.instructions > MaxModuleInstructions {
+		f.diagnostics.Addf(diag.Error, diag.Limit, f.Func.Pos, "with '%s' inlined and unrolled, the program passes the limit of %d instructions",
+			f.Name, MaxModuleInstructions).Helpf("unroll less, or build fewer kernels at once")
+		panic(stop{})
 	}
 }
 

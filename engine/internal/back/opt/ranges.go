@@ -76,6 +76,14 @@ func (f *function) spanOfCounter(phi *ir.Value, depth int) span {
 	return span{start.low + min(travel, 0), start.high + max(travel, 0)}
 }
 
+// constantTrips returns the count of a loop that steps between two constants, or else 0.
+func (f *function) constantTrips(l loop) int {
+	if c, counted := l.counter(); counted && c.bound.IsConst() && incoming(c.phi, l.entry).IsConst() {
+		return f.mostTripsOf(l, c, 1)
+	}
+	return 0
+}
+
 // mostTrips bounds l's count by a test that every iteration meets. It gives a count of 0 if there is none.
 func (f *function) mostTrips(l loop, tree *analysis.Tree) (least tripCount) {
 	for _, test := range f.regularExits(l, tree) {
@@ -117,7 +125,7 @@ func (f *function) mostTripsOf(l loop, c counter, depth int) int {
 	first := span{start.low + c.offset, start.high + c.offset}
 	distance, stride := either(c.step > 0, bound.high-first.low, first.high-bound.low), max(c.step, -c.step)
 	switch unsigned := c.order == ir.OpLtU || c.order == ir.OpLeU; {
-	case c.stride != nil || c.phi.Type != ir.I32 || c.order == ir.OpNe || distance > longestCount:
+	case c.stride != nil || c.phi.Type != ir.I32 || c.order == ir.OpNe || distance >= 1<<30:
 		return 0
 	case unsigned && (c.step < 0 || first.low < 0 || bound.low < 0):
 		return 0

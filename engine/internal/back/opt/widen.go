@@ -25,8 +25,8 @@ const (
 	ptxasCountedLimit = 72
 	ptxasRunTimeLimit = 16
 	ptxasLoadingLimit = 40
-	// longestCount is the most iterations that are counted.
-	longestCount = 1 << 16
+	// longestCount is the most iterations that are counted one by one.
+	longestCount = 1 << 11
 )
 
 // A widening is the plan for one loop.
@@ -113,7 +113,7 @@ func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 	}
 	var counted bool
 	w.counter, counted = l.counter()
-	w.trips = f.countTrips(l, tree, longestCount).trips
+	w.trips = cmp.Or(f.constantTrips(l), f.countTrips(l, tree, longestCount).trips)
 	trips := w.trips
 	if l.pragma() == ir.UnrollFully {
 		f.warnOfPragma(l, trips)
@@ -191,10 +191,7 @@ func widest(size int) int { return 1 << bits.Len(uint(widenLimit/size/2)) }
 // widenedSize is the size of l after nvcc has widened it.
 func (f *function) widenedSize(l loop, size int) int {
 	const remainderOverhead = 30
-	trips, factor := 0, l.pragma()
-	if c, counted := l.counter(); counted && c.bound.IsConst() && incoming(c.phi, l.entry).IsConst() {
-		trips = f.mostTripsBy(l, l.latch, lookBack)
-	}
+	trips, factor := f.constantTrips(l), l.pragma()
 	if factor <= 0 {
 		reason, _ := f.obstacleToWidening(l, size, trips > 0)
 		factor = either(reason != "", 1, min(widest(size), either(trips%2 == 0 && trips > 0, trips&-trips, runTimeWidth)))

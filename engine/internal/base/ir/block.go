@@ -57,7 +57,10 @@ func (b *Block) Phis() []*Value {
 }
 
 // Append adds v at the end of b and returns it.
-func (b *Block) Append(v *Value) *Value { return b.Insert(len(b.Values), v) }
+func (b *Block) Append(v *Value) *Value {
+	v.Block, b.Values = b, append(b.Values, v)
+	return v
+}
 
 // Insert adds v at index i of b and returns it.
 func (b *Block) Insert(i int, v *Value) *Value {
