@@ -57,8 +57,11 @@ const (
 	wrong
 )
 
+// mutantTime ends the mutants that count up to an unset value. What they have raised by then counts.
+const mutantTime = 3 * time.Second
+
 func fateOf(t *testing.T, c *corpus.Case, text string) fate {
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), mutantTime)
 	defer cancel()
 	var stdout strings.Builder
 	outcome, err := engine.Run(ctx, mustCompile(t, source.NewFile(c.Name, text), engine.Options{}), engine.Settings{},
