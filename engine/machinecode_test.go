@@ -1,0 +1,91 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"warpbook/engine"
+	"warpbook/engine/source"
+)
+
+// The exact figures in this file are ptxas's.
+
+func onlyKernel(t *testing.T, text, flags string) *engine.Kernel {
+	t.Helper()
+	options := parse(t, flags)
+	options.Verify = true
+	return mustCompile(t, source.NewFile("k.cu", text), options).Kernels[0]
+}
+
+func assembly(t *testing.T, k *engine.Kernel) string {
+	t.Helper()
+	listing, err := k.Listing(engine.Assembly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return listing.String()
+}
+
+func TestPrintfTakesTheRegistersOfACall(t *testing.T) {
+	if k := onlyKernel(t, `__global__ void k() { printf("%d\n", threadIdx.x); }`, ""); k.Registers != 24 || k.StackFrameBytes != 8 {
+		t.Errorf("%d registers and %+v", k.Registers, k.Frame)
+	}
+}
+
+func TestEveryByteOfTheMathsLibrarysFrameHasAnOwner(t *testing.T) {
+	k := onlyKernel(t, `__global__ void k(double* p) { p[threadIdx.x] = sin(p[threadIdx.x]); }`, "")
+	owned := 0
+	for _, v := range k.Variables {
+		owned += v.Bytes
+	}
+	if k.StackFrameBytes != 40 || owned != 40 {
+		t.Errorf("%+v, of which %d bytes are owned", k.Frame, owned)
+	}
+}
+
+func TestValuesThatShiftStayInOneRowOfRegisters(t *testing.T) {
+	k := onlyKernel(t, `__global__ void k(const float* in, float* out, int n) {
+		float line[64] = {};
+		for (int i = 0; i < n; i++) {
+			float sum = 0;
+			for (int j = 63; j > 0; j--) line[j] = line[j - 1], sum += line[j] * j;
+			line[0] = in[i * 32 + threadIdx.x];
+			out[i * 32 + threadIdx.x] = sum;
+		}
+	}`, "")
+	if k.Registers < 64 || k.Registers > 96 {
+		t.Errorf("64 values take %d registers", k.Registers)
+	}
+}
+
+func TestNothingCrossesAReadOfTheClock(t *testing.T) {
+	code := assembly(t, onlyKernel(t, `__global__ void k(float* p, long long* took) {
+		float x = *p;
+		long long start = clock64();
+		for (int i = 0; i < 20; i++) x = x * x + 1;
+		*p = x;
+		*took = clock64() - start;
+	}`, ""))
+	if parts := strings.Split(code, "CS2R"); len(parts) != 3 || strings.Count(parts[1], "FFMA") != 20 {
+		t.Error(code)
+	}
+}
+
+func TestHalfArithmeticIsOneInstruction(t *testing.T) {
+	code := assembly(t, onlyKernel(t, "#include <cuda_fp16.h>\n__global__ void k(half* p) { p[0] = __hfma(p[1], p[2], p[3]); }", ""))
+	if !strings.Contains(code, "HFMA") || strings.Contains(code, "DFMA") {
+		t.Error(code)
+	}
+}
+
+func TestWhatDoesNotFitTheDeviceIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		`__constant__ float table[16385]; __global__ void k(float* p) { *p = table[threadIdx.x]; }`: "take 65540 bytes",
+		`struct Big { char bytes[32765]; }; __global__ void k(Big b) {}`:                            "take 32765 bytes",
+	} {
+		if p, diags := engine.Compile(t.Context(), []*source.File{source.NewFile("k.cu", text)}, engine.Options{}); p != nil ||
+			!strings.Contains(diags[len(diags)-1].Message, want) {
+			t.Errorf("%s: %v", text, diags)
+		}
+	}
+}
