@@ -105,6 +105,33 @@ func TestCells(t *testing.T) {
 	}
 }
 
+// TestReplacedDefinitions wants what is left of earlier cells to use the newest of everything.
+func TestReplacedDefinitions(t *testing.T) {
+	unit := mustCompile(t, Options{Cells: true},
+		`#include <type_traits>
+		struct V { int x; __device__ int get() const; };
+		__device__ int V::get() const { return 901; }
+		struct W {};
+		__device__ int operator+(W, W) { return 111; }
+		const int a = 902, b = 222;
+		enum { old = 903 };
+		namespace n { __device__ int f(int) { return 904; } }
+		template <class T> __device__ int g() { return 905; }
+		template <> __device__ int g<int>() { return 906; }
+		__global__ void gone(int* p) { *p = 907; }`,
+		`__global__ void k(V v, int* p) { p[0] = v.get(); p[1] = W() + W(); p[2] = a; p[3] = b; p[4] = old; p[5] = n::f(1); p[6] = g<int>(); }`,
+		`using namespace std;
+		struct Inner { conditional_t<true, int, void> y; };
+		struct V { Inner inner; __device__ int get() const { return 333; } };
+		__device__ int operator+(V, V) { return 0; }
+		const int a = 444;
+		enum { old = 555 };
+		namespace n { __device__ int f(long) { return 666; } }
+		template <class T> __device__ int g() { return 777; }
+		__global__ void gone(float* p) { *p = 0; }`)
+	wantCode(t, unit.Device, "111", "222", "333", "444", "555", "666", "777", "no 901", "no 902", "no 903", "no 904", "no 905", "no 906", "no 907")
+}
+
 func TestOverrides(t *testing.T) {
 	options := Options{Instantiate: []string{"k"}, Overrides: map[string]string{"A": "101", "B": "102", "C": "103", "T": "double"}}
 	unit := mustCompile(t, options, `
@@ -149,6 +176,13 @@ func TestOptions(t *testing.T) {
 	wantCode(t, mustCompile(t, Options{Defines: []string{"D=3"}}, text).Device, "assert_fail", "other", "no fdiv.approx")
 	wantCode(t, mustCompile(t, Options{Defines: []string{"D=3", "NDEBUG"}, FastMath: true, Only: only}, text).Device,
 		"no assert_fail", "no other", "fdiv.approx.ftz")
+}
+
+func TestKernelReachesHostVariable(t *testing.T) {
+	_, diags := compile(t, Options{}, "int g; __host__ __device__ int f() { return g; } __global__ void k(int* p) { *p = f(); }")
+	if len(diags) != 1 || !strings.Contains(diags[0].Message, "host variable 'g'") {
+		t.Error(diags)
+	}
 }
 
 func TestUnsupportedPTXIsNamed(t *testing.T) {

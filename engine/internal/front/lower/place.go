@@ -48,6 +48,10 @@ func (f *function) placeOf(v *tree.Var) place {
 	case f.dead:
 		address = f.Undef(ir.Ptr)
 	case !f.m.reaches(v):
+		if !f.m.Host && !f.System {
+			f.m.diags.Errorf(f.Pos, "a kernel reaches this use of the host variable '%s'", v.Name).Notef(v.Pos, "it is declared here").
+				Helpf("pass it as an argument, or mark it __constant__, __device__ or __managed__")
+		}
 		f.trap()
 		address = f.Undef(ir.Ptr)
 	case v.Storage == tree.Special:

@@ -405,8 +405,9 @@ func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
 		c.complete(t.Elem, pos)
 		return operandOf(index(pos, c.value(base), c.value(i)))
 	}
-	base = c.place(base)
-	return base.part(index(pos, base.x, c.value(i)))
+	base, at := c.place(base), c.value(i)
+	c.checkTableSpace(base.x, at, pos)
+	return base.part(index(pos, base.x, at))
 }
 
 func (c *checker) conditionalExpr(e *syntax.Conditional) operand {

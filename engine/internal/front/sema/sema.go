@@ -44,20 +44,21 @@ type Options struct {
 func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.List) *tree.Unit {
 	c := &checker{
 		ctx: ctx, opts: opts, diags: diags, unit: &tree.Unit{}, openCL: file.Language == token.OpenCL,
-		system:       &scope{kind: namespaceScope},
-		classes:      map[*types.Class]*class{},
-		enums:        map[*types.Enum]*scope{},
-		functions:    map[*tree.Func]*function{},
-		named:        map[*types.Name]entity{},
-		constants:    map[*tree.Var]*tree.Data{},
-		literals:     map[literal]*tree.Var{},
-		typeInfos:    map[string]*tree.Var{},
-		mentions:     map[syntax.Node]*mentions{},
-		undecided:    map[*types.Name]*overloadSet{},
-		statics:      map[*tree.Var]*variable{},
-		substituting: map[substitution]bool{},
-		topics:       map[*diag.Diagnostic]string{},
-		reported:     map[string]bool{},
+		system:        &scope{kind: namespaceScope},
+		classes:       map[*types.Class]*class{},
+		enums:         map[*types.Enum]*scope{},
+		functions:     map[*tree.Func]*function{},
+		named:         map[*types.Name]entity{},
+		constants:     map[*tree.Var]*tree.Data{},
+		literals:      map[literal]*tree.Var{},
+		dynamicShared: map[dynamicShared]*variable{},
+		typeInfos:     map[string]*tree.Var{},
+		mentions:      map[syntax.Node]*mentions{},
+		undecided:     map[*types.Name]*overloadSet{},
+		statics:       map[*tree.Var]*variable{},
+		substituting:  map[substitution]bool{},
+		topics:        map[*diag.Diagnostic]string{},
+		reported:      map[string]bool{},
 	}
 	c.global = &scope{kind: namespaceScope, usings: []*scope{c.system}}
 	c.scope, c.evaluator = c.global, c.newEvaluator()
@@ -106,9 +107,10 @@ type checker struct {
 	statics   map[*tree.Var]*variable
 
 	// constants holds the values of the variables that constant expressions may read.
-	constants map[*tree.Var]*tree.Data
-	literals  map[literal]*tree.Var
-	typeInfos map[string]*tree.Var
+	constants     map[*tree.Var]*tree.Data
+	literals      map[literal]*tree.Var
+	typeInfos     map[string]*tree.Var
+	dynamicShared map[dynamicShared]*variable
 	// mentions caches the names in the pattern of a pack expansion.
 	mentions map[syntax.Node]*mentions
 	// substituting holds the substitutions that are under way.

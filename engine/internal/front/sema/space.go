@@ -6,6 +6,7 @@ import (
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
 
@@ -37,7 +38,7 @@ func (c *checker) checkSpace(fn *function, pos source.Pos) {
 		panic(c.errorf(pos, "the kernel '%v' must be launched, not called", fn.Name).
 			Helpf("write '%s<<<blocks, threads>>>(...)'", fn.Name.Ident))
 	}
-	if c.canCall(fn) {
+	if c.canCall(fn) && (c.space() != tree.Device || pos.InSystemHeader() || !fn.isHostAlgorithm()) {
 		return
 	}
 	name := fn.Name.String()
@@ -60,8 +61,16 @@ func (c *checker) checkSpace(fn *function, pos source.Pos) {
 	panic(d)
 }
 
+// isHostAlgorithm reports whether fn is one of those that are constexpr here, but not in C++17.
+func (fn *function) isHostAlgorithm() bool {
+	names := []string{"swap", "sort", "fill", "copy", "reverse", "find", "count", "accumulate", "iota", "transform", "lower_bound", "upper_bound"}
+	return fn.Pos.InSystemHeader() && slices.Contains(names, fn.Name.Ident) && fn.Name.Parent.String() == "std"
+}
+
 func deviceAlternative(hostFunction string) string {
 	switch {
+	case strings.HasPrefix(hostFunction, "std::swap<"):
+		return "exchange them through a third variable"
 	case hostFunction == "rand" || hostFunction == "srand":
 		return "use a generator from <curand_kernel.h>, or make the numbers on the host"
 	case hostFunction == "exit" || hostFunction == "abort":
@@ -143,4 +152,33 @@ func (c *checker) readsVariables(x tree.Expr) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// checkTableSpace refuses a look-up, from device code, in a constant array of the host's. Only its constant elements are known there.
+func (c *checker) checkTableSpace(table, i tree.Expr, pos source.Pos) {
+	v := tree.Root(table)
+	if v == nil || v.Storage != tree.EachSide || v.Name == "" || v.Pos.InSystemHeader() || c.space() != tree.Device || c.unevaluated {
+		return
+	}
+	if c.readsVariables(i) {
+		panic(c.errorf(pos, "device code cannot index the host array '%s', although it is constant", v.Name).
+			Notef(v.Pos, "it is declared here").Helpf("mark it __constant__ or __device__"))
+	}
+}
+
+// dynamicShared identifies an extern __shared__ array. Notebook cells do not constrain one another.
+type dynamicShared struct {
+	namespace   *scope
+	file, ident string
+}
+
+// checkDynamicShared holds the declarations of one such array to one type, wherever they stand.
+func (c *checker) checkDynamicShared(v *variable) {
+	key := dynamicShared{c.scope.namespace(), v.Pos.FileName(), v.Name}
+	if first := c.dynamicShared[key]; first == nil {
+		c.dynamicShared[key] = v
+	} else if !types.Identical(first.Type, v.Type) {
+		panic(c.errorf(v.Pos, "the extern __shared__ array '%s' has both the type '%v' and '%v'", v.Name, first.Type, v.Type).
+			Notef(first.Pos, "it is first declared here").Helpf("declare it as an array of bytes, and cast that to the pointer you need"))
+	}
 }

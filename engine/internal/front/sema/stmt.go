@@ -216,6 +216,7 @@ func (c *checker) forStmt(s *syntax.For) {
 		if s.Post != nil {
 			c.inBody(func() { loop.Post = c.discard(c.typed(c.expr(s.Post)).x) })
 		}
+		c.checkLoopNames(s)
 		return c.loopBody(s.Body)
 	}
 	switch {
@@ -231,6 +232,21 @@ func (c *checker) forStmt(s *syntax.For) {
 		loop.Body = rest()
 	}
 	c.emit(loop)
+}
+
+// checkLoopNames refuses a body that declares the loop's own variable again [stmt.for].
+func (c *checker) checkLoopNames(s *syntax.For) {
+	body, braced := s.Body.(*syntax.Block)
+	if !braced || s.Init == nil || c.openCL {
+		return
+	}
+	for _, stmt := range body.Stmts {
+		if d, ok := stmt.(*syntax.DeclStmt); ok {
+			for _, ident := range declaredNames(d.Decl) {
+				c.inBody(func() { c.checkFreshValue(c.scope, ident, d.Pos) })
+			}
+		}
+	}
 }
 
 // rangeFor follows [stmt.ranged]. Over an array it counts, so that the loop unrolls as a plain one does.

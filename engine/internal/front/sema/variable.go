@@ -150,11 +150,14 @@ func (c *checker) storageOf(v *variable, flags syntax.Flags) tree.Storage {
 	case local && flags&(syntax.Constant|syntax.Managed|syntax.Device) != 0 && c.space() == tree.Host:
 		panic(c.errorf(v.Pos, "a __device__, __constant__ or __managed__ variable cannot be local to a host function").
 			Helpf("declare '%s' outside any function", v.Name))
+	case local && !static && flags&(syntax.Constant|syntax.Managed|syntax.Device) != 0:
+		panic(c.errorf(v.Pos, "a local variable cannot be __device__, __constant__ or __managed__").
+			Helpf("declare '%s' outside any function, or drop the qualifier", v.Name))
 	case flags&syntax.Constant != 0:
 		return tree.Constant
 	case flags&syntax.Managed != 0:
 		return tree.Managed
-	case local && !static && flags&syntax.Device == 0:
+	case local && !static:
 		return tree.Automatic
 	case flags&syntax.Device != 0 || c.openCL || local && c.space() == tree.Device:
 		return tree.DeviceGlobal
@@ -168,6 +171,9 @@ func (c *checker) storageOf(v *variable, flags syntax.Flags) tree.Storage {
 func (c *checker) bindVariable(v *variable, d *syntax.Declarator) *variable {
 	home := c.scope.home()
 	target := home
+	if v.Extern && v.Storage == tree.Shared {
+		c.checkDynamicShared(v)
+	}
 	if home.kind == blockScope && v.Extern && v.Storage != tree.Shared {
 		target = home.namespace()
 	}
