@@ -83,7 +83,7 @@ var unsupported = []struct {
 	{"run-time compilation (NVRTC)", []string{"nvrtc*.h"}},
 	{"8-bit floating point", []string{"cuda_fp8.h"}},
 	{"textures", []string{"texture_*.h", "surface_*.h", "cuda_texture_types.h", "cuda_surface_types.h"}},
-	{"OpenGL", []string{"GL", "GLFW", "GLUT", "OpenGL", "cuda_gl_interop.h", "helper_gl.h"}},
+	{"OpenGL", []string{"GL", "EGL", "X11", "GLFW", "GLUT", "OpenGL", "cuda_gl_interop.h", "helper_gl.h"}},
 	{"OpenCV", []string{"opencv", "opencv2"}},
 	{"PyTorch", []string{"torch", "ATen", "c10"}},
 	{"OpenCL's host API", []string{"CL", "OpenCL"}},

@@ -277,7 +277,7 @@ func (p *parser) asm() *Asm {
 		s.Text = p.text()
 		for section := 0; p.at(token.Colon) || p.at(token.ColonColon); {
 			section += len(p.next().Text)
-			for more := p.at(token.StringLit); more; more = p.accept(token.Comma) {
+			for ; p.at(token.StringLit); p.accept(token.Comma) { // nvcc does not need the commas
 				switch text := p.text(); section {
 				case 1:
 					s.Outputs = append(s.Outputs, AsmOperand{text, p.parenthesized()})

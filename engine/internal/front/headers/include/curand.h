@@ -8,10 +8,13 @@ typedef enum curandStatus {
   CURAND_STATUS_LAUNCH_FAILURE = 201, CURAND_STATUS_PREEXISTING_FAILURE, CURAND_STATUS_INITIALIZATION_FAILED,
   CURAND_STATUS_ARCH_MISMATCH, CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
-typedef enum curandRngType { CURAND_RNG_PSEUDO_DEFAULT = 100, CURAND_RNG_PSEUDO_XORWOW } curandRngType_t;
+typedef enum curandRngType {
+  CURAND_RNG_PSEUDO_DEFAULT = 100, CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A = 121, CURAND_RNG_PSEUDO_MTGP32 = 141,
+  CURAND_RNG_PSEUDO_MT19937, CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161
+} curandRngType_t;
 
-#define OTHER(name) [[warpbook::unsupported("host-side cuRAND generators other than XORWOW")]] extern const curandRngType CURAND_RNG_##name;
-OTHER(PSEUDO_MRG32K3A) OTHER(PSEUDO_MTGP32) OTHER(PSEUDO_MT19937) OTHER(PSEUDO_PHILOX4_32_10) OTHER(QUASI_DEFAULT) OTHER(QUASI_SOBOL32)
+#define OTHER(name) [[warpbook::unsupported("cuRAND's Sobol generators")]] extern const curandRngType CURAND_RNG_##name;
+OTHER(QUASI_DEFAULT) OTHER(QUASI_SOBOL32) OTHER(QUASI_SOBOL64) OTHER(QUASI_SCRAMBLED_SOBOL32)
 #undef OTHER
 
 typedef struct curandGenerator_st {
@@ -43,7 +46,11 @@ typedef struct curandGenerator_st {
   }
 }* curandGenerator_t;
 
-inline curandStatus_t curandCreateGenerator(curandGenerator_t* g, curandRngType) { *g = new curandGenerator_st; return CURAND_STATUS_SUCCESS; }
+inline curandStatus_t curandCreateGenerator(curandGenerator_t* g, curandRngType type) {
+  if (type > CURAND_RNG_PSEUDO_XORWOW) fputs("note: cuRAND's XORWOW generator stands in for this one, so the numbers differ from a GPU's\n", stderr);
+  *g = new curandGenerator_st;
+  return CURAND_STATUS_SUCCESS;
+}
 inline curandStatus_t curandCreateGeneratorHost(curandGenerator_t* g, curandRngType type) { return curandCreateGenerator(g, type); }
 inline curandStatus_t curandDestroyGenerator(curandGenerator_t g) { delete g; return CURAND_STATUS_SUCCESS; }
 inline curandStatus_t curandSetStream(curandGenerator_t, cudaStream_t) { return CURAND_STATUS_SUCCESS; }

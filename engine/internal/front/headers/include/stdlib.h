@@ -133,9 +133,12 @@ inline void __merge_sort(char* base, char* spare, size_t count, size_t size, int
   __merge_sort(b, spare, count - count / 2, size, compare);
   while (a < middle) {
     char*& next = b == end || compare(a, b) <= 0 ? a : b;
-    for (size_t i = 0; i < size; i++) *out++ = *next++;
+    if (size == 4) memcpy(out, next, 4);  // a known size is one move
+    else memcpy(out, next, size);
+    out += size;
+    next += size;
   }
-  while (spare < out) *base++ = *spare++;
+  memcpy(base, spare, out - spare);
 }
 inline void qsort(void* base, size_t count, size_t size, int (*compare)(const void*, const void*)) {
   void* spare = malloc(count * size);

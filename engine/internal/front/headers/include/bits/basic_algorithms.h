@@ -7,6 +7,8 @@ template <class T> constexpr const T& min(const T& a, const T& b) { return b < a
 template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }
 template <class T, class Less> constexpr const T& min(const T& a, const T& b, Less less) { return less(b, a) ? b : a; }
 template <class T, class Less> constexpr const T& max(const T& a, const T& b, Less less) { return less(a, b) ? b : a; }
+template <class T> constexpr T __gcd(T a, T b) { return b ? std::__gcd(b, T(a % b)) : a; }
+constexpr int __lg(unsigned long n) { return n > 1 ? 1 + __lg(n / 2) : 0; }
 template <class It, class T> constexpr void fill(It i, It end, const T& value) { for (; i != end; ++i) *i = value; }
 template <class It, class N, class T> constexpr It fill_n(It i, N n, const T& value) { for (; n > 0; --n, ++i) *i = value; return i; }
 template <class It, class Out> constexpr Out copy(It i, It end, Out out) { for (; i != end; ++i, ++out) *out = *i; return out; }

@@ -92,12 +92,47 @@ inline thrown* begin_catch() noexcept {
   unwinding = handled->earlier;
   return outer;
 }
-inline void end_catch(thrown* outer) noexcept {
-  thrown* done = handled;
-  handled = outer;
+inline void release(thrown* done) noexcept {
   if (--done->owners) return;
   if (done->destructor) ((void (*)(void*))done->destructor)(done + 1);
   free(done);
+}
+inline void end_catch(thrown* outer) noexcept {
+  thrown* done = handled;
+  handled = outer;
+  release(done);
+}
+}
+
+namespace std {
+inline int uncaught_exceptions() noexcept {
+  int count = 0;
+  for (auto e = __warpbook::unwinding; e; e = e->earlier) count++;
+  return count;
+}
+inline bool uncaught_exception() noexcept { return __warpbook::unwinding; }
+
+struct exception_ptr {
+  __warpbook::thrown* __held = nullptr;
+
+  exception_ptr() {}
+  exception_ptr(nullptr_t) {}
+  explicit exception_ptr(__warpbook::thrown* e) : __held(e) { if (e) e->owners++; }
+  exception_ptr(const exception_ptr& p) : exception_ptr(p.__held) {}
+  ~exception_ptr() { if (__held) __warpbook::release(__held); }
+  exception_ptr& operator=(exception_ptr p) { auto old = __held; __held = p.__held; p.__held = old; return *this; }
+  explicit operator bool() const { return __held; }
+  bool operator==(const exception_ptr& p) const { return __held == p.__held; }
+  bool operator!=(const exception_ptr& p) const { return __held != p.__held; }
+};
+inline exception_ptr current_exception() noexcept { return exception_ptr(__warpbook::handled); }
+[[noreturn]] inline void rethrow_exception(exception_ptr p) {
+  struct Restore { __warpbook::thrown* outer; ~Restore() { __warpbook::handled = outer; } } restore{__warpbook::handled};
+  __warpbook::handled = p.__held;
+  throw;
+}
+template <class E> exception_ptr make_exception_ptr(E e) noexcept {
+  try { throw e; } catch (...) { return current_exception(); }
 }
 }
 

@@ -87,8 +87,8 @@ struct cudaExtent { size_t width, height, depth; };
 struct cudaPos { size_t x, y, z; };
 struct cudaPitchedPtr { void* ptr; size_t pitch, xsize, ysize; };
 struct cudaMemcpy3DParms {
-  struct cudaArray* srcArray; cudaPos srcPos; cudaPitchedPtr srcPtr;
-  struct cudaArray* dstArray; cudaPos dstPos; cudaPitchedPtr dstPtr;
+  void* srcArray; cudaPos srcPos; cudaPitchedPtr srcPtr;
+  void* dstArray; cudaPos dstPos; cudaPitchedPtr dstPtr;
   cudaExtent extent;
   cudaMemcpyKind kind;
 };

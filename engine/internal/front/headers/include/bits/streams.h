@@ -26,7 +26,7 @@ struct streambuf { FILE* file; };
 
 class ios : protected __stream_format {
  protected:
-  int state = 0;
+  int state = 0, throwing = 0;
   streambuf buffer;
 
   static constexpr FILE* no_file = nullptr;
@@ -61,11 +61,12 @@ class ios : protected __stream_format {
   char fill(char c) { return std::exchange(padding, c); }
   ios& copyfmt(const ios& s) { flags(s.format_flags); width(s.field_width); precision(s.digits); fill(s.padding); return *this; }
 
-  // A stream only ever reports failure through its state.
-  [[warpbook::unsupported("exceptions from streams")]] void exceptions(int mask);
+  struct failure : runtime_error { using runtime_error::runtime_error; };
+  int exceptions() const { return throwing; }
+  void exceptions(int bits) { throwing = bits; clear(state); }
   int rdstate() const { return state; }
-  void clear(int bits = 0) { state = bits; }
-  void setstate(int bits) { state |= bits; }
+  void clear(int bits = 0) { if ((state = bits) & throwing) throw failure("basic_ios::clear: iostream error"); }
+  void setstate(int bits) { clear(state | bits); }
   bool good() const { return state == 0; }
   bool eof() const { return state & eofbit; }
   bool bad() const { return state & badbit; }
@@ -76,17 +77,17 @@ class ios : protected __stream_format {
 typedef ios ios_base;
 
 class ostream : public ios {
-  ostream& wrote(bool ok) { field_width = 0; if (!ok) state |= badbit; return *this; }
+  ostream& wrote(bool ok) { field_width = 0; if (!ok) setstate(badbit); return *this; }
 
  public:
   explicit ostream(FILE* f) : ios(f) {}
   explicit ostream(streambuf* b) : ios(b->file) {}
   ostream& __field(const char* text, size_t count) { return wrote(__stream_put_text(this, text, count)); }
   ostream& put(char c) { return write(&c, 1); }
-  ostream& write(const char* data, streamsize n) { if (!file || fwrite(data, 1, n, file) != size_t(n)) state |= badbit; return *this; }
+  ostream& write(const char* data, streamsize n) { if (!file || fwrite(data, 1, n, file) != size_t(n)) setstate(badbit); return *this; }
   ostream& flush() { if (file) fflush(file); return *this; }
   streampos tellp() { return fail() ? -1 : ftell(file); }
-  ostream& seekp(streamoff offset, int whence = SEEK_SET) { if (fail() || fseek(file, offset, whence)) state |= failbit; return *this; }
+  ostream& seekp(streamoff offset, int whence = SEEK_SET) { if (fail() || fseek(file, offset, whence)) setstate(failbit); return *this; }
 
 #define INTEGER(T) ostream& operator<<(T value) { return wrote(__stream_put_integer(this, value, sizeof(T), (T)-1 < 0)); }
   INTEGER(short) INTEGER(unsigned short) INTEGER(int) INTEGER(unsigned)
@@ -119,15 +120,15 @@ class istream : public ostream {
   streamsize last_count = 0;
 
   bool ready(bool skip) {
-    if (state || !file) { state |= failbit; return false; }
+    if (state || !file) { setstate(failbit); return false; }
     if (skip && format_flags & skipws) fscanf(file, " ");
-    if (peek() == EOF) state |= failbit;
+    if (peek() == EOF) setstate(failbit);
     return !state;
   }
   template <class T> istream& scan(const char* format, T& out) {
     if (!ready(true)) return *this;
-    if (fscanf(file, format, &out) != 1) { out = 0; state |= failbit; }
-    if (feof(file)) state |= eofbit;
+    if (fscanf(file, format, &out) != 1) { out = 0; setstate(failbit); }
+    if (feof(file)) setstate(eofbit);
     return *this;
   }
   template <class T> istream& integer(T& out) {
@@ -136,11 +137,11 @@ class istream : public ostream {
     out = T(value);
     if (T(-1) < 0 && out != value) {
       out = T((~0UL >> (65 - 8 * sizeof(T))) + (value < 0));
-      state |= failbit;
+      setstate(failbit);
     }
     return *this;
   }
-  int next() { int c = fgetc(file); if (c == EOF) state |= eofbit; return c; }
+  int next() { int c = fgetc(file); if (c == EOF) setstate(eofbit); return c; }
 
  public:
   explicit istream(FILE* f) : ostream(f) {}
@@ -153,7 +154,7 @@ class istream : public ostream {
     last_count = 0;
     for (int c; last_count + 1 < size && (c = peek()) != EOF && c != delimiter;) out[last_count++] = char(next());
     if (size > 0) out[last_count] = 0;
-    if (!last_count) state |= failbit;
+    if (!last_count) setstate(failbit);
     return *this;
   }
   int sync() { return 0; }
@@ -161,7 +162,7 @@ class istream : public ostream {
   istream& unget() { return seekg(-1, cur); }
   istream& read(char* out, streamsize n) {
     last_count = state || !file ? 0 : fread(out, 1, n, file);
-    if (last_count < n) state |= eofbit | failbit;
+    if (last_count < n) setstate(eofbit | failbit);
     return *this;
   }
   istream& ignore(streamsize n = 1, int delimiter = EOF) {
@@ -177,14 +178,14 @@ class istream : public ostream {
     bool ended = text[last_count - 1] == delimiter;
     line.append(text, last_count - ended);
     free(text);
-    if (!ended) state |= eofbit;
+    if (!ended) setstate(eofbit);
     return *this;
   }
   istream& getline(char* out, streamsize size, char delimiter = '\n') {
     string line;
     __line(line, delimiter);
     out[line.copy(out, size - 1)] = 0;
-    if (line.size() >= size_t(size)) state |= failbit;
+    if (line.size() >= size_t(size)) setstate(failbit);
     return *this;
   }
   streampos tellg() { return tellp(); }
