@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"slices"
 	"sync"
 
 	"warpbook/engine/internal/run/memory"
@@ -12,8 +13,8 @@ const (
 	maxPending = 1 << 15
 	// maxVerdicts bounds the racy intervals that a worker remembers.
 	maxVerdicts = 1 << 12
-	// stencils is how many footprints a worker remembers.
-	stencils = 64
+	// maxStencilPatches bounds the footprints that a worker remembers.
+	maxStencilPatches = 1 << 14
 )
 
 // Worker watches the blocks that one goroutine runs.
@@ -22,14 +23,16 @@ type Worker struct {
 	launch *Launch
 	races  races
 	// racy holds, by fingerprint, the races that an interval had.
-	racy     map[uint64][]tally
-	stencils *[stencils]stencil
+	racy map[uint64][]tally
+	// stencils holds footprints by fingerprint.
+	stencils       map[uint64]*stencil
+	stencilPatches int
 }
 
 // scratch is what a worker hands on to later launches, so that small ones allocate little.
 type scratch struct {
 	// clean holds fingerprints of intervals without a race.
-	clean [1 << 11]uint64
+	clean [1 << 9][4]uint64
 	spare []*Block
 }
 
@@ -268,18 +271,14 @@ func (b *Block) fingerprint(interval events) uint64 {
 		if address < memory.FirstWindow.Base() {
 			address = at.relative(address, 1)
 		}
-		if e.Kind == trace.Listed {
-			hash = mix(hash, hashListed(e, address, interval.offsets))
-		} else {
-			hash = mix(hash, hashAffine(e, address))
-		}
+		hash = mix(hash, hashEvent(e, address, interval.offsets))
 	}
 	return hash
 }
 
 // recall repeats the verdict on an interval like an earlier one, if there is one.
 func (w *Worker) recall(fingerprint uint64) bool {
-	if w.clean[fingerprint%uint64(len(w.clean))] == fingerprint {
+	if slices.Contains(w.clean[fingerprint%uint64(len(w.clean))][:], fingerprint) {
 		return true
 	}
 	tallies, known := w.racy[fingerprint]
@@ -292,7 +291,8 @@ func (w *Worker) recall(fingerprint uint64) bool {
 func (w *Worker) remember(fingerprint uint64, tallies []tally) {
 	switch {
 	case len(tallies) == 0:
-		w.clean[fingerprint%uint64(len(w.clean))] = fingerprint
+		set := &w.clean[fingerprint%uint64(len(w.clean))]
+		*set = [4]uint64{fingerprint, set[0], set[1], set[2]}
 	case len(w.racy) < maxVerdicts:
 		if w.racy == nil {
 			w.racy = map[uint64][]tally{}

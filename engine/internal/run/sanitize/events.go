@@ -63,17 +63,13 @@ func mix(a, b uint64) uint64 {
 
 func pair(low, high int32) uint64 { return uint64(uint32(low)) | uint64(uint32(high))<<32 }
 
-func hashActors(e *trace.Event) uint64 {
-	return mix(uint64(e.Site)|uint64(e.Mask)<<32, uint64(e.Warp)|uint64(e.Kind)<<16|uint64(e.Bytes)<<24)
-}
-
-// hashAffine hashes an event that is not Listed, with an address in place of its own.
-func hashAffine(e *trace.Event, address uint64) uint64 {
-	return mix(address, pair(e.StepX, e.StepY)) + hashActors(e)
-}
-
-func hashListed(e *trace.Event, address uint64, offsets []int32) uint64 {
-	hash := mix(address, hashActors(e))
+// hashEvent hashes an event, with an address in place of its own.
+func hashEvent(e *trace.Event, address uint64, offsets []int32) uint64 {
+	hash := mix(uint64(e.Site)|uint64(e.Mask)<<32, uint64(e.Warp)|uint64(e.Kind)<<16|uint64(e.Bytes)<<24)
+	if e.Kind != trace.Listed {
+		return hash + mix(address, pair(e.StepX, e.StepY))
+	}
+	hash = mix(address, hash)
 	for o := offsets[e.StepX:][:devices.WarpSize]; len(o) >= 4; o = o[4:] {
 		hash = bits.RotateLeft64(hash, 23)*5 + mix(pair(o[0], o[1]), pair(o[2], o[3]))
 	}

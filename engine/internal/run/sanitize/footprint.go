@@ -66,9 +66,8 @@ const maxLoosePatches = 1 << 16
 
 // stencil is the patches of a block, which serve any that acts alike elsewhere.
 type stencil struct {
-	fingerprint uint64
-	anchors     anchors
-	patches     []patch
+	anchors anchors
+	patches []patch
 }
 
 func (f *footprint) open() events {
@@ -89,7 +88,7 @@ func (f *footprint) close(w *Worker, block int64) {
 	open, start := f.open(), f.last().patches
 	switch {
 	case len(open.list) == 0 && len(f.patches) == start:
-	case len(f.patches) > start || len(open.offsets) > f.offsets:
+	case len(f.patches) > start:
 		f.fold(w.launch, open)
 	default:
 		f.foldAlike(w, open)
@@ -100,21 +99,23 @@ func (f *footprint) close(w *Worker, block int64) {
 	f.next, f.merged, f.offsets = block+1, 0, len(f.events.offsets)
 }
 
-// foldAlike is fold for all the events of a block, which are affine.
+// foldAlike is fold for all the events of a block.
 func (f *footprint) foldAlike(w *Worker, all events) {
 	var at anchors
 	stripBytes, fingerprint, start := uint64(stripGranules)<<w.launch.globalGrain, w.launch.seed, len(f.patches)
 	for i := range all.list {
 		e := &all.list[i]
-		fingerprint = mix(fingerprint+uint64(all.stored[i].Changed), hashAffine(e, at.relative(e.Address, stripBytes)))
+		fingerprint = mix(fingerprint+uint64(all.stored[i].Changed), hashEvent(e, at.relative(e.Address, stripBytes), all.offsets))
 	}
-	if w.stencils == nil {
-		w.stencils = new([stencils]stencil)
-	}
-	s := &w.stencils[fingerprint%stencils]
-	if s.fingerprint != fingerprint {
-		f.fold(w.launch, all)
-		s.fingerprint, s.anchors, s.patches = fingerprint, at, append(s.patches[:0], f.patches[start:]...)
+	s := w.stencils[fingerprint]
+	if s == nil {
+		if f.fold(w.launch, all); w.stencils == nil {
+			w.stencils = map[uint64]*stencil{}
+		}
+		if made := f.patches[start:]; w.stencilPatches+len(made) <= maxStencilPatches {
+			w.stencilPatches += len(made)
+			w.stencils[fingerprint] = &stencil{at, slices.Clone(made)}
+		}
 		return
 	}
 	f.patches = append(f.patches, s.patches...)

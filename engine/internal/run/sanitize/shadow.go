@@ -10,7 +10,7 @@ import (
 // shadow remembers, for each granule, enough of the accesses to it to tell
 // whether the next one races. To bound its size it starts afresh when full,
 // which can only hide a race.
-type shadow struct{ table[[shadowPage]cell] }
+type shadow struct{ table }
 
 const (
 	shadowPage     = 8

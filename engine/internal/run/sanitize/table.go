@@ -1,10 +1,10 @@
 package sanitize
 
-// table maps the numbers of pages of memory to records, and forgets them all in
+// table maps the numbers of pages of memory to their cells, and forgets them all in
 // constant time. The zero value is empty.
-type table[Page any] struct {
+type table struct {
 	slots []slot
-	pages []Page
+	pages [][shadowPage]cell
 	// A slot is in use only if it is of this generation.
 	generation uint32
 }
@@ -15,7 +15,7 @@ type slot struct {
 	generation uint32
 }
 
-func (t *table[Page]) reset() {
+func (t *table) reset() {
 	t.pages = t.pages[:0]
 	if t.generation++; t.generation == 0 {
 		t.slots = nil
@@ -23,7 +23,7 @@ func (t *table[Page]) reset() {
 }
 
 // probe returns the slot that holds a key, or the free one that would.
-func (t *table[Page]) probe(key uint64) *slot {
+func (t *table) probe(key uint64) *slot {
 	for i := key * 0x9e3779b97f4a7c15 >> 32; ; i++ {
 		if s := &t.slots[i&uint64(len(t.slots)-1)]; s.key == key || s.generation != t.generation {
 			return s
@@ -31,21 +31,20 @@ func (t *table[Page]) probe(key uint64) *slot {
 	}
 }
 
-// page returns the record of a key, which starts as zeros. It is good until the next call.
-func (t *table[Page]) page(key uint64) *Page {
+// page returns the cells of a key, which start empty. They are good until the next call.
+func (t *table) page(key uint64) *[shadowPage]cell {
 	if 2*len(t.pages) >= len(t.slots) {
 		t.grow()
 	}
 	s := t.probe(key)
 	if s.generation != t.generation {
 		*s = slot{key, int32(len(t.pages)), t.generation}
-		var blank Page
-		t.pages = append(t.pages, blank)
+		t.pages = append(t.pages, [shadowPage]cell{})
 	}
 	return &t.pages[s.page]
 }
 
-func (t *table[Page]) grow() {
+func (t *table) grow() {
 	old, generation := t.slots, t.generation
 	t.slots, t.generation = make([]slot, max(256, 4*len(old))), 1
 	for _, s := range old {

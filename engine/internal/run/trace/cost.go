@@ -17,7 +17,7 @@ const (
 // CostOf returns what one request costs on a device. Its addresses are as
 // Warp.Addresses gives them, and bytes is for each lane.
 func CostOf(d *devices.Device, space ir.Space, mask uint32, bytes int, atomic bool, addresses *Lanes) Cost {
-	var offsets words
+	var offsets Offsets
 	for lane, address := range addresses {
 		offsets[lane] = int32(address)
 	}
@@ -27,7 +27,7 @@ func CostOf(d *devices.Device, space ir.Space, mask uint32, bytes int, atomic bo
 // request is a warp's naturally aligned access. A lane's address is base plus
 // its offset, of which 32 bits are enough to tell the lanes of one object apart.
 type request struct {
-	offsets           *words
+	offsets           *Offsets
 	base, mask, bytes uint32
 }
 
@@ -58,17 +58,46 @@ func (r request) localCost(d *devices.Device) Cost {
 		n := rows * int64(bits.OnesCount32(leaders(r.offsets, &localSectors, r.base, shiftOf(wordBytes), r.mask)))
 		return Cost{1, n, n}
 	}
-	var interleaved words
+	var interleaved Offsets
 	for lane := range interleaved {
 		interleaved[lane] = int32(LocalAddress(int64(r.address(lane)), lane))
 	}
 	return request{&interleaved, 0, r.mask, r.bytes}.cost(d, ir.Local, false)
 }
 
-var noTags words
+// groups returns the last lane of each run of lanes that is served as one, if
+// any of them cost as much as all, whatever other lanes do. Otherwise it returns zero.
+func (r request) groups(d *devices.Device, space ir.Space, atomic bool) (ends uint32) {
+	const last = devices.WarpSize - 1
+	tags, shift := &noTags, shiftOf(sectorBytes)
+	switch r.mask = AllLanes; {
+	case space == ir.Shared && r.wavefronts(&d.Shared, atomic) == 1:
+		return 1 << last
+	case space == ir.Constant || space == ir.ParamSpace:
+		shift = 0
+	case space == ir.Shared || d.Memory.Coalescing != devices.Sectors:
+		return 0
+	case space == ir.Local:
+		tags, shift = &localSectors, shiftOf(wordBytes)
+	}
+	starts := leaders(r.offsets, tags, r.base, shift, AllLanes)
+	for lane := range Each(^starts) {
+		if r.address(lane)>>shift != r.address(lane-1)>>shift || tags[lane] != tags[lane-1] {
+			return 0
+		}
+	}
+	return starts>>1 | 1<<last
+}
+
+// groupsIn counts the runs with the given last lanes that have a lane of a mask.
+func groupsIn(ends, mask uint32) int64 {
+	return int64(bits.OnesCount32(((mask&^ends + ^ends) | mask) & ends))
+}
+
+var noTags Offsets
 
 // localSectors tags each lane with its sector in a row of local memory.
-var localSectors = func() (tags words) {
+var localSectors = func() (tags Offsets) {
 	for lane := range tags {
 		tags[lane] = int32(lane*wordBytes/sectorBytes) << (unitBits - 2)
 	}

@@ -21,7 +21,7 @@ type Counter struct {
 	sites   *Sites
 	threads []Threads
 	warps   [maxWarps]placement
-	offsets words
+	offsets Offsets
 	// significant selects the bits of an address that a cost can depend on. The top
 	// bit of the offset is one, since an idle lane may lie before its object.
 	significant uint64
@@ -64,6 +64,8 @@ type price struct {
 	pattern
 	space                 ir.Space
 	transactions, sectors uint16
+	// ends is set if the pattern has no mask, and the price is for each group of its lanes.
+	ends uint32
 }
 
 // NewCounter returns a counter for blocks whose warps hold the given threads.
@@ -114,7 +116,7 @@ func (c *Counter) Read(log *Log) {
 		case c.filled == runEvents:
 			c.closeRun()
 		case len(events) > 0:
-			c.countListed(&events[0], (*words)(log.Offsets[events[0].StepX:]))
+			c.countListed(&events[0], (*Offsets)(log.Offsets[events[0].StepX:]))
 			events = events[1:]
 		}
 	}
@@ -175,33 +177,61 @@ func bytesOf(events []Event) []byte {
 // countAffine counts each of some affine events a number of times.
 func (c *Counter) countAffine(events []Event, times int64) {
 	for i := range events {
-		e := &events[i]
+		e, n := &events[i], times
 		w := &c.warps[e.Warp%maxWarps]
 		first := e.Address + uint64(int64(e.StepX)*int64(w.x)+int64(e.StepY)*int64(w.y))
 		key := pattern{
 			first & c.significant, uint64(uint32(e.StepX)) | uint64(uint32(e.StepY))<<32,
-			uint64(e.Mask) | uint64(e.Bytes)<<32 | w.shape | uint64(c.sites.atomic[e.Site])<<56,
+			uint64(e.Bytes)<<32 | w.shape | uint64(c.sites.atomic[e.Site])<<56,
 		}
-		p := &c.prices[(key.address+key.steps*0x10001001+key.lanes<<5)*golden>>(64-priceBits)]
-		if (p.address^key.address)|(p.steps^key.steps)|(p.lanes^key.lanes) != 0 {
-			threads := &c.threads[e.Warp]
-			for lane := range c.offsets {
-				c.offsets[lane] = e.StepX*threads[0][lane] + e.StepY*threads[1][lane]
+		p := c.slot(key)
+		if p.differs(key) {
+			c.priceGroups(p, key, *e)
+		}
+		if p.ends != 0 {
+			n *= groupsIn(p.ends, e.Mask)
+		} else {
+			key.lanes |= uint64(e.Mask)
+			if p = c.slot(key); p.differs(key) {
+				c.price(p, key, e)
 			}
-			space, cost := c.quote(e, &c.offsets)
-			*p = price{key, space, uint16(cost.Transactions), uint16(cost.Sectors)}
 		}
-		c.costs[e.Site][p.space].Add(Cost{1, int64(p.transactions), int64(p.sectors)}, times)
+		sum := &c.costs[e.Site][p.space]
+		sum.Requests += times
+		sum.Transactions += n * int64(p.transactions)
+		sum.Sectors += n * int64(p.sectors)
 	}
 }
 
-func (c *Counter) countListed(e *Event, offsets *words) {
+func (c *Counter) slot(key pattern) *price {
+	return &c.prices[(key.address+key.steps*0x10001001+key.lanes<<5)*golden>>(64-priceBits)]
+}
+
+func (p *price) differs(key pattern) bool {
+	return (p.address^key.address)|(p.steps^key.steps)|(p.lanes^key.lanes) != 0
+}
+
+func (c *Counter) price(p *price, key pattern, e *Event) {
+	space, cost := c.quote(e, e.OffsetsOf(nil, &c.threads[e.Warp], &c.offsets))
+	*p = price{pattern: key, space: space, transactions: uint16(cost.Transactions), sectors: uint16(cost.Sectors)}
+}
+
+// priceGroups prices an event under any mask, if its lanes fall into groups.
+func (c *Counter) priceGroups(p *price, key pattern, e Event) {
+	e.Mask = 1
+	c.price(p, key, &e)
+	e.Mask = AllLanes
+	r := request{e.OffsetsOf(nil, &c.threads[e.Warp], &c.offsets), uint32(e.Address), e.Mask, uint32(e.Bytes)}
+	p.ends = r.groups(c.device, p.space, c.sites.atomic[e.Site] != 0)
+}
+
+func (c *Counter) countListed(e *Event, offsets *Offsets) {
 	space, cost := c.quote(e, offsets)
 	c.costs[e.Site][space].Add(cost, 1)
 }
 
 // quote works out what an access costs, and the space that it falls in.
-func (c *Counter) quote(e *Event, offsets *words) (ir.Space, Cost) {
+func (c *Counter) quote(e *Event, offsets *Offsets) (ir.Space, Cost) {
 	r, space := request{offsets, uint32(e.Address), e.Mask, uint32(e.Bytes)}, SpaceOf(c.space, e.Address)
 	if space == ir.Local {
 		return space, r.localCost(c.device)

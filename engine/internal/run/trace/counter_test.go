@@ -70,13 +70,13 @@ func TestCostOf(t *testing.T) {
 func TestVectorRoutinesAgreeWithPlainOnes(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 20000 {
-		var offsets words
+		var offsets Offsets
 		spread := int32(1) << random.IntN(31)
 		for lane := range offsets {
 			offsets[lane] = random.Int32N(spread) - spread/2
 		}
 		base, shift, last := random.Uint32(), random.Uint32N(8), uint32(31>>random.IntN(3))
-		mask, tags := random.Uint32()|-random.Uint32N(2), []*words{&noTags, &localSectors}[random.IntN(2)]
+		mask, tags := random.Uint32()|-random.Uint32N(2), []*Offsets{&noTags, &localSectors}[random.IntN(2)]
 		if got, want := leaders(&offsets, tags, base, shift, mask), plainLeaders(&offsets, tags, base, shift, mask); got != want {
 			t.Fatalf("leaders of %v under %#x: %#x, want %#x", offsets, mask, got, want)
 		}
@@ -106,7 +106,7 @@ func TestCounterAgreesWithCostOf(t *testing.T) {
 			counter := NewCounter(d, space, sites, threads)
 			var want Traffic
 			for range 5000 {
-				e := Event{Mask: AllLanes >> (8 * random.IntN(2)), Warp: uint16(random.IntN(len(threads))), Bytes: 1 << random.IntN(5)}
+				e := Event{Mask: []uint32{AllLanes, 0xffff, random.Uint32()&random.Uint32() | 2}[random.IntN(3)], Warp: uint16(random.IntN(len(threads))), Bytes: 1 << random.IntN(5)}
 				base, start, stepX, stepY := bases[random.IntN(len(bases))], random.IntN(20), random.IntN(3), 17*random.IntN(2)
 				jitter, in := random.IntN(8)/7, SpaceOf(space, base)
 				var addresses, seen Lanes

@@ -2,14 +2,14 @@ package trace
 
 import "golang.org/x/sys/cpu"
 
-func leaders(offsets, tags *words, base, shift, mask uint32) uint32 {
+func leaders(offsets, tags *Offsets, base, shift, mask uint32) uint32 {
 	if cpu.X86.HasAVX2 {
 		return vectorLeaders(offsets, tags, base, shift, mask)
 	}
 	return plainLeaders(offsets, tags, base, shift, mask)
 }
 
-func busiest(offsets *words, base, shift, last, mask uint32) uint32 {
+func busiest(offsets *Offsets, base, shift, last, mask uint32) uint32 {
 	if cpu.X86.HasAVX2 {
 		return vectorBusiest(offsets, base, shift, last, mask)
 	}
@@ -17,7 +17,7 @@ func busiest(offsets *words, base, shift, last, mask uint32) uint32 {
 }
 
 //go:noescape
-func vectorLeaders(offsets, tags *words, base, shift, mask uint32) uint32
+func vectorLeaders(offsets, tags *Offsets, base, shift, mask uint32) uint32
 
 //go:noescape
-func vectorBusiest(offsets *words, base, shift, last, mask uint32) uint32
+func vectorBusiest(offsets *Offsets, base, shift, last, mask uint32) uint32

@@ -65,7 +65,7 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $32
 	ANDL      BX, DX;     \
 	VPXOR     Y4, Y4, Y4
 
-// func vectorLeaders(offsets, tags *words, base, shift, mask uint32) uint32
+// func vectorLeaders(offsets, tags *Offsets, base, shift, mask uint32) uint32
 TEXT ·vectorLeaders(SB), NOSPLIT, $160-36
 	MOVQ offsets+0(FP), SI
 	MOVQ tags+8(FP), DI
@@ -124,7 +124,7 @@ TEXT ·vectorLeaders(SB), NOSPLIT, $160-36
 	VPSRLDQ $n, X4, X5; \
 	VPMAXUB X5, X4, X4
 
-// func vectorBusiest(offsets *words, base, shift, last, mask uint32) uint32
+// func vectorBusiest(offsets *Offsets, base, shift, last, mask uint32) uint32
 TEXT ·vectorBusiest(SB), NOSPLIT, $0-28
 	MOVQ offsets+0(FP), SI
 	MOVL base+8(FP), AX

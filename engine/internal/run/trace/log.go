@@ -141,6 +141,21 @@ func (e *Event) AddressOf(offsets []int32, threads *Threads, lane int) uint64 {
 	return e.Address + uint64(int64(e.StepX)*int64(threads[0][lane])+int64(e.StepY)*int64(threads[1][lane]))
 }
 
+// Offsets holds, for each lane, how far its address is from that of an event.
+type Offsets = [devices.WarpSize]int32
+
+// OffsetsOf returns those of an access, given its log's. An affine one's are put
+// in spare, and may have lost their high bits.
+func (e *Event) OffsetsOf(offsets []int32, threads *Threads, spare *Offsets) *Offsets {
+	if e.Kind == Listed {
+		return (*Offsets)(offsets[e.StepX:])
+	}
+	for lane := range Each(e.Mask) {
+		spare[lane] = e.StepX*threads[0][lane] + e.StepY*threads[1][lane]
+	}
+	return spare
+}
+
 // Spread sets the address of each lane of an access, given its log's Offsets.
 // Those of idle lanes mean nothing.
 func (e *Event) Spread(offsets []int32, threads *Threads, addresses *Lanes) {
