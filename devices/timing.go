@@ -38,6 +38,8 @@ type Latency struct {
 	// branch to its target.
 	Predicate float64 `toml:"predicate"`
 	Branch    float64 `toml:"branch"`
+	// Code is for a jump to instructions that have never been fetched.
+	Code float64 `toml:"code"`
 	// Barrier is from the last warp's arrival until all go on.
 	Barrier float64 `toml:"barrier"`
 	// Block is from the end of one block to the start of the next in its place.
@@ -61,6 +63,8 @@ type SM struct {
 	BarrierCost float64 `toml:"barrier_cost"`
 	// QueueCycles is how much work may wait for a unit before instructions do.
 	QueueCycles float64 `toml:"queue_cycles"`
+	// StoreQueueCycles is the same for stores on their way to L2.
+	StoreQueueCycles float64 `toml:"store_queue_cycles"`
 	// L1Percent is how much of L1 a working set can fill before it starts to miss.
 	L1Percent float64 `toml:"l1_percent"`
 	// LocalWriteBack says that stores to local memory stay in L1 until evicted.

@@ -42,12 +42,13 @@ type traffic struct {
 
 // costs holds a device's parameters as one SM meets them.
 type costs struct {
-	instruction, wavefront, tag, fill, portSector, constant, backlog tick
-	readLine, readSector                                             tick
-	writeLine, writeSector, partialSector, atomicSector              tick
-	sharedLatency, constantLatency, l1Latency, l2Latency             tick
-	dramLatency, loadedLatency                                       tick
-	dramByte                                                         float64
+	instruction, wavefront, tag, fill, portSector, constant tick
+	backlog, storeBacklog                                   tick
+	readLine, readSector                                    tick
+	writeLine, writeSector, partialSector, atomicSector     tick
+	sharedLatency, constantLatency, l1Latency, l2Latency    tick
+	dramLatency, loadedLatency                              tick
+	dramByte                                                float64
 }
 
 type lineState struct {
@@ -71,7 +72,8 @@ func (h *hierarchy) reset(d *devices.Device, g *geometry, work *workload, missin
 	h.constants.reset(work.constantLines, int(t.SM.ConstantCacheBytes/constantLineBytes))
 	h.costs = costs{
 		instruction: ticks(devices.WarpSize / t.Lanes.Memory), wavefront: ticks(t.SM.WavefrontCost), tag: ticks(t.SM.TagCost),
-		fill: ticks(t.SM.FillCost), portSector: ticks(t.SM.PortCost), constant: ticks(t.SM.ConstantCost), backlog: ticks(t.SM.QueueCycles),
+		fill: ticks(t.SM.FillCost), portSector: ticks(t.SM.PortCost), constant: ticks(t.SM.ConstantCost),
+		backlog: ticks(t.SM.QueueCycles), storeBacklog: ticks(t.SM.StoreQueueCycles),
 		readLine: ticks(sms / t.L2.ReadLines), readSector: ticks(sms / t.L2.ReadSectors),
 		writeLine: ticks(sms / t.L2.WriteLines), writeSector: ticks(sms / t.L2.WriteSectors),
 		partialSector: ticks(sms / t.L2.PartialSectors), atomicSector: ticks(sms / t.L2.AtomicSectors),
@@ -136,13 +138,10 @@ func (h *hierarchy) serve(r *request, w *warp, at tick) tick {
 	}
 	if r.kind != load {
 		// Nothing waits for a store, but one that cannot leave holds up all behind it.
-		h.lsu.free = max(h.lsu.free, done-h.l2Latency-storeQueues*h.backlog)
+		h.lsu.free = max(h.lsu.free, done-h.l2Latency-h.storeBacklog)
 	}
 	return done.because(longScoreboard)
 }
-
-// storeQueues is how many times deeper the queues are beyond L1 than before it.
-const storeQueues = 8
 
 // A visit is a touch with what is known of its line.
 type visit struct {
@@ -232,7 +231,7 @@ func (h *hierarchy) fetch(v *visit, sectors sectorSet) tick {
 	v.l2 |= sectors
 	bytes := float64(sectors.count() * sectorBytes)
 	h.dramRead += v.miss * bytes
-	done := h.toDRAM(v.at, v.miss*max(bytes, h.device.Timing.DRAM.AccessBytes))
+	done := h.toDRAM(v.at, v.miss*h.lone(v, bytes))
 	chance := v.miss
 	if !v.request.local {
 		// The first requests for a shared array all find it still on its way.
@@ -243,6 +242,16 @@ func (h *hierarchy) fetch(v *visit, sectors sectorSet) tick {
 		v.l2Ready = max(done, v.at+h.loadedLatency.times(min(h.load, 1))) + h.dramLatency
 	}
 	return v.l2Ready
+}
+
+// lone returns how many bytes of a stream take as long as a visit's. Accesses at a
+// regular stride mostly find their row of DRAM open.
+func (h *hierarchy) lone(v *visit, bytes float64) float64 {
+	extra := max(0, h.device.Timing.DRAM.AccessBytes-bytes)
+	if v.request.scattered {
+		return bytes + extra
+	}
+	return bytes + extra/4
 }
 
 // toDRAM returns when DRAM has moved some bytes.
@@ -290,7 +299,7 @@ func (h *hierarchy) soil(v *visit, sectors sectorSet) tick {
 	h.dramWritten += share * bytes
 	if v.holes || v.request.scattered {
 		h.dramRead += share * bytes
-		bytes = 2 * max(bytes, h.device.Timing.DRAM.AccessBytes)
+		bytes = 2 * h.lone(v, bytes)
 	}
 	return h.toDRAM(v.at, share*bytes*h.device.Timing.DRAM.WriteFactor)
 }

@@ -39,8 +39,8 @@ type sm struct {
 
 // delays holds the costs of control.
 type delays struct {
-	predicate, branch, barrier, arrival, fence, fetch tick
-	blockGap, blockInterval                           tick
+	predicate, branch, barrier, arrival, fence, fetch, coldJump tick
+	blockGap, blockInterval                                     tick
 }
 
 const (
@@ -54,6 +54,8 @@ type scheduler struct {
 	// now is when it can next issue, and next no later than when it will.
 	now, next tick
 	free      [mir.NumPipes]tick
+	// queuedAt is when it last issued an access.
+	queuedAt tick
 	// warps comes oldest first.
 	warps []*warp
 	last  *warp
@@ -92,8 +94,9 @@ func (m *sm) replay(p *program, g *geometry, work *workload, missing []float64) 
 	for {
 		s := &m.schedulers[0]
 		for i := range m.schedulers {
-			if m.schedulers[i].next < s.next {
-				s = &m.schedulers[i]
+			// Of those that wait for one unit, the one that used it last goes last.
+			if other := &m.schedulers[i]; other.next < s.next || other.next == s.next && other.queuedAt < s.queuedAt {
+				s = other
 			}
 		}
 		if s.next >= never {
@@ -115,7 +118,7 @@ func (m *sm) reset(p *program, g *geometry, work *workload) {
 	m.delays = delays{
 		predicate: ticks(t.Latency.Predicate - t.Latency.Arithmetic), branch: ticks(t.Latency.Branch),
 		barrier: ticks(t.Latency.Barrier), arrival: ticks(t.SM.BarrierCost), fence: ticks(t.Latency.L2),
-		fetch:    ticks(codeLine * t.SM.FetchCost),
+		fetch: ticks(codeLine * t.SM.FetchCost), coldJump: ticks(t.Latency.Code),
 		blockGap: ticks(t.Latency.Block), blockInterval: ticks(float64(g.activeSMs) / t.SM.BlockRate),
 	}
 	const secondLevel = 4
@@ -175,7 +178,11 @@ func (m *sm) advance(w *warp, at tick) {
 	if line := w.pc / codeLine; line != w.fetched {
 		w.fetched = line
 		// Fetching runs ahead of a warp that goes straight on.
-		at = max(at, m.code.fetch(line, at-m.fetch, m.fetch, 0).because(noInstruction))
+		var cold tick
+		if line > 0 && m.code.lines[line-1].order == 0 {
+			cold = m.coldJump
+		}
+		at = max(at, m.code.fetch(line, at-m.fetch, m.fetch, cold).because(noInstruction))
 	}
 	o := &m.ops[w.pc]
 	operands := max(w.registers[o.uses[0]], w.registers[o.uses[1]], w.registers[o.uses[2]])
@@ -202,14 +209,16 @@ func (m *sm) run(s *scheduler, until tick) {
 // in the order in which they asked.
 func (s *scheduler) choose() (chosen *warp, at tick) {
 	now := s.now | reasonBits
-	if w := s.last; w != nil && max(w.ready, s.free[w.pipe]) <= now {
+	if w := s.last; w != nil && w.pipe != mir.Memory && max(w.ready, s.free[w.pipe]) <= now {
 		return w, s.now
 	}
 	at = never
 	for _, w := range s.warps {
-		if t := max(w.ready, s.free[w.pipe]); t <= now {
+		t := max(w.ready, s.free[w.pipe], now)
+		if t == now && w.pipe != mir.Memory && at > now {
 			return w, s.now
-		} else if t < at || t == at && chosen != nil && w.ready < chosen.ready {
+		}
+		if t < at || t == at && chosen != nil && w.pipe == chosen.pipe && w.ready < chosen.ready {
 			chosen, at = w, t
 		}
 	}
@@ -232,7 +241,7 @@ func (m *sm) issue(s *scheduler, w *warp, at tick) {
 			done = done.because(shortScoreboard)
 		}
 	case accesses:
-		done = m.access(w, o, at)
+		done, s.queuedAt = m.access(w, o, at), at
 	case shuffles:
 		done = m.memory.serve(&laneless, w, at)
 	case skips:
