@@ -25,8 +25,8 @@ type stepper struct {
 // Step runs one operation for some lanes of a warp, in the innermost of Calls.
 // It must not transfer control or wait. There is a result for each element of a
 // load, and otherwise one or none. Step returns false if the block has failed,
-// which Stopped then says, or if the result has unset bits: nothing has happened
-// then, and the block is to be adopted at v.
+// which Stopped then says, or if it needs other lanes or gives unset bits: nothing has
+// happened then, and the block is to be adopted at v.
 func (w *Worker) Step(warp int, v *ir.Value, mask uint32, args, results []trace.Lanes) bool {
 	s, in := w.stage(warp, v, mask)
 	f := s.top
@@ -36,14 +36,20 @@ func (w *Worker) Step(warp int, v *ir.Value, mask uint32, args, results []trace.
 	if cap(w.Log.Events)-len(w.Log.Events) < warpSize || cap(w.Log.Offsets)-len(w.Log.Offsets) < warpSize*warpSize {
 		w.Drain()
 	}
-	before := *w.Log
+	var path trace.Warp
+	if s.path != nil {
+		path = *s.path
+	}
+	log := *w.Log
 	if v.Op.Is(ir.Arithmetic) {
 		in.vector(f.regs, mask)
 	} else {
 		w.execute(in)
 	}
-	if len(f.unset) > 0 {
-		*w.Log = before
+	if len(f.unset) > 0 || s.state == atMeeting {
+		if *w.Log = log; s.path != nil {
+			*s.path = path
+		}
 		return false
 	}
 	for e := range min(len(results), elements(v)) {
@@ -55,8 +61,8 @@ func (w *Worker) Step(warp int, v *ir.Value, mask uint32, args, results []trace.
 // Halted reports whether the current block has failed.
 func (w *Worker) Halted() bool { return w.halted }
 
-// stage makes the stepper the running strand, at v.
-func (w *Worker) stage(warp int, v *ir.Value, mask uint32) (*strand, *instr) {
+// stack makes the stepper the running strand, in the innermost of Calls.
+func (w *Worker) stack(warp int, mask uint32) {
 	st := &w.stepper
 	wp := w.warps[warp]
 	wp.live, wp.unsetLocals = trace.AllLanes, nil
@@ -70,7 +76,13 @@ func (w *Worker) stage(warp int, v *ir.Value, mask uint32) (*strand, *instr) {
 		f.stackOn(st.top)
 		st.frames, st.top = append(st.frames, f), f
 	}
+	w.strand = &st.strand
+}
 
+// stage makes the stepper the running strand, at v.
+func (w *Worker) stage(warp int, v *ir.Value, mask uint32) (*strand, *instr) {
+	w.stack(warp, mask)
+	st := &w.stepper
 	f, code := st.top, st.routine.code[:0]
 	st.routine = Routine{Func: f.Func, Locals: f.Locals, code: append(code, *f.find(v))}
 	st.slots = st.slots[:0]
@@ -80,7 +92,7 @@ func (w *Worker) stage(warp int, v *ir.Value, mask uint32) (*strand, *instr) {
 	in, size := &st.routine.code[0], (len(v.Args)+elements(v))*warpSize
 	in.bind(slot{uint32(len(v.Args) * warpSize), warpSize - 1}, st.slots)
 	st.regs = slices.Grow(st.regs[:0], size)[:size]
-	f.Routine, f.regs, f.pc, w.strand = &st.routine, st.regs, 1, &st.strand
+	f.Routine, f.regs, f.pc = &st.routine, st.regs, 1
 	return w.strand, in
 }
 
@@ -111,6 +123,8 @@ type Warp struct {
 	// Frames starts with the kernel's. It is empty if the warp has not started or is Done.
 	Frames []Frame
 	Done   bool
+	// Arrived says that the first group has ended its step at the barrier.
+	Arrived bool
 }
 
 // Adopt runs the rest of the current block, given the state of each warp. The
@@ -126,10 +140,23 @@ func (w *Worker) Adopt(warps []Warp, first int) {
 		if wp.first.top != nil {
 			wp.strands = append(wp.strands, &wp.first)
 			w.unwind(&wp.first)
+			wp.first.pickUp(warps[i].Arrived)
 		}
 	}
 	if w.runWarp(w.warps[first]); !w.halted {
 		w.proceed()
+	}
+}
+
+// pickUp readies an adopted strand to go on in the middle of a step, or to wait at the end of one.
+func (s *strand) pickUp(arrived bool) {
+	f := s.top
+	if arrived {
+		f.pc, s.state = f.pc+1, atBarrier
+		return
+	}
+	for at := f.pc; f.code[at].kind != kindEnter && (f.code[at-1].kind == kindEnter || !EndsStep(f.code[at-1].Op)); at-- {
+		s.behind++
 	}
 }
 

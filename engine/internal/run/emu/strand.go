@@ -53,6 +53,8 @@ type strand struct {
 	state  state
 	// from is where the current step of the path began.
 	from int32
+	// behind is how much of its next step an adopted strand has run already.
+	behind int32
 	// polled sums up what atomics and volatile loads have seen in this turn of a
 	// loop, and repeats counts the turns in which that has stayed the same.
 	polled, lastPolled uint64
@@ -84,7 +86,7 @@ func (w *Worker) run(s *strand) {
 // runStraight executes up to and including the next transfer of control.
 func (w *Worker) runStraight(s *strand, f *frame) {
 	code, regs, mask := f.code, f.regs, f.mask
-	s.from = f.pc
+	s.from, s.behind = f.pc-s.behind, 0
 	for pc := f.pc; ; {
 		in := &code[pc]
 		pc++

@@ -125,7 +125,7 @@ func (w *Worker) Close() {
 
 // Next ends the current block and begins another, whose Index it sets. It returns
 // false once the launch has none left for this worker. On the way it runs the
-// blocks that only this package can: those that are parked or recorded.
+// blocks that only this package can: those that are parked.
 func (w *Worker) Next() bool {
 	for {
 		if w.open {
@@ -137,10 +137,8 @@ func (w *Worker) Next() bool {
 		index, ok := w.claim()
 		switch {
 		case ok:
-			if w.beginBlock(index); !w.recorded {
-				return true
-			}
-			w.Run()
+			w.beginBlock(index)
+			return true
 		case len(w.parked) == 0:
 			return false
 		default:

@@ -1,6 +1,7 @@
 package native_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"flag"
 	"fmt"
@@ -45,11 +46,10 @@ func (o *outcome) noteFindings(findings []*diag.Finding) {
 }
 
 func (o *outcome) noteMemory(space *memory.Space) {
+	const row = maxThreads * 8
 	for region := range space.Regions {
-		for at, data := 0, region.Contents().Data; 8*at < len(data); at++ {
-			if value := binary.LittleEndian.Uint64(data[8*at:]); value != 0 {
-				o.notef("region %d, result %d, thread %d: %#x", region.ID, at/maxThreads, at%maxThreads, value)
-			}
+		for at, data := 0, region.Contents().Data; at < len(data); at += row {
+			o.notef("region %d, result %d: %x", region.ID, at/row, bytes.TrimRight(data[at:min(at+row, len(data))], "\x00"))
 		}
 	}
 }
@@ -86,7 +86,7 @@ func launch(t *testing.T, code *ir.Module, seed uint64, tier string) (o outcome)
 		Kernel:  code.Funcs[len(code.Funcs)-1], Device: devices.Default(), Grid: [3]int{3, 1, 1}, Block: oneOf(r, blockShapes...), Registers: 16,
 	}
 	if r.IntN(2) == 0 {
-		l.Trace = &trace.Request{Blocks: []int64{1}, MaxSteps: oneOf(r, 0, 5)}
+		l.Trace = &trace.Request{Blocks: []int64{1}, MaxSteps: oneOf(r, 5, 60)}
 	}
 	for i, arg := range arguments(t, space, memory.Device, r) {
 		l.Args = append(l.Args, binary.LittleEndian.AppendUint64(nil, arg)[:l.Kernel.Params[i].Value.Type.Bits()/8])
@@ -124,7 +124,11 @@ func (o *outcome) noteTrace(code *ir.Module, record *trace.Launch) {
 		for _, access := range warp.Accesses {
 			var addresses trace.Lanes
 			warp.Addresses(&access, &addresses)
-			o.notef("warp %d at %%%d accesses %v %x", i, access.Value.ID, access.Space, addresses)
+			var digest uint64
+			for _, address := range &addresses {
+				digest = 31*digest + address
+			}
+			o.notef("warp %d at %%%d accesses %v in %#x: %x", i, access.Value.ID, access.Space, access.Mask, digest)
 		}
 	}
 }

@@ -104,17 +104,28 @@ func cursorOf[T any](s []T) translate.Cursor {
 // runBlock runs the block that the worker has begun.
 func (r *runner) runBlock() (wrapped *ir.Value) {
 	w := r.worker
-	r.place()
+	if r.place(); w.Recorded() {
+		for i := range w.Threads {
+			r.warp(i).Steps = w.StepsWanted()
+		}
+	}
 	for tanks := 0; ; {
-		r.lendLog()
-		site := r.resume()
-		r.takeLog()
-		if site.Reason == translate.Finished {
+		site, logged := r.resumeLogging()
+		if site.Reason == translate.Finished && !w.Recorded() {
 			return nil
 		}
 		at := r.frameOffset(r.frames)
 		number, stop := at/r.FrameBytes, r.stop(site, &r.frames[at])
+		if w.Calls = stop.Calls(w.Kernel, w.Calls[:0]); w.Recorded() {
+			w.Retrace(logged)
+		}
 		switch site.Reason {
+		case translate.Finished:
+			r.endPaths()
+			return nil
+		case translate.Path:
+			w.Path(number).Steps = append(w.Path(number).Steps, stop.Step())
+			continue
 		case translate.Step:
 			if r.step(number, stop) {
 				continue
@@ -200,15 +211,21 @@ func (r *runner) refreshViews() {
 	}
 }
 
-func (r *runner) lendLog() {
+// resumeLogging is resume, and also returns the events that the code has logged.
+func (r *runner) resumeLogging() (*translate.Site, []trace.Event) {
 	c, log := r.context, r.worker.Log
 	c.Events.Next, c.Offsets.Next = cursorOf(log.Events).Next, cursorOf(log.Offsets).Next
-}
-
-func (r *runner) takeLog() {
-	c, log := r.context, r.worker.Log
+	site, before := r.resume(), len(log.Events)
 	log.Events = log.Events[:(c.Events.Next-c.Events.Start)/unsafe.Sizeof(log.Events[0])]
 	log.Offsets = log.Offsets[:(c.Offsets.Next-c.Offsets.Start)/unsafe.Sizeof(log.Offsets[0])]
+	return site, log.Events[before:]
+}
+
+// endPaths notes the steps that the paths of a recorded block omit.
+func (r *runner) endPaths() {
+	for i := range r.worker.Threads {
+		r.worker.Path(i).Omitted, r.warp(i).Steps = max(-r.warp(i).Steps, 0), 0
+	}
 }
 
 // step has emu run one operation, and reports whether the code can go on.
@@ -218,7 +235,6 @@ func (r *runner) step(warp int, stop translate.Stop) bool {
 	for i := range r.args {
 		stop.Arg(i, r.args[i][:])
 	}
-	w.Calls = stop.Calls(w.Kernel, w.Calls[:0])
 	if !w.Step(warp, v, mask, r.args, r.results[:stop.Results()]) {
 		return false
 	}
@@ -258,6 +274,9 @@ func (r *runner) vouch(v *ir.Value) {
 // handOver has emu finish the block, in which one warp has stopped, or else all wait at barriers.
 func (r *runner) handOver(running int, stop translate.Stop) {
 	w := r.worker
+	if w.Recorded() {
+		r.endPaths()
+	}
 	if !w.Halted() {
 		warps := make([]emu.Warp, len(w.Threads))
 		for i := range warps {
@@ -269,6 +288,7 @@ func (r *runner) handOver(running int, stop translate.Stop) {
 				warps[i].Done = true
 			default:
 				warps[i].Frames = r.stop(r.Sites[barrier], &r.frames[i*r.FrameBytes]).Frames(i > running)
+				warps[i].Arrived = i < running
 			}
 		}
 		w.Adopt(warps, running%len(warps))

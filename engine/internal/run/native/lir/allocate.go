@@ -176,7 +176,7 @@ func (a *allocator) instruction(in *Instr) {
 		a.flush()
 		in.Disp = int32(a.layout.FrameBytes)
 	}
-	if in.Op == Branch || in.Op == Burn {
+	if in.Op >= Branch && in.Op <= Countdown {
 		a.branch(in, &args)
 	} else {
 		a.target.Emit(in, dst, &args)

@@ -255,6 +255,13 @@ func (f *Func) BranchImm(cond Cond, size int, a Reg, imm int64, l Label) {
 	f.Emit(Instr{Op: Branch, Cond: cond, Size: uint8(size), Args: [3]Reg{a}, Imm: imm, Label: l})
 }
 
+// Countdown takes one from a counter, and goes to a label unless it is then negative.
+func (f *Func) Countdown(m Mem, l Label) {
+	in := access(Countdown, 8, m, 0)
+	in.Label = l
+	f.Emit(in)
+}
+
 // Keep makes r readable until here.
 func (f *Func) Keep(r Reg) {
 	if r > Context && !f.regs[r].fixed {

@@ -114,14 +114,15 @@ const (
 
 // Control, and marks that make no code.
 const (
-	Bind   Op = iota + Gather + 1
-	Jump      // makes its moves, all at once, on the way
-	Branch    // if a Cond b holds
-	Burn      // takes Imm from the fuel, and branches if that ends it
-	Exit      // returns to Go as site Imm, and may be resumed with every register intact
-	Switch    // suspends this frame, and resumes the one at address a
-	Call      // Label, or the address a, in a frame above this one, which learns the site Imm
-	Enter     // begins a function that is called
+	Bind      Op = iota + Gather + 1
+	Jump         // makes its moves, all at once, on the way
+	Branch       // if a Cond b holds
+	Burn         // takes Imm from the fuel, and branches if that ends it
+	Countdown    // takes one from the 8 bytes at an address, and branches unless they are then negative
+	Exit         // returns to Go as site Imm, and may be resumed with every register intact
+	Switch       // suspends this frame, and resumes the one at address a
+	Call         // Label, or the address a, in a frame above this one, which learns the site Imm
+	Enter        // begins a function that is called
 	Return
 	Keep   // a must be readable until here
 	Define // Dst, which a loop carries, begins anew here

@@ -178,10 +178,15 @@ func (t *translator) body(i int, b *ir.Block) {
 	if n := len(values) - 1; n >= 0 && end.Op == ir.OpBranch && end.Args[0] == values[n] && t.fuses(values[n]) && !a.Places[i].Diverges {
 		test, values = values[n], values[:n]
 	}
+	a.stepStart = int32(len(b.Phis()))
+	a.position = a.stepStart
 	for _, v := range values {
 		t.operation(v)
+		a.position++
 	}
-	t.value = end
+	if t.value, a.position = end, int32(len(b.Values)-1); end.Op != ir.OpUnreachable {
+		t.endStep()
+	}
 	switch targets := a.Targets(i); {
 	case end.Op == ir.OpUnreachable:
 		t.exit(Step)

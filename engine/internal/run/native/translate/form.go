@@ -504,7 +504,7 @@ func (t *translator) among(f *form) num {
 // full reports whether every lane of every part is known to be running.
 func (t *translator) full() bool { return t.mask.is(t.allLanes()) }
 
-func (t *translator) allLanes() int64 { return 1<<(t.count(wordBytes)*t.perPart(wordBytes)) - 1 }
+func (t *translator) allLanes() int64 { return 1<<t.lanes - 1 }
 
 // stash puts a vector in a row of scratch memory, and returns its address.
 func (t *translator) stash(row int, v vec) lir.Mem {

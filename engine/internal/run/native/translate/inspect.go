@@ -118,10 +118,17 @@ func (s Stop) Deliver(element int, mask uint32, lanes []uint64) {
 	}
 }
 
+// Step returns that of a path which ends at the site.
+func (s Stop) Step() trace.Step {
+	step := s.step
+	step.Mask = s.Mask()
+	return step
+}
+
 // Calls appends the routines below the kernel that are active, outermost first.
 func (s Stop) Calls(k *emu.Kernel, calls []*emu.Routine) []*emu.Routine {
 	start := len(calls)
-	for a := s.frame; a.caller != nil; a = a.caller {
+	for a := s.frame; a != nil && a.caller != nil; a = a.caller {
 		calls = append(calls, k.Routine(a.Func))
 	}
 	slices.Reverse(calls[start:])

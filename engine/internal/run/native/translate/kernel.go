@@ -272,6 +272,7 @@ func (t *translator) deviceOp(v *ir.Value) (results []*form, ok bool) {
 		return t.meeting(v)
 	case ir.OpCall, ir.OpCallIndirect:
 		if callee := t.frame.Callees[v]; callee != nil {
+			t.endStep()
 			result := t.call(callee, t.args())
 			t.slowLabel, t.missLabel = 0, 0
 			return []*form{result}, true
@@ -302,6 +303,15 @@ func (t *translator) laneID() *form {
 	f := word(0)
 	f.Offsets, f.Greatest = t.rising, warpSize-1
 	return f
+}
+
+// endStep ends a step of the warp's path with the operation in hand.
+func (t *translator) endStep() {
+	a := t.frame
+	step := trace.Step{Block: t.value.Block, From: a.stepStart, To: a.position + 1}
+	if a.stepStart = step.To; t.launch != nil && t.launch.Trace != nil {
+		t.aside(func(l lir.Label) { t.Countdown(inWarp(&warp.Steps), l) }, func(lir.Label) { t.exit(Path).step = step })
+	}
 }
 
 // countRun adds a run of a basic block to the counts.

@@ -8,6 +8,7 @@ import (
 	"warpbook/engine/internal/run/emu"
 	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/native/lir"
+	"warpbook/engine/internal/run/trace"
 )
 
 const (
@@ -79,7 +80,9 @@ type Warp struct {
 	First [3]uint64
 	// Vouched is set if any of the local memory has been vouched for.
 	Vouched uint64
-	_       [5]uint64
+	// Steps is how many more of its path are wanted. It falls below zero by those omitted.
+	Steps   int64
+	_       [4]uint64
 	Threads [3][warpSize]int32
 }
 
@@ -144,6 +147,7 @@ const (
 	Finished Reason = iota // the block, or the host call, has ended
 	Step                   // Go is to run the site's operation
 	Refuel                 // the fuel has ended
+	Path                   // a step of the warp's path ends with the site's operation
 	Drain                  // the log is full
 	Adopt                  // Go is to run the rest of the block
 	Spin                   // likewise, at the start of a loop that may be waiting for other threads
@@ -172,6 +176,7 @@ type Site struct {
 	number int64
 	frame  *activation
 	mask   num
+	step   trace.Step
 	// args and results are those of a Step.
 	args, results []*form
 	layout        *lir.Layout

@@ -3,7 +3,9 @@ package translate
 import (
 	"slices"
 
+	"warpbook/engine/internal/base/arith"
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/emu"
 	"warpbook/engine/internal/run/native/lir"
 	"warpbook/engine/internal/run/trace"
 )
@@ -39,6 +41,7 @@ func (t *translator) await(named num, otherwise func()) {
 	}
 	t.aside(func(l lir.Label) { test(lir.Ne, l) }, func(back lir.Label) {
 		frame, mask, b := t.frame, t.mask, t.value.Block
+		failed, steps := t.NewLabel(), inWarp(&warp.Steps)
 		for t.frame.caller != nil {
 			t.frame, b = t.frame.caller, t.frame.call.Block
 		}
@@ -47,6 +50,11 @@ func (t *translator) await(named num, otherwise func()) {
 				none := t.NewLabel()
 				t.mask = t.load(wordBytes, *p.parked)
 				t.branch(lir.Eq, wordBytes, t.mask, fixed(0), none)
+				if t.launch.Trace != nil {
+					// Go knows where such steps go in a path.
+					t.BranchImm(lir.GtS, 8, t.Cell(steps), 0, failed)
+					t.Combine(lir.Add, 8, steps, t.Int(-1-int64(arith.Bit(!emu.EndsStep(t.value.Op)))))
+				}
 				t.countRun(i)
 				t.Combine(lir.Xor, 8, alive, t.mask.reg)
 				t.WriteImm(wordBytes, *p.parked, 0)
@@ -55,6 +63,7 @@ func (t *translator) await(named num, otherwise func()) {
 		}
 		t.frame, t.mask = frame, mask
 		test(lir.Eq, back)
+		t.Bind(failed)
 		otherwise()
 	})
 }
@@ -64,6 +73,7 @@ func (t *translator) barrier(v *ir.Value) []*form {
 	if v.Op == ir.OpBarrierCount {
 		t.Combine(lir.Add, 8, inContext(&context.counted), t.Op(lir.PopCount, wordBytes, t.reg(t.among(t.arg(0)))))
 	}
+	t.endStep()
 	number := t.Int(t.newSite(Barrier).number)
 	t.Write(lir.Store, 8, inWarp(&warp.Site), number)
 	t.Combine(lir.Or, 8, inContext(&context.anyBarrier), number)

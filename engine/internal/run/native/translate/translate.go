@@ -49,8 +49,9 @@ func newProgram(unit *lir.Unit) *Program {
 }
 
 func (p *Program) newTranslator(block *shape.Block, fixedBytes int) *translator {
+	perPart := p.Unit.VectorBytes / wordBytes
 	return &translator{
-		Func: p.Unit.NewFunc(fixedBytes), program: p, block: block, lanes: block.Lanes, windows: []*window{nil},
+		Func: p.Unit.NewFunc(fixedBytes), program: p, block: block, lanes: (block.Lanes + perPart - 1) / perPart * perPart, windows: []*window{nil},
 		rising: block.Pattern(ir.I32, func(lane int) int64 { return int64(lane) }),
 	}
 }
@@ -83,7 +84,9 @@ type activation struct {
 	places               []place
 	// escaping lists the values that each loop must keep.
 	escaping map[*analysis.Loop][]*ir.Value
-	early    map[*ir.Var]*ir.Value
+	// position is that of the value in hand in its block, and stepStart where the step of the path began.
+	position, stepStart int32
+	early               map[*ir.Var]*ir.Value
 }
 
 func (t *translator) activate(frame *shape.Frame, args []*form) *activation {
@@ -151,8 +154,14 @@ func (t *translator) keepState() {
 	if t.mask.reg != 0 {
 		t.Keep(t.mask.reg)
 	}
-	if t.value != nil {
-		t.keepArgs()
+	if t.value == nil {
+		return
+	}
+	for i := range t.value.Args {
+		// A comparison that its branch makes has no form.
+		if f := t.arg(i); f != nil {
+			t.keep(f)
+		}
 	}
 }
 

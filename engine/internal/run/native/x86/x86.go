@@ -187,6 +187,9 @@ func (t *Target) control(o *operands) {
 	case lir.Burn:
 		t.arithmeticImm(8, extSub, direct(fuel), o.Imm)
 		t.refer(o.Label, 0x0f, 0x80|conditions[lir.LtS])
+	case lir.Countdown:
+		t.arithmeticImm(8, extSub, o.address(), 1)
+		t.refer(o.Label, 0x0f, 0x80|conditions[lir.GeS])
 	case lir.Exit:
 		t.constant(rax, o.Imm)
 		t.refer(t.exit, 0xe8) // call
