@@ -60,6 +60,16 @@ func squeeze(name string) string { return strings.Join(strings.Fields(name), "")
 // HasMain reports whether the program can be run as a whole.
 func (p *Program) HasMain() bool { return p.host != nil }
 
+// Variables names the user's __device__ and __constant__ variables.
+func (p *Program) Variables() (names []string) {
+	for _, v := range p.device.Vars {
+		if v.Name != "" && !v.Pos.InSystemHeader() && v.Space != ir.Shared {
+			names = append(names, v.Name)
+		}
+	}
+	return names
+}
+
 // Kernel finds a kernel by its name, in which spaces do not matter, or by its symbol.
 func (p *Program) Kernel(name string) (*Kernel, error) {
 	wanted := squeeze(name)

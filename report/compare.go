@@ -39,26 +39,56 @@ func (c Comparison) Doc() doc.Doc {
 		names[0] += " (" + build(c.A.Kernel) + ")"
 		names[1] += " (" + build(c.B.Kernel) + ")"
 	}
-	out := doc.Doc{doc.Line{doc.Strong.Of("A: " + names[0] + "\nB: " + names[1])}}
-	if len(c.Differences) > 0 {
-		out = append(out, doc.Line{doc.Bad.Of("The outputs differ"), doc.Plain.Of(": " + strings.Join(c.Differences, "; "))})
-	} else if c.Replayed {
-		out = append(out, doc.Line{doc.Good.Of("The outputs are the same.")})
-	}
-	out = append(out, c.figures())
+	out := doc.Doc{doc.Line{doc.Strong.Of("A: " + names[0] + "\nB: " + names[1])}, c.verdict()}
 	for i, side := range []Side{c.A, c.B} {
 		if side.Launch != nil && len(side.Launch.Findings) > 0 {
 			out = append(out, doc.Heading("Findings of "+names[i]), Findings(side.Launch.Findings))
 		}
 	}
-	return append(out, c.codeDifferences())
+	return append(out, c.figures(), c.codeDifferences())
 }
 
-func (c Comparison) figures() doc.Table {
+// verdict says in words whether the outputs agree, which side is faster, and what holds each back.
+func (c Comparison) verdict() (out doc.Doc) {
+	if len(c.Differences) > 0 {
+		out = append(out, doc.Line{doc.Bad.Of("The outputs differ"), doc.Plain.Of(": " + strings.Join(c.Differences, "; "))})
+	} else if c.Replayed {
+		out = append(out, doc.Line{doc.Good.Of("The outputs are the same.")})
+	}
+	a, b := c.A.Launch, c.B.Launch
+	if a == nil || b == nil {
+		return append(out, doc.Aside("After a launch, this also compares time and outputs."))
+	}
+	if a.Model == nil || b.Model == nil {
+		return out
+	}
+	const same = 1.03
+	switch ratio := a.Model.Microseconds / b.Model.Microseconds; {
+	case ratio > same:
+		out = append(out, doc.Line{doc.Strong.Of("B is " + chart.Number(ratio) + " times as fast"), doc.Plain.Of(" (modelled).")})
+	case ratio < 1/same:
+		out = append(out, doc.Line{doc.Strong.Of("A is " + chart.Number(1/ratio) + " times as fast"), doc.Plain.Of(" (modelled).")})
+	default:
+		out = append(out, doc.Say("Their modelled times are within 3%%."))
+	}
+	if limitA, limitB := limitation(a), limitation(b); limitA != limitB {
+		out = append(out, doc.Say("A: %s\nB: %s", limitA, limitB))
+	}
+	return out
+}
+
+func limitation(l *profile.Launch) string {
+	if frameIsIdle(l) {
+		return l.Model.Bottleneck + " Its stack frame is never touched, so that costs next to nothing."
+	}
+	return l.Model.Bottleneck
+}
+
+func (c Comparison) figures() doc.Doc {
 	table := newTable("", ">A", ">B", ">B ÷ A")
 	row := func(name string, a, b float64) {
 		ratio := ""
-		if a != b && a > 0 {
+		if a != b && a > 0 && b > 0 {
 			ratio = chart.Number(b/a) + "×"
 		}
 		if a != 0 || b != 0 {
@@ -73,15 +103,22 @@ func (c Comparison) figures() doc.Table {
 	static("spill loads (B)", func(s Side) int { return s.Kernel.SpillLoadBytes })
 	static("shared memory (B)", func(s Side) int { return s.Kernel.SharedBytes })
 	static("instructions in the code", func(s Side) int { return s.Kernel.Instructions })
-	if a, b := c.A.Launch, c.B.Launch; a != nil && b != nil {
-		row("occupancy (%)", 100*a.Occupancy.Fraction(), 100*b.Occupancy.Fraction())
-		if a.Model != nil && b.Model != nil {
-			for _, metric := range metrics {
-				row(metric.name, metric.of(a.Model), metric.of(b.Model))
-			}
-		}
+	a, b := c.A.Launch, c.B.Launch
+	if a == nil || b == nil {
+		return doc.Doc{table}
 	}
-	return table
+	row("occupancy (%)", 100*a.Occupancy.Fraction(), 100*b.Occupancy.Fraction())
+	if a.Model == nil || b.Model == nil {
+		return doc.Doc{table}
+	}
+	time := metrics[0]
+	row(time.name, time.of(a.Model), time.of(b.Model))
+	main := table
+	table.Rows = nil
+	for _, metric := range metrics[1:] {
+		row(metric.name, metric.of(a.Model), metric.of(b.Model))
+	}
+	return doc.Doc{main, doc.Fold{Summary: "Counters", Body: doc.Doc{table}}}
 }
 
 // codeDifferences compares operations and not operands, since registers are
@@ -135,7 +172,10 @@ func (c Comparison) codeDifferences() doc.Doc {
 			code.Add(sourceCell(line.pos), clip(line.code[0]), clip(line.code[1]))
 		}
 	}
-	return doc.Doc{mix, doc.Fold{Summary: "Code that differs, on " + plural(len(code.Rows), "source line"), Body: doc.Doc{code}}}
+	return doc.Doc{
+		doc.Fold{Summary: "Instructions that differ in number", Body: doc.Doc{mix}},
+		doc.Fold{Summary: "Code that differs, on " + plural(len(code.Rows), "source line"), Body: doc.Doc{code}},
+	}
 }
 
 // clip cuts short the code of an unrolled line.

@@ -73,7 +73,7 @@ func Regs(k *profile.Kernel, virtual profile.VirtualRegisters) doc.Doc {
 	}
 	return doc.Doc{
 		doc.Heading(k.Name + " on " + build(k)),
-		doc.Line{doc.Strong.Of(plural(k.Registers, "register")), doc.Plain.Of(allowed + ".")},
+		doc.Line{doc.Strong.Of(plural(k.Registers, "register")), doc.Plain.Of(allowed + ". Values that do not fit are spilled to local memory.")},
 		doc.Aside("Its PTX declares %d 32-bit, %d 64-bit and %d predicate registers. Those are virtual: "+
 			"names for values, which share the physical registers as their lives allow.", virtual.Bits32, virtual.Bits64, virtual.Predicates),
 		variables,
@@ -127,30 +127,49 @@ func pressure(k *profile.Kernel) doc.Doc {
 // and gives the reasons for the compiler's decisions.
 func Why(k *profile.Kernel) doc.Doc {
 	out := doc.Doc{doc.Heading(k.Name + " on " + build(k)), localMemory(k)}
-	for _, section := range []struct {
-		topic diag.Topic
-		title string
-	}{
-		{diag.Placement, "Variables"}, {diag.Spilling, "Spills"}, {diag.Unrolling, "Loops"},
-		{diag.Branch, "Branches"}, {diag.Inlining, "Calls"},
-	} {
-		var body doc.Doc
-		costly := false
-		for _, r := range k.Remarks {
-			if r.Topic == section.topic {
-				body = append(body, message{doc.Keyword.Of(string(r.Topic)), r.Pos, r.Message, "", r.Notes, r.Help}.code())
-				costly = costly || r.Help != ""
-			}
-		}
-		// A long run of decisions that cost nothing would bury those that do.
-		const openRemarks = 6
-		if costly || len(body) > 0 && len(body) <= openRemarks {
-			out = append(out, body)
-		} else if len(body) > 0 {
-			out = append(out, doc.Fold{Summary: section.title + ": " + plural(len(body), "decision"), Body: body})
-		}
+	remarks := slices.DeleteFunc(slices.Clone(k.Remarks), func(r diag.Remark) bool {
+		// The allocator has the last word on a variable that the optimiser gave to registers.
+		return r.Topic == diag.Placement && slices.ContainsFunc(k.Variables, func(v profile.Variable) bool {
+			return v.Pos == r.Pos && v.Home == profile.Spilled
+		})
+	})
+	// A long run of decisions that cost nothing would bury those that do.
+	const openRemarks = 12
+	if len(remarks) <= openRemarks {
+		return append(out, annotated(remarks, k.Pos))
+	}
+	costly := slices.DeleteFunc(slices.Clone(remarks), func(r diag.Remark) bool { return r.Help == "" })
+	free := slices.DeleteFunc(remarks, func(r diag.Remark) bool { return r.Help != "" })
+	if out = append(out, annotated(costly, k.Pos)); len(free) > 0 {
+		out = append(out, doc.Fold{Summary: plural(len(free), "other decision"), Body: annotated(free, k.Pos)})
 	}
 	return out
+}
+
+// annotated quotes source lines in order, each with its remarks under it. Advice is given once.
+func annotated(remarks []diag.Remark, home source.Pos) doc.Doc {
+	if len(remarks) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(remarks, func(a, b diag.Remark) int {
+		return cmp.Or(cmp.Compare(a.Pos.FileName(), b.Pos.FileName()), cmp.Compare(a.Pos.Line(), b.Pos.Line()))
+	})
+	var code doc.Code
+	quoted, advised := "", map[string]bool{}
+	indent := doc.Plain.Of("        ")
+	for _, r := range remarks {
+		if line := lineName(r.Pos, home); line != quoted {
+			quoted, code = line, append(code, append(doc.Line{doc.Faint.Of(fmt.Sprintf("%5s | ", line))}, sourcePalette.colour(sourceText(r.Pos))...))
+		}
+		said := doc.Line{indent, doc.Strong.Of(r.Message)}
+		for _, note := range r.Notes {
+			said = append(said, doc.Faint.Of(fmt.Sprintf(" (Line %s: %s.)", lineName(note.Pos, home), note.Message)))
+		}
+		if code = append(code, said); r.Help != "" && !advised[r.Help] {
+			advised[r.Help], code = true, append(code, doc.Line{indent, doc.Good.Of("help: "), doc.Plain.Of(r.Help)})
+		}
+	}
+	return doc.Doc{code}
 }
 
 func localMemory(k *profile.Kernel) doc.Doc {

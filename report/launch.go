@@ -105,6 +105,9 @@ func launchHeader(l *profile.Launch) doc.Doc {
 	line = append(line, doc.Plain.Of(plural(k.Registers, "register")+", "+percent(l.Occupancy.Fraction())+" occupancy"))
 	if k.StackFrameBytes > 0 {
 		line = append(line, doc.Plain.Of(", "), doc.Caution.Of(byteSize(k.StackFrameBytes)+" of local memory"))
+		if frameIsIdle(l) {
+			line[len(line)-1] = doc.Plain.Of(byteSize(k.StackFrameBytes) + " of local memory that is never touched")
+		}
 	}
 	out := doc.Doc{line}
 	if l.Model != nil && l.Model.Bottleneck != "" {
@@ -114,6 +117,10 @@ func launchHeader(l *profile.Launch) doc.Doc {
 		out = append(out, doc.Line{doc.Caution.Of("Sampled"), doc.Plain.Of(": only some blocks ran, so the outputs are unset.")})
 	}
 	return out
+}
+
+func frameIsIdle(l *profile.Launch) bool {
+	return l.Kernel.StackFrameBytes > 0 && l.Model != nil && l.Model.LocalLoadSectors+l.Model.LocalStoreSectors == 0
 }
 
 // metrics are a launch's figures, with the names that Nsight Compute gives them.

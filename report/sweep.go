@@ -70,15 +70,16 @@ func (s Sweep) Doc() doc.Doc {
 	warn("raised findings", func(p SweepPoint) bool { return len(p.Findings) > 0 })
 	warn("gave other outputs than the first", func(p SweepPoint) bool { return p.Differs })
 	if s.Interrupted {
-		out = append(out, doc.Line{doc.Caution.Of("Interrupted after " + plural(len(s.Points), "point") + ".")})
+		out = append(out, doc.Line{doc.Caution.Of("Stopped after " + plural(len(s.Points), "point") + ".")})
 	}
 	if len(s.Points) > openRows {
-		return append(out, s.charts(), doc.Fold{Summary: "All " + plural(len(s.Points), "point"), Body: doc.Doc{s.table()}})
+		return append(out, s.charts(), doc.Fold{Summary: "All " + plural(len(s.Points), "point"), Body: doc.Doc{s.Table()}})
 	}
-	return append(out, s.table(), s.charts())
+	return append(out, s.Table(), s.charts())
 }
 
-func (s Sweep) table() doc.Table {
+// Table has a row for each point.
+func (s Sweep) Table() doc.Table {
 	table := newTable(">registers", ">spill stores (B)", ">local (B)", ">occupancy", ">modelled µs", "")
 	for i, axis := range s.Axes {
 		table.Columns = slices.Insert(table.Columns, i, doc.Column{Title: axis, Align: doc.Right})
@@ -101,7 +102,7 @@ func (s Sweep) table() doc.Table {
 				notes.Lines = append(notes.Lines, doc.Line{style.Of(text)})
 			}
 		}
-		note(i == best, doc.Good, "fastest")
+		note(i == best && len(s.Points) > 1, doc.Good, "fastest")
 		note(p.Differs, doc.Caution, "outputs differ")
 		note(len(p.Findings) > 0, doc.Bad, list(p.Findings))
 		note(p.Failure != "", doc.Faint, p.Failure)
@@ -189,7 +190,7 @@ type measure struct {
 var measures = []measure{
 	{"Modelled time", "µs", func(p SweepPoint) float64 { return p.Microseconds }},
 	{"Spill stores", "bytes per thread", func(p SweepPoint) float64 { return float64(p.SpillBytes) }},
-	{"Registers", "registers per thread", func(p SweepPoint) float64 { return float64(p.Registers) }},
+	{"Registers", "per thread", func(p SweepPoint) float64 { return float64(p.Registers) }},
 	{"Occupancy", "% of warp slots", func(p SweepPoint) float64 { return 100 * p.Occupancy }},
 }
 
@@ -228,7 +229,7 @@ func (s Sweep) layOut() layout {
 	return l
 }
 
-// charts draws each measure that is not zero throughout.
+// charts draws the time, and each other measure that varies.
 func (s Sweep) charts() doc.Doc {
 	if len(s.Points) < 2 || len(s.Axes) == 0 {
 		return nil
@@ -240,18 +241,18 @@ func (s Sweep) charts() doc.Doc {
 		for row := range grid {
 			grid[row] = slices.Repeat([]float64{math.NaN()}, len(l.columns))
 		}
-		shown := false
+		distinct := map[float64]bool{}
 		for k, p := range s.Points {
 			if p.Failure == "" {
 				grid[l.cells[k][0]][l.cells[k][1]] = m.of(p)
-				shown = shown || m.of(p) > 0
+				distinct[m.of(p)] = true
 			}
 		}
 		marked := -1
 		if i == 0 {
 			marked = s.Best()
 		}
-		if shown {
+		if len(distinct) > 1 || marked >= 0 {
 			out = append(out, l.chart(m, grid, marked))
 		}
 	}
@@ -284,8 +285,11 @@ func (l layout) chart(m measure, grid [][]float64, marked int) doc.Doc {
 	}
 	// Sizes are usually swept by doubling, which a linear axis would bunch up.
 	doubling := l.numbers[0] > 0 && l.numbers[len(l.numbers)-1] >= 16*l.numbers[0]
+	// Time on boards of different ages differs so much that only ratios show.
+	values := slices.DeleteFunc(slices.Concat(grid...), math.IsNaN)
+	spread := slices.Min(values) > 0 && slices.Max(values) > 50*slices.Min(values)
 	return chart.Lines{
 		Title: m.title, Series: series, Marks: marks,
-		X: chart.Axis{Label: l.across, Ticks: l.numbers, Log: doubling}, Y: chart.Axis{Label: m.unit, FromZero: true},
+		X: chart.Axis{Label: l.across, Ticks: l.numbers, Log: doubling}, Y: chart.Axis{Label: m.unit, FromZero: !spread, Log: spread},
 	}.Doc()
 }

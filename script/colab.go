@@ -13,7 +13,7 @@ import (
 	"warpbook/script/gpu"
 )
 
-// This file has the magics of nvcc4jupyter, and IPython's %%writefile.
+// This file has the magics of nvcc4jupyter, and those of IPython that go with them.
 
 // sharedGroup is compiled with every other group, and with every %%cuda cell.
 const sharedGroup = "shared"
@@ -166,4 +166,12 @@ func (c *cell) writeFile(p part) error {
 	fmt.Fprintln(c.out.Stdout(), verb, args.File)
 	_, err = file.WriteString(strings.TrimSuffix(p.body, "\n") + "\n")
 	return errors.Join(err, file.Close())
+}
+
+func (c *cell) changeDirectory(p part) error {
+	path, err := p.file()
+	if err != nil {
+		return err
+	}
+	return os.Chdir(path)
 }

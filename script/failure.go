@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"regexp"
+	"slices"
 	"strings"
 
 	"warpbook/engine/diag"
@@ -17,7 +18,16 @@ import (
 	"warpbook/script/gpu"
 )
 
-var looksLikeC = regexp.MustCompile(`(?m)^\s*(#\s*(include|define|pragma)\b|template\s*<|int\s+main\s*\(|(extern "C"\s+|static\s+)?(__global__|__device__|__constant__|(__)?kernel\s+void)\b)`)
+// foreign lists what people paste into a Go cell, and the cure for each.
+var foreign = []struct {
+	pattern *regexp.Regexp
+	help    string
+}{
+	{regexp.MustCompile(`(?m)^\s*((__)?kernel\s+void\b)`), "add %%opencl as the first line of the cell"},
+	{regexp.MustCompile(`(?m)^\s*(#\s*(include|define|pragma)\b|template\s*<|int\s+main\s*\(|(extern "C"\s+|static\s+)?__(global|device|constant)__\b)`),
+		"add %%kernel as the first line of the cell"},
+	{regexp.MustCompile(`(?m)^(import [\w.]+( as \w+)?\s*$|from [\w.]+ import |def \w+\()`), "this kernel has no Python; %help shows what it has"},
+}
 
 // explain turns what stopped a cell into what the user sees.
 func (c *cell) explain(err error) error {
@@ -35,7 +45,7 @@ func (c *cell) explain(err error) error {
 	} else if c.ctx.Err() != nil {
 		shown.Name, d = "Interrupted", doc.Doc{doc.Listing(interruption(cause, c.ctx.Err()))}
 	} else if build, ok := errors.AsType[*gpu.BuildError](cause); ok {
-		shown.Name, d = "CompileError", report.Diagnostics(build.Diagnostics)
+		shown.Name, d = "CompileError", report.Diagnostics(buildDiagnostics(build.Diagnostics))
 	} else {
 		if finding, ok := errors.AsType[*diag.Finding](cause); ok {
 			shown.Name = string(finding.Kind)
@@ -50,6 +60,7 @@ func (c *cell) explain(err error) error {
 		}
 		shown.Traceback = append(shown.Traceback, line)
 	}
+	shown.Traceback = slices.Compact(shown.Traceback)
 	return &shown
 }
 
@@ -64,21 +75,32 @@ func interruption(cause, reason error) string {
 
 func (c *cell) goDiagnostics(list gocell.Errors) diag.List {
 	var diagnostics diag.List
-	if at := looksLikeC.FindStringSubmatchIndex(c.file.Text); at != nil && !strings.Contains(c.file.Text, "%%") && !strings.Contains(c.file.Text, "`") {
-		magic := "%%kernel"
-		if strings.Contains(c.file.Text[at[2]:at[3]], "kernel") {
-			magic = "%%opencl"
+	for _, language := range foreign {
+		if at := language.pattern.FindStringSubmatchIndex(c.file.Text); at != nil && !strings.Contains(c.file.Text, "%%") && !strings.Contains(c.file.Text, "`") {
+			diagnostics.Errorf(c.file.At(at[2]), "this is not Go, which a cell is unless it says otherwise").Help = language.help
+			return diagnostics
 		}
-		diagnostics.Errorf(c.file.At(at[2]), "this is not Go, which a cell is unless it says otherwise").Helpf("add %s as the first line of the cell", magic)
-		return diagnostics
 	}
 	for _, e := range list {
-		d := diagnostics.Errorf(c.position(e.Pos), "%s", e.Message)
-		if line := d.Pos.LineText(); strings.Contains(line, "<<<") && !strings.Contains(line, "%launch") {
-			d.Helpf("start the line with %%launch, or call gpu.Launch")
+		if d := diagnostics.Errorf(c.position(e.Pos), "%s", e.Message); bareLaunch.MatchString(d.Pos.LineText()) {
+			d.Help = launchHelp
 		}
 	}
 	return diagnostics
+}
+
+var bareLaunch = regexp.MustCompile(`^\s*[\w:]+(<.*>)?\s*<<<`)
+
+const launchHelp = "start the line with %launch"
+
+// buildDiagnostics adds the notebook's cure for a launch outside any function.
+func buildDiagnostics(list diag.List) diag.List {
+	for _, d := range list {
+		if strings.HasPrefix(d.Message, "expected a declaration") && bareLaunch.MatchString(d.Pos.LineText()) {
+			d.Help = launchHelp
+		}
+	}
+	return list
 }
 
 // position finds a place that the Go interpreter names.

@@ -65,12 +65,12 @@ func magicHelp(name string) string {
 	return fmt.Sprintf("%s %s\n\n%s.", m.name, m.usage, m.summary)
 }
 
-// gpuHelp also finds the methods that a Buffer and a Point have by embedding.
+// gpuHelp also finds the methods that a Buffer and a Row have by embedding.
 func gpuHelp(name string) string {
 	if text := gpu.Help(name); text != "" {
 		return text
 	}
-	return gpu.Help(strings.NewReplacer("Buffer.", "Memory.", "Point.", "Values.").Replace(name))
+	return gpu.Help(strings.NewReplacer("Buffer.", "Memory.", "Row.", "Values.").Replace(name))
 }
 
 func magicNames(*Notebook) []string {

@@ -44,6 +44,8 @@ type state struct {
 	goText map[string]*source.File
 	// programs holds what !nvcc has built, by absolute path.
 	programs map[string]*gpu.Module
+	// objects holds the sources of what !nvcc -c has made, likewise.
+	objects map[string]gpu.Source
 	// groupDir holds a directory for each group of %%cuda_group_save.
 	groupDir string
 }
@@ -68,6 +70,7 @@ func (n *Notebook) start() {
 		}),
 		goText:   map[string]*source.File{},
 		programs: map[string]*gpu.Module{},
+		objects:  map[string]gpu.Source{},
 	}
 }
 

@@ -126,6 +126,9 @@ func (s *Session) compile(modules []*Module, target *Module, kernel string, v va
 	for {
 		var files []*source.File
 		for _, m := range others {
+			if target.Scope != Program {
+				files = append(files, macrosOf(m, v)...)
+			}
 			files = append(files, m.Files...)
 		}
 		program, diagnostics := engine.Compile(s.context(), files, s.options(others, target, kernel, v))
@@ -151,12 +154,12 @@ func (s *Session) compile(modules []*Module, target *Module, kernel string, v va
 func (s *Session) options(modules []*Module, target *Module, kernel string, v variant) engine.Options {
 	options := s.config.Build
 	options.Device, options.OpenCL, options.Cells, options.Overrides = v.device, target.OpenCL, target.Scope != Program, v.overrides
-	// The other cells need their own -D and -I.
+	// The other cells need their own -I.
 	for _, m := range modules {
 		if m != target {
 			var theirs engine.Options
 			applyFlags(&theirs, m.Flags)
-			options.Defines, options.IncludeDirs = slices.Concat(options.Defines, theirs.Defines), slices.Concat(options.IncludeDirs, theirs.IncludeDirs)
+			options.IncludeDirs = slices.Concat(options.IncludeDirs, theirs.IncludeDirs)
 		}
 	}
 	applyFlags(&options, target.Flags)
@@ -179,6 +182,25 @@ func (s *Session) options(modules []*Module, target *Module, kernel string, v va
 		}
 	}
 	return options
+}
+
+// macrosOf spells the -D flags of a cell as a file to stand before it, so that
+// they reach other cells as its own #define would.
+func macrosOf(m *Module, v variant) []*source.File {
+	var flags engine.Options
+	applyFlags(&flags, slices.Concat(m.Flags, strings.Fields(v.flags)))
+	if len(flags.Defines) == 0 {
+		return nil
+	}
+	var text strings.Builder
+	for _, define := range flags.Defines {
+		name, value, given := strings.Cut(define, "=")
+		if !given {
+			value = "1"
+		}
+		fmt.Fprintf(&text, "#undef %s\n#define %s %s\n", strings.Split(name, "(")[0], name, value)
+	}
+	return []*source.File{source.NewFile("<command line>", text.String())}
 }
 
 func applyFlags(options *engine.Options, flags []string) {

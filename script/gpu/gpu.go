@@ -92,7 +92,8 @@ func Launch(kernel string, grid, block any, args ...any) *Run {
 // An axis named device, maxrregcount or flags changes the build, and one named
 // like a macro or a template parameter of the kernel sets it. Every point
 // starts from the same buffer contents, which are restored at the end. A point
-// that fails to build or launch stays as a row, with its reason.
+// that fails to build, to launch or to meet an Expect stays as a row, with its
+// reason.
 func Sweep(kernel string, axes Axes, launch func(Point)) *SweepResult {
 	return shared.Sweep(kernel, axes, launch)
 }
@@ -136,7 +137,8 @@ func Occupancy(kernel string, usage Usage) View { return shared.Occupancy(kernel
 // the same memory, which it restores, and says whether their outputs differ.
 func Compare(a, b string) View { return shared.Compare(a, b) }
 
-// CompareBuilds is Compare for one kernel under two sets of extra flags.
+// CompareBuilds is Compare for one kernel under two sets of extra flags. If a
+// whole program launched it, that runs twice, and what it prints is compared.
 func CompareBuilds(kernel, flagsA, flagsB string) View {
 	return shared.CompareBuilds(kernel, flagsA, flagsB)
 }

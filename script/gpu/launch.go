@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 
 	"warpbook/engine"
@@ -57,7 +58,7 @@ func newRun(l *profile.Launch) *Run {
 		Occupancy: l.Occupancy.Fraction(), Findings: l.Findings, Profile: l,
 	}
 	if l.Model != nil {
-		run.Microseconds, run.Counters = l.Model.Microseconds, l.Model.Counters
+		run.Microseconds, run.Counters = math.Round(1000*l.Model.Microseconds)/1000, l.Model.Counters
 	}
 	return run
 }
@@ -70,10 +71,12 @@ type request struct {
 	args        []any
 }
 
-// A record remembers a launch. A whole program's launch has no request.
+// A record remembers a launch, and who asked for it: Go, or a whole program.
 type record struct {
 	profile *profile.Launch
 	request *request
+	program *Module
+	args    []string // of the program
 }
 
 func newRequest(grid, block any, args []any) *request {
@@ -106,7 +109,7 @@ func (s *Session) Launch(kernel string, grid, block any, args ...any) *Run {
 	l, bound := s.start(s.kernel(kernel, ""), r)
 	defer bound.release()
 	bound.copyBack()
-	s.remember(l, r)
+	s.remember(&record{profile: l, request: r})
 	s.showFindings(l.Findings)
 	return newRun(l)
 }
@@ -132,11 +135,10 @@ func (s *Session) start(k *engine.Kernel, r *request) (l *profile.Launch, bound 
 	return l, bound
 }
 
-func (s *Session) remember(l *profile.Launch, r *request) {
+func (s *Session) remember(r *record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.last = &record{l, r}
-	s.launches[l.Kernel.Name] = s.last
+	s.last, s.launches[r.profile.Kernel.Name] = r, r
 }
 
 func (s *Session) showFindings(findings []*diag.Finding) {
@@ -153,7 +155,7 @@ func (s *Session) Execute(m *Module, process engine.Process) (engine.Outcome, er
 	settings.Progress = progress.advance
 	process.Launched = func(l *profile.Launch) {
 		progress.restart()
-		s.remember(l, nil)
+		s.remember(&record{profile: l, program: m, args: process.Args})
 		for _, notify := range []func(*profile.Launch){launched, s.config.Launched} {
 			if notify != nil {
 				notify(l)

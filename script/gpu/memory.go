@@ -24,6 +24,8 @@ type Memory struct {
 	goType  reflect.Type
 	element *ctype.Type
 	name    string
+	// symbol names the device variable that this is part of, if any.
+	symbol string
 }
 
 func elementLayout(t reflect.Type) *ctype.Type {
@@ -56,7 +58,7 @@ func (s *Session) locate(element reflect.Type, name string) *Memory {
 	if !sameStorage(layout, declared) {
 		fail("%s holds %s, not %s", name, declared.Name, layout.Name)
 	}
-	return &Memory{session: s, buffer: buffer, length: int(buffer.Size() / layout.Size), goType: element, element: layout, name: name}
+	return &Memory{session: s, buffer: buffer, length: int(buffer.Size() / layout.Size), goType: element, element: layout, name: name, symbol: name}
 }
 
 // AsMemory returns the Memory of any Buffer, or nil for another value.
@@ -267,11 +269,15 @@ func (m *Memory) Compare(want any, tolerance float64) Difference {
 	return difference(m.contents(), wanted, tolerance)
 }
 
+type wrongResult struct{ Difference }
+
+func (w wrongResult) Error() string { return fmt.Sprint("wrong result: ", w.Difference) }
+
 // Expect is Compare, and fails if any element differs.
 func (m *Memory) Expect(want any, tolerance float64) Difference {
 	d := m.Compare(want, tolerance)
 	if d.Count > 0 {
-		fail("wrong result: %s", d)
+		check(wrongResult{d})
 	}
 	return d
 }

@@ -50,7 +50,7 @@ func plot(title string, args []any) View {
 		}
 	}
 	if len(lines.Series) == 1 {
-		lines.Y.Label = lines.Series[0].Name
+		lines.Y.Label, lines.Series[0].Name = lines.Series[0].Name, ""
 	}
 	return View{lines.Doc()}
 }
@@ -63,7 +63,7 @@ func bars(title string, labels []string, args []any) View {
 		}
 	}
 	if len(b.Series) == 1 {
-		b.Unit = b.Series[0].Name
+		b.Unit, b.Series[0].Name = b.Series[0].Name, ""
 	}
 	return View{b.Doc()}
 }

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type savedState struct {
 	Modules     []savedModule
 	Allocations []savedAllocation
 	Buffers     []savedBuffer
+	// Symbols holds the contents of __device__ and __constant__ variables.
+	Symbols map[string]savedAllocation
 	// A sweep without a name is the one that LastSweep returns.
 	Sweeps []savedSweep
 }
@@ -56,7 +59,9 @@ type savedStretch struct {
 }
 
 type savedBuffer struct {
-	Name                    string
+	Name string
+	// Symbol names the device variable that the buffer is part of, if any.
+	Symbol                  string
 	Allocation, Offset, Len int64
 	Element                 savedType
 }
@@ -92,7 +97,7 @@ func (s *Session) Save(w io.Writer, variables map[string]any) error {
 
 func (s *Session) state(variables map[string]any) savedState {
 	s.mu.Lock()
-	state, modules := savedState{Device: s.device.Name}, s.modules
+	state, modules := savedState{Device: cmp.Or(s.deviceFile, s.device.Name), Symbols: map[string]savedAllocation{}}, s.modules
 	if s.lastSweep != nil {
 		state.Sweeps = []savedSweep{{"", s.lastSweep.sweep}}
 	}
@@ -103,6 +108,12 @@ func (s *Session) state(variables map[string]any) savedState {
 			saved.Names, saved.Texts = append(saved.Names, file.Name), append(saved.Texts, file.Text)
 		}
 		state.Modules = append(state.Modules, saved)
+		if !m.placeholder && m.Scope != Program {
+			for _, name := range m.Program.Variables() {
+				buffer, _ := s.variable(name)
+				state.Symbols[name] = saveAllocation(buffer)
+			}
+		}
 	}
 	var allocations []*engine.Buffer
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
@@ -116,7 +127,7 @@ func (s *Session) state(variables map[string]any) savedState {
 		if !slices.Contains(allocations, m.buffer) {
 			allocations, state.Allocations = append(allocations, m.buffer), append(state.Allocations, saveAllocation(m.buffer))
 		}
-		state.Buffers = append(state.Buffers, savedBuffer{name, int64(slices.Index(allocations, m.buffer)), m.offset, int64(m.length), saveType(m.goType)})
+		state.Buffers = append(state.Buffers, savedBuffer{name, m.symbol, int64(slices.Index(allocations, m.buffer)), m.offset, int64(m.length), saveType(m.goType)})
 	}
 	return state
 }
@@ -194,16 +205,38 @@ func (s *Session) Load(data []byte) (variables map[string]any, err error) {
 		device := must(devices.Lookup(state.Device))
 		variables = s.loadVariables(state)
 		modules := s.loadModules(state, device)
+		s.UseDevice(state.Device)
 		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.device, s.modules = device, modules
+		s.modules = modules
 		clear(s.builds)
 		if last, ok := variables[""].(*SweepResult); ok {
 			s.lastSweep = last
 			delete(variables, "")
 		}
+		s.mu.Unlock()
+		for name, saved := range state.Symbols {
+			_ = Try(func() { s.loadSymbol(name, saved, variables) }) // its cell may have been left out
+		}
 	})
 	return variables, err
+}
+
+// loadSymbol fills a device variable, and points at it the buffers that were part of it.
+func (s *Session) loadSymbol(name string, saved savedAllocation, variables map[string]any) {
+	buffer, _ := s.variable(name)
+	require(buffer.Size() == saved.Size)
+	saved.fill(buffer)
+	for _, variable := range variables {
+		if m := AsMemory(variable); m != nil && m.symbol == name {
+			m.buffer = buffer
+		}
+	}
+}
+
+func (a savedAllocation) fill(buffer *engine.Buffer) {
+	for _, stretch := range a.Stretches {
+		require(buffer.Write(stretch.Offset, stretch.Data) == nil)
+	}
 }
 
 func decode(data []byte) (state savedState) {
@@ -255,15 +288,13 @@ func (s *Session) loadVariables(state savedState) map[string]any {
 	var allocations []*engine.Buffer
 	for _, saved := range state.Allocations {
 		buffer := must(s.machine.Alloc(saved.Size))
-		for _, stretch := range saved.Stretches {
-			require(buffer.Write(stretch.Offset, stretch.Data) == nil)
-		}
+		saved.fill(buffer)
 		allocations = append(allocations, buffer)
 	}
 	for _, b := range state.Buffers {
 		require(token.IsIdentifier(b.Name) && b.Name != "_" && b.Allocation >= 0 && b.Allocation < int64(len(allocations)))
 		goType := b.Element.load()
-		m := &Memory{session: s, buffer: allocations[b.Allocation], offset: b.Offset, length: int(b.Len), goType: goType, element: elementLayout(goType)}
+		m := &Memory{session: s, buffer: allocations[b.Allocation], offset: b.Offset, length: int(b.Len), goType: goType, element: elementLayout(goType), symbol: b.Symbol}
 		require(b.Offset >= 0 && b.Len >= 0 && b.Len <= (m.buffer.Size()-b.Offset)/m.element.Size)
 		variables[b.Name] = m
 	}

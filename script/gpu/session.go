@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,16 +46,17 @@ type Session struct {
 	seeds   atomic.Uint64
 	meter   atomic.Pointer[meter] // of the launch that is running
 
-	mu        sync.Mutex
-	ctx       context.Context
-	console   Console
-	shown     map[string]bool // since the last Attach
-	device    *devices.Device
-	modules   []*Module // oldest first
-	builds    map[buildKey]*build
-	launches  map[string]*record // each kernel's last
-	last      *record
-	lastSweep *SweepResult
+	mu         sync.Mutex
+	ctx        context.Context
+	console    Console
+	shown      map[string]bool // since the last Attach
+	device     *devices.Device
+	deviceFile string    // where device was read from, if it is the user's own
+	modules    []*Module // oldest first
+	builds     map[buildKey]*build
+	launches   map[string]*record // each kernel's last
+	last       *record
+	lastSweep  *SweepResult
 }
 
 // NewSession returns a Session with no kernels or buffers, which prints to
@@ -72,6 +74,7 @@ func NewSession(config Config) *Session {
 		}
 	}
 	s.machine = engine.NewMachine(config.Settings)
+	s.machine.Bound(s.device)
 	s.Attach(context.Background(), terminal{})
 	return s
 }
@@ -120,9 +123,12 @@ func (s *Session) Device() *devices.Device {
 // UseDevice is the package's UseDevice.
 func (s *Session) UseDevice(name string) {
 	device := must(devices.Lookup(name))
+	s.machine.Bound(device)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.device = device
+	if s.device, s.deviceFile = device, name; slices.Contains(devices.All(), device) {
+		s.deviceFile = ""
+	}
 }
 
 // Show is the package's Show.
@@ -151,6 +157,16 @@ func Rich(value any) (doc.Doc, bool) {
 	case *SweepResult:
 		if value != nil {
 			return value.sweep.Doc(), true
+		}
+	case Row:
+		return value.doc(), true
+	case *devices.Device:
+		if value != nil {
+			return report.Device(value), true
+		}
+	case *profile.Launch:
+		if value != nil {
+			return report.Profile(value), true
 		}
 	case Kernel:
 		return report.Kernels(value.Kernel), true

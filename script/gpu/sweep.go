@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +20,7 @@ import (
 	"warpbook/engine"
 	"warpbook/engine/diag"
 	"warpbook/report"
+	"warpbook/report/doc"
 	"warpbook/script/internal/spell"
 )
 
@@ -63,9 +65,20 @@ func (v Values) Int(axis string) int {
 }
 
 // A Point is one combination of a sweep's axes.
-type Point struct {
-	Values
-	trial *trial
+type Point struct{ trial *trial }
+
+// String returns the value of an axis as text.
+func (p Point) String(axis string) string { return p.read(axis).String(axis) }
+
+// Float returns the value of an axis that holds numbers.
+func (p Point) Float(axis string) float64 { return p.read(axis).Float(axis) }
+
+// Int returns the value of an axis that holds integers.
+func (p Point) Int(axis string) int { return p.read(axis).Int(axis) }
+
+func (p Point) read(axis string) Values {
+	p.trial.read.Store(axis, true)
+	return p.trial.values
 }
 
 // A trial gathers the launches at one point.
@@ -73,6 +86,8 @@ type trial struct {
 	session *Session
 	kernel  string
 	variant variant
+	values  Values
+	read    *sync.Map // the axes that any point has been asked for
 	result  report.SweepPoint
 	outputs []output
 	ran     bool
@@ -149,8 +164,8 @@ func combinations(names []string, axes Axes) []Values {
 	return points
 }
 
-// variants works out the build at each point.
-func (s *Session) variants(kernel string, points []Values) []variant {
+// settable lists the macros and template parameters of a kernel.
+func (s *Session) settable(kernel string) []string {
 	m := s.module(kernel)
 	settable := slices.Clone(m.Program.Macros)
 	for _, t := range m.Templates() {
@@ -161,6 +176,11 @@ func (s *Session) variants(kernel string, points []Values) []variant {
 	for _, define := range m.Program.Options.Defines {
 		settable = append(settable, strings.Split(define, "=")[0])
 	}
+	return settable
+}
+
+// variants works out the build at each point.
+func (s *Session) variants(points []Values, settable []string) []variant {
 	boards := map[string]*devices.Device{}
 	list := make([]variant, len(points))
 	for i, point := range points {
@@ -210,7 +230,8 @@ func (s *Session) Sweep(kernel string, axes Axes, launch func(Point)) *SweepResu
 	}
 	result := &SweepResult{report.Sweep{Kernel: kernel, Axes: slices.Sorted(maps.Keys(axes)), Interrupted: true}}
 	points := combinations(result.sweep.Axes, axes)
-	variants := s.variants(kernel, points)
+	settable := s.settable(kernel)
+	variants := s.variants(points, settable)
 	memory, progress := must(s.machine.Snapshot()), s.newMeter()
 	defer s.buildAhead(kernel, variants)()
 	defer func() { // also after an interrupt
@@ -226,18 +247,21 @@ func (s *Session) Sweep(kernel string, axes Axes, launch func(Point)) *SweepResu
 	}()
 
 	var reference *trial
+	var read sync.Map
 	for i, values := range points {
 		check(s.context().Err())
 		progress.advance("sweep of "+kernel, int64(i), int64(len(points)))
-		t := &trial{session: s, kernel: kernel, variant: variants[i]}
+		t := &trial{session: s, kernel: kernel, variant: variants[i], values: values, read: &read}
 		for _, axis := range result.sweep.Axes {
 			t.result.Values = append(t.result.Values, values[axis])
 		}
-		err := Try(func() { launch(Point{values, t}) })
+		err := Try(func() { launch(Point{t}) })
 		if failed, ok := errors.AsType[pointFailure](err); ok {
 			t.result.Failure, t.result.Microseconds = failed.Error(), 0
+		} else if wrong, ok := errors.AsType[wrongResult](err); ok {
+			t.result.Failure, t.result.Microseconds = wrong.Error(), 0
 		} else if check(err); !t.ran {
-			t.result.Failure = "skipped: the function did not call Launch"
+			t.result.Failure = "skipped: the function did not call p.Launch"
 		} else if reference == nil {
 			reference = t
 		} else {
@@ -247,7 +271,20 @@ func (s *Session) Sweep(kernel string, axes Axes, launch func(Point)) *SweepResu
 		memory.Restore()
 	}
 	result.sweep.Interrupted = false
+	if reference != nil {
+		s.warnOfIdleAxes(result.sweep.Axes, append(settable, "device", "maxrregcount", "flags"), &read)
+	}
 	return result
+}
+
+// warnOfIdleAxes catches a mistyped axis, which would otherwise seem to make no difference.
+func (s *Session) warnOfIdleAxes(axes, buildAxes []string, read *sync.Map) {
+	for _, axis := range axes {
+		if _, wasRead := read.Load(axis); !wasRead && !slices.Contains(buildAxes, axis) {
+			s.output().Show(doc.Doc{doc.Line{doc.Caution.Of("warning"), doc.Plain.Of(fmt.Sprintf(
+				": the function never reads the axis %s, and it does not change the build; %s", axis, spell.Hint(axis, buildAxes)))}})
+		}
+	}
 }
 
 // LastSweep is the package's LastSweep.
@@ -275,6 +312,18 @@ type Row struct {
 	Findings []string
 	// Differs says that the outputs are not those of the first point that ran.
 	Differs bool
+}
+
+func (r Row) doc() doc.Doc {
+	axes := slices.Sorted(maps.Keys(r.Values))
+	point := report.SweepPoint{
+		Registers: r.Registers, SpillBytes: r.SpillBytes, LocalBytes: r.LocalBytes, Occupancy: r.Occupancy,
+		Microseconds: r.Microseconds, Failure: r.Failure, Findings: r.Findings, Differs: r.Differs,
+	}
+	for _, axis := range axes {
+		point.Values = append(point.Values, r.Values[axis])
+	}
+	return doc.Doc{report.Sweep{Axes: axes, Points: []report.SweepPoint{point}}.Table()}
 }
 
 // Rows returns the points in the order they ran.

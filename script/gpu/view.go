@@ -3,7 +3,6 @@ package gpu
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"warpbook/devices"
 	"warpbook/engine"
@@ -111,52 +110,4 @@ func (s *Session) Occupancy(kernel string, usage Usage) View {
 	return View{report.Occupancy(device, devices.Usage{
 		Threads: cmp.Or(usage.Block, own.Block), Registers: cmp.Or(usage.Registers, own.Registers), SharedBytes: cmp.Or(usage.Shared, own.Shared),
 	})}
-}
-
-// Compare is the package's Compare.
-func (s *Session) Compare(a, b string) View { return s.compare(s.kernel(a, ""), s.kernel(b, "")) }
-
-// CompareBuilds is the package's CompareBuilds.
-func (s *Session) CompareBuilds(kernel, flagsA, flagsB string) View {
-	return s.compare(s.kernel(kernel, strings.TrimSpace(flagsA)), s.kernel(kernel, strings.TrimSpace(flagsB)))
-}
-
-func (s *Session) compare(a, b *engine.Kernel) View {
-	kernels, launches := [2]*engine.Kernel{a, b}, [2]*record{s.lastLaunch(a), s.lastLaunch(b)}
-	if sameParameters(a, b) {
-		launches = [2]*record{cmp.Or(launches[0], launches[1]), cmp.Or(launches[1], launches[0])}
-	}
-	replayable := func(r *record) bool { return r != nil && r.request != nil }
-	c := report.Comparison{Replayed: replayable(launches[0]) && replayable(launches[1])}
-	var outputs [2][]output
-	for i, side := range []*report.Side{&c.A, &c.B} {
-		k := kernels[i]
-		*side = report.Side{Kernel: k.Kernel, Virtual: k.VirtualRegisters(), Assembly: must(k.Listing(engine.Assembly))}
-		if c.Replayed {
-			side.Launch, outputs[i] = s.replay(k, launches[i].request)
-		} else if launches[i] != nil && launches[i].profile.Kernel == k.Kernel {
-			side.Launch = launches[i].profile
-		}
-	}
-	c.Differences = disagreements(outputs[1], outputs[0], 0)
-	return View{c.Doc()}
-}
-
-func sameParameters(a, b *engine.Kernel) bool {
-	spell := func(k *engine.Kernel) (text string) {
-		for _, p := range k.Params {
-			text += strings.TrimPrefix(p.Type.Name, "const ") + ","
-		}
-		return text
-	}
-	return spell(a) == spell(b)
-}
-
-// replay runs a launch, and undoes what it wrote.
-func (s *Session) replay(k *engine.Kernel, r *request) (*profile.Launch, []output) {
-	defer must(s.machine.Snapshot()).Restore()
-	l, bound := s.start(k, r)
-	defer bound.release()
-	s.showFindings(l.Findings)
-	return l, bound.outputs()
 }

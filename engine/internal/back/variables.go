@@ -194,8 +194,8 @@ func (f *function) settle(k *profile.Kernel, v opt.Variable, t *tenancy) profile
 func (f *function) explainSpill(k *profile.Kernel, subject string, pos source.Pos, t *tenancy) {
 	remark := diag.Remark{
 		Topic: diag.Spilling, Pos: pos, Subject: subject,
-		Message: fmt.Sprintf("spilled, by %d stores and %d loads in the code: %d registers would hold everything, and %s allows %d",
-			t.stores, t.loads, f.wanted, f.limit.reason, f.limit.registers),
+		Message: fmt.Sprintf("'%s' is spilled, because %d registers would hold everything and %s allows %d. Stores in the code: %d; loads: %d.",
+			subject, f.wanted, f.limit.reason, f.limit.registers, t.stores, t.loads),
 		Help:  "keep fewer values alive at once: work on smaller tiles, or unroll less",
 		Notes: []diag.Note{{Pos: t.spilledAt, Message: "registers first run out here"}},
 	}

@@ -66,15 +66,12 @@ func (c *compilation) newTranslation() *translation {
 func (t *translation) check(files []*source.File) *tree.Unit {
 	t.defineOptions(files)
 	for _, file := range files {
-		if t.options.Cells {
-			for _, name := range declaredNames(file) {
-				if t.macros.DefinedByUser(name) {
-					t.macros.Undefine(name)
-				}
-			}
-		}
 		t.file.Starts = append(t.file.Starts, len(t.file.Decls))
-		t.parse(file)
+		if t.options.Cells {
+			t.parseCell(file)
+		} else {
+			t.parse(file)
+		}
 	}
 	options := sema.Options{Redefine: t.options.Cells, RelaxedConstexpr: t.options.RelaxedConstexpr, Overrides: t.templateOverrides()}
 	for _, name := range t.options.Instantiate {
@@ -84,6 +81,23 @@ func (t *translation) check(files []*source.File) *tree.Unit {
 		return nil
 	}
 	return sema.Check(t.ctx, &t.file, options, &t.diags)
+}
+
+// parseCell hides from a cell the earlier macros whose names it declares. Later
+// cells see them again, unless the name is now a global one.
+func (t *translation) parseCell(file *source.File) {
+	hidden := map[string]func(){}
+	for _, name := range declaredNames(file) {
+		if t.macros.DefinedByUser(name) {
+			hidden[name] = t.macros.Hide(name)
+		}
+	}
+	t.parse(file)
+	for name, reveal := range hidden {
+		if !t.macros.DefinedByUser(name) && !t.parser.Names.Declares(name) {
+			reveal()
+		}
+	}
 }
 
 func (t *translation) tokens(file *source.File) []token.Token {

@@ -5,7 +5,7 @@ import "strings"
 
 // Hint suggests the name that word is a slip for, or else lists the names.
 func Hint(word string, names []string) string {
-	best, least := "", len(word)/3+2
+	best, least := "", min(len(word)/3+2, len(word)-1)
 	for _, name := range names {
 		if d := distance(strings.ToLower(word), strings.ToLower(name)); d < least {
 			best, least = name, d

@@ -96,6 +96,13 @@ func (p *Preprocessor) DefinedByUser(name string) bool {
 // Undefine removes a user's macro.
 func (p *Preprocessor) Undefine(name string) { delete(p.macros, name) }
 
+// Hide removes a macro until reveal is called.
+func (p *Preprocessor) Hide(name string) (reveal func()) {
+	m := p.macros[name]
+	p.Undefine(name)
+	return func() { p.macros[name] = m }
+}
+
 // Expect makes room for the next Run to give so many tokens.
 func (p *Preprocessor) Expect(tokens int) { p.out = make([]token.Token, 0, tokens) }
 

@@ -24,6 +24,9 @@ func (n *Names) Fork() *Names {
 	return fork
 }
 
+// Declares reports whether a name is declared at global scope.
+func (n *Names) Declares(name string) bool { return n.global.member(name).kind != unknown }
+
 type symbolKind uint8
 
 const (
