@@ -99,17 +99,14 @@ func (w *Worker) Begin(index int64) *Block {
 
 // Read takes the block's next events. The log is the caller's to reset.
 func (b *Block) Read(log *trace.Log) {
-	if rest := b.readIntervals(log); len(rest.list) > 0 {
-		b.hold(rest)
-	}
-	if b.launch.grid != nil {
+	if b.read(log, false); b.launch.grid != nil {
 		b.footprint.shed(b.launch)
 	}
 }
 
 // End takes the last events of a block that has finished or been aborted.
 func (b *Block) End(log *trace.Log) {
-	if b.closeInterval(b.readIntervals(log)); b.launch.Serial() {
+	if b.read(log, true); b.launch.Serial() {
 		b.resetShadow()
 	} else if b.launch.grid != nil {
 		b.footprint.close(b.worker, b.index)
@@ -117,27 +114,72 @@ func (b *Block) End(log *trace.Log) {
 	b.worker.spare = append(b.worker.spare, b)
 }
 
-// readIntervals deals with a log up to its last barrier, and returns what is left to judge.
-func (b *Block) readIntervals(log *trace.Log) events {
-	stretch := func(from, to int) events { return events{log.Events[from:to], log.Offsets, log.Stored[from:to]} }
+func stretch(log *trace.Log, from, to int) events {
+	return events{log.Events[from:to], log.Offsets, log.Stored[from:to]}
+}
+
+func (b *Block) read(log *trace.Log, last bool) {
 	switch {
 	case b.launch.idle:
-		return events{}
+		return
 	case b.launch.Serial():
-		b.replay(stretch(0, len(log.Events)))
-		return events{}
+		b.replay(stretch(log, 0, len(log.Events)))
+		return
 	}
-	for start := 0; ; {
-		end, relevant := b.survey(log, start)
-		if !relevant {
-			start = end
-		}
-		if end == len(log.Events) {
-			return stretch(start, end)
-		}
-		b.closeInterval(stretch(start, end))
-		start = end + 1
+	// The intervals from start up to end lie wholly in this log.
+	start, end := 0, len(log.Events)
+	for !last && end > 0 && log.Events[end-1].Kind != trace.Barrier {
+		end--
 	}
+	if (last || end > 0) && (b.straight || len(b.pending.list) > 0) {
+		start, _ = b.readInterval(log, 0)
+	}
+	if start < end {
+		b.readIntervals(log, start, end)
+	}
+	if end < len(log.Events) {
+		if _, relevant := b.survey(log, end); relevant {
+			b.hold(stretch(log, end, len(log.Events)))
+		}
+	}
+}
+
+// readIntervals judges some whole intervals. If they leave no footprint, a repeat
+// of them all is known at once.
+func (b *Block) readIntervals(log *trace.Log, start, end int) {
+	var fingerprint uint64
+	var clean bool
+	if b.launch.grid == nil {
+		if fingerprint, clean = hashWatched(log.Events[start:end], b.launch.roles, b.launch.seed); clean && b.worker.isClean(fingerprint) {
+			return
+		}
+	}
+	for start < end {
+		var alwaysClean bool
+		start, alwaysClean = b.readInterval(log, start)
+		clean = clean && alwaysClean
+	}
+	if clean {
+		b.worker.remember(fingerprint, nil)
+	}
+}
+
+// readInterval closes the open interval with the events from start up to the next
+// barrier or the end of the log. It returns where the next one starts.
+func (b *Block) readInterval(log *trace.Log, start int) (next int, alwaysClean bool) {
+	end, _ := b.survey(log, start)
+	last := stretch(log, start, end)
+	alwaysClean = !b.straight
+	if b.straight || b.sharedRoles.contested() || b.globalRoles.contested() {
+		if b.straight || len(b.pending.list) > 0 {
+			b.hold(last)
+			last = b.pending
+		}
+		alwaysClean = !b.straight && b.judge(last)
+	}
+	b.pending.truncate(0, 0)
+	b.straight, b.sharedRoles, b.globalRoles = false, 0, 0
+	return end + 1, alwaysClean
 }
 
 // survey notes the roles and the footprint of the events from start up to the
@@ -202,37 +244,23 @@ func (b *Block) hold(more events) {
 	}
 }
 
-// closeInterval judges the open interval, which ends with the events of last.
-func (b *Block) closeInterval(last events) {
-	if b.straight || b.sharedRoles.contested() || b.globalRoles.contested() {
-		if b.straight || len(b.pending.list) > 0 {
-			b.hold(last)
-			last = b.pending
-		}
-		if !b.straight {
-			b.judge(last)
-		}
-	}
-	b.pending.truncate(0, 0)
-	b.straight, b.sharedRoles, b.globalRoles = false, 0, 0
-}
-
 func (b *Block) resetShadow() {
 	b.shadow.reset()
 	b.order.reset()
 	b.tallies, b.byValue = b.tallies[:0], false
 }
 
-// judge finds the races within a whole interval.
-func (b *Block) judge(interval events) {
+// judge finds the races within a whole interval. It reports whether there would
+// be none whatever values were stored.
+func (b *Block) judge(interval events) (alwaysClean bool) {
 	w := b.worker
 	shape := b.fingerprint(interval)
-	if w.recall(shape) {
-		return
+	if clean := w.isClean(shape); clean || w.recount(shape) {
+		return clean
 	}
 	if !b.suspect(interval) {
 		w.remember(shape, nil)
-		return
+		return true
 	}
 	withValues := shape
 	for i := range interval.list {
@@ -240,8 +268,8 @@ func (b *Block) judge(interval events) {
 			withValues = mix(withValues, uint64(interval.stored[i].Changed)<<32|uint64(interval.stored[i].Lost))
 		}
 	}
-	if w.recall(withValues) {
-		return
+	if w.isClean(withValues) || w.recount(withValues) {
+		return false
 	}
 	b.resetShadow()
 	b.replay(interval)
@@ -249,6 +277,7 @@ func (b *Block) judge(interval events) {
 		shape = withValues
 	}
 	w.remember(shape, b.tallies)
+	return !b.byValue && len(b.tallies) == 0
 }
 
 // matters reports whether an access of the open interval has a rival in its space.
@@ -276,11 +305,12 @@ func (b *Block) fingerprint(interval events) uint64 {
 	return hash
 }
 
-// recall repeats the verdict on an interval like an earlier one, if there is one.
-func (w *Worker) recall(fingerprint uint64) bool {
-	if slices.Contains(w.clean[fingerprint%uint64(len(w.clean))][:], fingerprint) {
-		return true
-	}
+func (w *Worker) isClean(fingerprint uint64) bool {
+	return slices.Contains(w.clean[fingerprint%uint64(len(w.clean))][:], fingerprint)
+}
+
+// recount counts again the races of an interval like an earlier one, if there is one.
+func (w *Worker) recount(fingerprint uint64) bool {
 	tallies, known := w.racy[fingerprint]
 	for _, t := range tallies {
 		t.race.count += t.count

@@ -2,6 +2,7 @@ package sanitize
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"warpbook/devices"
 	"warpbook/engine/internal/run/memory"
@@ -74,6 +75,23 @@ func hashEvent(e *trace.Event, address uint64, offsets []int32) uint64 {
 		hash = bits.RotateLeft64(hash, 23)*5 + mix(pair(o[0], o[1]), pair(o[2], o[3]))
 	}
 	return hash
+}
+
+// hashWatched hashes the meetings and the watched accesses of a list, unless one is Listed.
+func hashWatched(list []trace.Event, roles []role, seed uint64) (hash uint64, ok bool) {
+	hash = ^seed
+	for i := range list {
+		e := &list[i]
+		if e.Kind <= trace.Listed && roles[e.Site] == 0 {
+			continue
+		}
+		if e.Kind == trace.Listed {
+			return 0, false
+		}
+		words := (*[4]uint64)(unsafe.Pointer(e))
+		hash = bits.RotateLeft64(hash, 23)*5 + mix(mix(words[0], words[1])+words[3], words[2])
+	}
+	return hash, true
 }
 
 // granuleOf numbers the granule at a valid address, and keeps its ID in place.

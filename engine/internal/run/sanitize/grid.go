@@ -49,7 +49,7 @@ const changedPlane = roleCount
 
 type plane struct {
 	pages []*[planePage]uint64
-	// site is one that has marked the plane. The others are on its line, unless mixed.
+	// site is the first to have marked the plane, and the only one unless mixed.
 	site  uint32
 	mixed bool
 }
@@ -161,8 +161,10 @@ func (g *grid) record(patches []patch) {
 		}
 		r := g.launch.roles[p.site]
 		own := &b.planes[r.plane()]
-		if b.roles&r == 0 || own.site != p.site && !own.mixed {
-			g.admit(b, r, p.site)
+		if b.roles&r == 0 {
+			b.admit(r, p.site)
+		} else if own.site != p.site {
+			own.mixed = true
 		}
 		if own.set(strip, p.granules); p.changed != 0 {
 			b.planes[changedPlane].set(strip, p.changed)
@@ -170,13 +172,9 @@ func (g *grid) record(patches []patch) {
 	}
 }
 
-// admit readies a buffer's planes for a site.
-func (g *grid) admit(b *bitmaps, r role, site uint32) {
+// admit readies the planes for the first site with a role.
+func (b *bitmaps) admit(r role, site uint32) {
 	own := &b.planes[r.plane()]
-	if b.roles&r != 0 {
-		own.site, own.mixed = site, g.launch.lineOfSite(own.site) != g.launch.lineOfSite(site)
-		return
-	}
 	if r&writes != 0 && b.roles&writes == 0 {
 		b.planes[changedPlane].pages = make([]*[planePage]uint64, b.pages)
 	}

@@ -6,13 +6,15 @@
 //
 //   - Pointers are traced to their origins, and only the sites that have a rival
 //     on the same memory in this launch are watched (origin.go, role.go).
+//   - A buffer is not watched if its addresses show that each thread keeps to its
+//     own elements (private.go).
 //   - Within a block, an interval between barriers that is like an earlier one,
 //     but for where its buffers start, gets the same verdict (block.go).
 //   - Otherwise each lane's access is put to shadow memory (shadow.go), which asks
 //     what barriers, fences and atomics have ordered (order.go).
 //   - Between blocks, each block's footprint is tested against bitmaps of what
 //     earlier blocks touched, in the order of the blocks, so that the verdict does
-//     not depend on the cores that ran them (footprint.go, grid.go).
+//     not depend on the cores that ran them (footprint.go, grid.go, journal.go).
 //
 // Blocks that can order their accesses through memory run one at a time, and all
 // that they do goes to shadow memory.
@@ -31,8 +33,9 @@ import (
 
 // Kernel is what can be known of a kernel's accesses before any launch.
 type Kernel struct {
-	sites   *trace.Sites
-	origins []origin
+	sites      *trace.Sites
+	origins    []origin
+	addressing *addressing
 	// Sites that are alike share one of uses.
 	uses  []use
 	useOf []int32
@@ -75,7 +78,7 @@ func NewKernel(sites *trace.Sites) *Kernel {
 		}
 		k.useOf[i] = numbers[u]
 	}
-	k.origins = pointers.list
+	k.origins, k.addressing = pointers.list, k.findAddressing()
 	return k
 }
 
@@ -141,6 +144,9 @@ func (k *Kernel) Start(c Config) *Launch {
 				met[i] |= other.role & u.role.rivals()
 			}
 		}
+	}
+	k.provePrivate(&c, shared, overlaps, met)
+	for i, u := range k.uses {
 		all |= u.role
 		tickets = tickets || u.ticket && met[i] != 0 && u.targets&^shared != 0
 	}

@@ -24,7 +24,7 @@ func Each(mask uint32) func(yield func(int) bool) {
 }
 
 // First returns the lowest lane of a mask that is not empty.
-func First(mask uint32) int { return bits.TrailingZeros32(mask) % devices.WarpSize }
+func First(mask uint32) int { return bits.TrailingZeros32(mask) & (devices.WarpSize - 1) }
 
 // LocalAddress returns where a lane's byte lies in its warp's local memory.
 func LocalAddress(offset int64, lane int) int64 {

@@ -150,8 +150,10 @@ func (e *Event) OffsetsOf(offsets []int32, threads *Threads, spare *Offsets) *Of
 	if e.Kind == Listed {
 		return (*Offsets)(offsets[e.StepX:])
 	}
-	for lane := range Each(e.Mask) {
-		spare[lane] = e.StepX*threads[0][lane] + e.StepY*threads[1][lane]
+	stepX, stepY := e.StepX, e.StepY
+	for mask := e.Mask; mask != 0; mask &= mask - 1 {
+		lane := First(mask)
+		spare[lane] = stepX*threads[0][lane] + stepY*threads[1][lane]
 	}
 	return spare
 }

@@ -1,0 +1,46 @@
+package sanitize
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+)
+
+// A buffer may go unwatched only if listing every thread's bytes shows that none are shared.
+func TestProofsOfPrivacyHold(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	pick := func(choices ...int) int { return choices[r.IntN(len(choices))] }
+	proved := 0
+	for range 3000 {
+		shape := Shape{[3]int{pick(1, 2, 3), 1, 1}, [3]int{pick(1, 2, 4), pick(1, 2), 1}}
+		x, y, block, period := pick(0, 1, 2, 3, -1, 16), pick(0, 1, 4, 8, 12), pick(0, 2, 8, 24, 64), pick(0, 0, 8, 24, 192)
+		offset, bytes := pick(0, 0, 4, 8, 32), pick(4, 4, 8)
+		b := newBench(t, shape, 1<<16,
+			"%0 = i32 threadIdx.x", "%1 = i32 threadIdx.y", "%2 = i32 blockIdx.x",
+			fmt.Sprint("%3 = i32 mul %0, ", x), fmt.Sprint("%4 = i32 mul %1, ", y), fmt.Sprint("%5 = i32 mul %2, ", block),
+			"%6 = i32 add %3, %4", "%7 = i32 add %6, %5", "jump -> b1\nb1: from b0, b1",
+			"%8 = i32 phi %7, %11", "%9 = ptr index %a, %8, #4", "store.b32 %9, 0",
+			fmt.Sprintf("%%10 = i64 load.b%d %%9, #%d", 8*bytes, offset),
+			fmt.Sprint("%11 = i32 add %8, ", period), "%12 = i1 lt_s %11, 999", "branch %12 -> b1, b2\nb2:")
+		if l := NewKernel(b.sites).Start(b.config); l.Watches(0) || l.Watches(1) {
+			continue
+		}
+		proved++
+		owners, threads := map[int]int{}, shape.Block[0]*shape.Block[1]
+		for thread := range threads * shape.Grid[0] {
+			first := thread%shape.Block[0]*x + thread%threads/shape.Block[0]*y + thread/threads*block
+			for round := range 30 {
+				at := first + round*period
+				for _, word := range []int{at, at + offset/4, at + (offset+bytes)/4 - 1} {
+					if owner, taken := owners[word]; taken && owner != thread {
+						t.Fatalf("threads %d and %d of %v share a word of\n%v", owner, thread, shape, b.sites.Funcs[0])
+					}
+					owners[word] = thread
+				}
+			}
+		}
+	}
+	if proved < 300 {
+		t.Errorf("only %d proofs", proved)
+	}
+}
