@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"regexp"
@@ -112,11 +113,15 @@ func TestProcess(t *testing.T) {
 	}
 }
 
-func TestInterruptedSleep(t *testing.T) {
-	p := compileText(t, "#include <unistd.h>\nint main() { sleep(1000); }")
-	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-	defer cancel()
-	if _, err := engine.Run(ctx, p, engine.Settings{}, engine.Process{}); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v", err)
+func TestInterruptedWait(t *testing.T) {
+	silent, keyboard := io.Pipe()
+	defer keyboard.Close() //nolint:errcheck // Closing a pipe cannot fail.
+	for _, wait := range []string{"sleep(1000)", "getchar()"} {
+		p := compileText(t, "#include <unistd.h>\nint main() { "+wait+"; }")
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		if _, err := engine.Run(ctx, p, engine.Settings{}, engine.Process{Stdin: silent}); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("%s: got %v", wait, err)
+		}
+		cancel()
 	}
 }

@@ -60,12 +60,7 @@ func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
 func (p *process) openStandardFiles() {
 	p.screen, p.lastHandle = bufio.NewWriter(p.Stdout), stderr
 	p.files = map[handle]*file{
-		stdin: {reader: readerFunc(func(data []byte) (int, error) {
-			p.stop(p.screen.Flush())
-			n, err := p.Stdin.Read(data)
-			p.stop(p.ctx.Err())
-			return n, err
-		})},
+		stdin: {reader: readerFunc(p.readInput)},
 		stdout: {writer: writerFunc(func(data []byte) (int, error) {
 			n, err := p.screen.Write(data)
 			if bytes.IndexByte(data, '\n') >= 0 {
@@ -79,6 +74,22 @@ func (p *process) openStandardFiles() {
 			return p.Stderr.Write(data)
 		})},
 	}
+}
+
+// readInput reads on another goroutine, since an interrupt cannot end a terminal's read.
+func (p *process) readInput(data []byte) (n int, err error) {
+	p.stop(p.screen.Flush())
+	done := make(chan struct{})
+	go func() {
+		n, err = p.Stdin.Read(data)
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-p.ctx.Done():
+	}
+	p.stop(p.ctx.Err())
+	return n, err
 }
 
 // warn tells the user something that the program does not.
@@ -117,7 +128,7 @@ func (p *process) addFile(f *file) handle {
 }
 
 func (p *process) open(path, mode string) (*file, error) {
-	if mode == "" || !strings.Contains("rwa", mode[:1]) {
+	if mode == "" || strings.IndexByte("rwa", mode[0]) < 0 {
 		return nil, einval
 	}
 	if p.onDisk == maxOpenFiles {
