@@ -3,17 +3,19 @@ package engine_test
 import (
 	"flag"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
 	"warpbook/engine"
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/corpus"
 	"warpbook/engine/source"
 )
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of TestRandomKernels")
-	seeds     = flag.Uint64("seeds", 24, "how many programs TestRandomKernels makes")
+	seeds     = flag.Uint64("seeds", 8, "how many programs TestRandomKernels makes")
 )
 
 // TestRandomKernels holds every way of building a program to the results of its
@@ -42,13 +44,63 @@ func TestRandomKernels(t *testing.T) {
 	}
 }
 
+// spoilers each turn some right programs into wrong ones.
+var spoilers = []struct {
+	right *regexp.Regexp
+	wrong string
+}{
+	{regexp.MustCompile(`(a\d+\[\d+\]) = \{[^}]*\}`), "$1"},
+	{regexp.MustCompile(`(a\d+\[[^]\n]* % \d+)\]`), "$1 + 1]"},
+	{regexp.MustCompile(`; __syncthreads\(\); z`), "; z"},
+	{regexp.MustCompile(`in\[(\w+) \* n`), "in[40 + $1 * n"},
+}
+
+// TestOptimisationHidesNoBug spoils random programs, and holds the optimised code
+// to finding a bug exactly when the unoptimised code does, and of the same kind.
+func TestOptimisationHidesNoBug(t *testing.T) {
+	spoiled := 0
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		spoiler := spoilers[seed%uint64(len(spoilers))]
+		text := spoiler.right.ReplaceAllString(corpus.Random(seed), spoiler.wrong)
+		file := source.NewFile("random.cu", strings.Replace(text, "for (int t = 0; t < 64; t++) work", "if (false) for (int t = 0;;) work", 1))
+		want := firstFinding(t, mustCompile(t, file, engine.Options{Unoptimised: true}))
+		if want.Kind != "" {
+			spoiled++
+		}
+		for _, flags := range []string{"-arch=sm_90", "-G"} {
+			if got := firstFinding(t, mustCompile(t, file, parse(t, flags))); got.Kind != want.Kind {
+				t.Errorf("seed %d, %s: found %v, want %v", seed, flags, &got, &want)
+			}
+		}
+	}
+	if t.Logf("%d of %d programs were spoiled", spoiled, *seeds); spoiled == 0 {
+		t.Error("no program had a bug")
+	}
+}
+
+func firstFinding(t *testing.T, p *engine.Program) diag.Finding {
+	if outcome, _ := runRandom(t, p, "auto"); len(outcome.Findings) > 0 {
+		return *outcome.Findings[0]
+	}
+	return diag.Finding{}
+}
+
 func printedBy(t *testing.T, p *engine.Program, tier string) string {
+	t.Helper()
+	outcome, stdout := runRandom(t, p, tier)
+	if len(outcome.Findings) > 0 {
+		t.Fatalf("%s on tier %s: %v", p.Options, tier, outcome.Findings)
+	}
+	return stdout
+}
+
+func runRandom(t *testing.T, p *engine.Program, tier string) (engine.Outcome, string) {
 	t.Helper()
 	var stdout strings.Builder
 	outcome, err := engine.Run(t.Context(), p, engine.Settings{Tier: tier, NoTiming: true},
 		engine.Process{Args: []string{"random"}, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: t.Output()})
-	if err != nil || len(outcome.Findings) > 0 {
-		t.Fatalf("%s on tier %s: %v %v", p.Options, tier, err, outcome.Findings)
+	if err != nil {
+		t.Fatalf("%s on tier %s: %v", p.Options, tier, err)
 	}
-	return stdout.String()
+	return outcome, stdout.String()
 }

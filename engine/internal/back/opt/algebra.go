@@ -153,8 +153,8 @@ func (s *simplifier) multiply(v *ir.Value) *ir.Value {
 	if inner, factor, ok := scaled(x); ok {
 		return s.flagged(ir.OpMul, v, x, inner, s.Int(v.Type, factor*y.Int()))
 	}
-	// Steps of a generator whose values between are not used make one step.
-	if product, addend, ok := withConstant(x, ir.OpAdd); ok && product.Op == ir.OpMul && product.Args[1].IsConst() && s.usedOnce(x) {
+	// Steps of a generator whose values between are not used make one step, in nvcc but not in ptxas.
+	if product, addend, ok := withConstant(x, ir.OpAdd); ok && product.Op == ir.OpMul && product.Args[1].IsConst() && s.usedOnce(x) && !s.volatileInRegisters {
 		return s.op(ir.OpAdd, s.op(ir.OpMul, product, y), s.Int(v.Type, addend*y.Int()))
 	}
 	switch count, power := log2(y); {

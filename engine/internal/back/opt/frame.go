@@ -41,7 +41,7 @@ func (f *function) shareArgumentBuffers() {
 		}
 		spoil()
 	}
-	buffer := &ir.Var{Name: "printf's arguments", Space: ir.Local, Align: 8}
+	buffer := &ir.Var{Name: "(buffer of printf)", Space: ir.Local, Align: 8}
 	for _, v := range f.Locals {
 		if shares[v] && v.Size > buffer.Size {
 			buffer.Size, buffer.Pos = v.Size, v.Pos
@@ -70,7 +70,7 @@ func (f *function) reserveAngleTable() {
 		}
 	}
 	if reductions.items != nil {
-		table := f.addLocal(&ir.Var{Name: "sinf's table", Size: angleTableBytes, Align: 4, Pos: reductions.items[0].pos})
+		table := f.addLocal(&ir.Var{Name: "(table of sinf)", Size: angleTableBytes, Align: 4, Pos: reductions.items[0].pos})
 		f.causes[table.Var], f.loneAngle = AngleReduction, len(reductions.items) == 1
 	}
 }

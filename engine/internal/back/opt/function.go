@@ -22,7 +22,7 @@ type function struct {
 	// forward holds the replacement of each value, by ID.
 	forward []*ir.Value
 	cells   []cell
-	// sizeAtUnrolling holds the size of each innermost loop, by its header, before
+	// sizeAtUnrolling holds the size of each loop, by its header, before
 	// its invariants left it. That is when nvcc decides how far to widen it.
 	sizeAtUnrolling map[*ir.Block]int
 

@@ -17,13 +17,16 @@ type journal struct {
 	// variables holds the user's locals, under their original Vars.
 	variables orderedSet[*ir.Var]
 	// shares holds pairs of variables of which the first was given the second's value.
-	shares orderedSet[[2]*ir.Var]
-	fates  map[*ir.Var]fate
+	shares     orderedSet[[2]*ir.Var]
+	objections map[*ir.Var]objection
+	fates      map[*ir.Var]fate
 	// branches holds the places at which the user wrote a condition.
 	branches orderedSet[source.Pos]
 	removed  map[source.Pos]removal
 	// explained holds the loops that have a remark.
 	explained map[source.Pos]bool
+	// written holds the places of the user's loops.
+	written orderedSet[source.Pos]
 }
 
 type remark struct {
@@ -49,6 +52,7 @@ const (
 	selected
 	joined
 	pointless
+	constant
 )
 
 func isUsers(v *ir.Var) bool { return v != nil && v.Name != "" && !v.Pos.InSystemHeader() }
@@ -66,7 +70,16 @@ func (f *function) startJournal() {
 			f.variables.add(v)
 		}
 	}
+	for _, pos := range f.Settled {
+		f.branches.add(pos)
+		f.removed[pos] = constant
+	}
 	loops := analysis.Loops(f.Func)
+	for _, l := range loops.Loops {
+		if l.Header.Loop != nil {
+			f.written.add(l.Header.Loop.Pos)
+		}
+	}
 	for _, b := range loops.Order {
 		l := loops.Of(b)
 		if len(b.Succs) == 2 && (l == nil || !exitsFrom(l, b) || b != l.Header && !slices.Contains(l.Latches, b)) {
@@ -84,6 +97,10 @@ func (j *journal) adopt(callee *journal) {
 		if j.variables.add(v) {
 			j.fates[v] = callee.fates[v]
 		}
+	}
+	for _, pos := range callee.written.items {
+		j.written.add(pos)
+		j.explained[pos] = j.explained[pos] || callee.explained[pos]
 	}
 	for _, pair := range callee.shares.items {
 		j.shares.add(pair)
@@ -155,10 +172,22 @@ func (f *function) remarkOnWidening(w widening) {
 	case w.pragma() > 1:
 		reason, help = "its pragma asks for that", ""
 	case w.trips > 0:
-		reason, help = fmt.Sprintf("all %d iterations would be too much code", w.trips), either(w.pragma() == 0, "#pragma unroll unrolls it fully", "")
+		reason, help = f.tooLarge(w.loop, w.trips), either(w.pragma() == 0, "#pragma unroll unrolls it fully", "")
+	}
+	times := fmt.Sprint(w.factors[0], " times")
+	if w.byNVCC > 0 && w.byNVCC < w.factors[0] {
+		times += fmt.Sprintf(" (%d in the PTX; ptxas does the rest)", w.byNVCC)
 	}
 	rest := either(w.exact || w.tested, "", ", with a second loop for what is left over")
-	f.remarkOnLoop(w.Header, help, fmt.Sprintf("The loop is unrolled %d times%s, because %s.", w.factors[0], rest, reason))
+	f.remarkOnLoop(w.Header, help, fmt.Sprintf("The loop is unrolled %s%s, because %s.", times, rest, reason))
+}
+
+func (f *function) tooLarge(l loop, trips int) string {
+	limit := l.arrayFactor() * either(l.pragma() == ir.UnrollFully, pragmaUnrollLimit, unrollLimit)
+	if size := f.sizeAtUnrolling[l.Header]; size*trips > limit {
+		return fmt.Sprintf("all %d iterations would be about %d operations, and nvcc allows it %d", trips, size*trips, limit)
+	}
+	return fmt.Sprintf("all %d iterations would be too much code", trips)
 }
 
 // warnOfPragma reports a bare #pragma unroll on a loop that is still there.
@@ -182,6 +211,11 @@ func (f *function) explainLoops() {
 		if l.Header.Loop != nil && !f.explained[l.Header.Loop.Pos] {
 			f.remarkOnRolled(loop{Loop: l}, either(f.pipeline == debug, "-G keeps every loop",
 				either(l.Irreducible, "a goto enters it in the middle", "the function is already very large")), "")
+		}
+	}
+	for _, pos := range f.written.items {
+		if !f.explained[pos] {
+			f.remarks.add(remark{topic: diag.Unrolling, pos: pos, message: "The loop is removed, because it is known to run once at most."})
 		}
 	}
 }

@@ -12,7 +12,7 @@ type local struct {
 	*ir.Var
 	accesses []access
 	// declared marks a variable that can be read while unset.
-	declared, read, volatile bool
+	declared, read, volatile, vectors bool
 	// indexed is the first access at a run-time offset.
 	indexed *ir.Value
 	// pinned is the first use that only memory can serve.
@@ -87,7 +87,7 @@ func (s *survey) visit(v *ir.Value) {
 				p.varies = true
 			}
 			s.places[v.ID] = p
-		case i == 0 && v.Op.Is(ir.Access) && !v.Op.Is(ir.Atomic) && v.Count == 1:
+		case i == 0 && v.Op.Is(ir.Access) && !v.Op.Is(ir.Atomic):
 			p.offset += v.Imm
 			l.add(access{v, p, i}, v.Op == ir.OpLoad)
 		case v.Op == ir.OpCopy || v.Op == ir.OpFill:
@@ -101,6 +101,7 @@ func (s *survey) visit(v *ir.Value) {
 func (l *local) add(a access, reads bool) {
 	l.accesses = append(l.accesses, a)
 	l.read = l.read || reads
+	l.vectors = l.vectors || a.Count > 1
 	l.volatile = l.volatile || a.Has(ir.Volatile)
 	if a.varies && l.indexed == nil {
 		l.indexed = a.Value

@@ -41,12 +41,13 @@ func (f *function) promoteLookups() {
 	}
 	locals := slices.DeleteFunc(f.surveyLocals().locals, func(l *local) bool { return l.Handover })
 	var bytes int64
+	objected := false
+	f.objections = map[*ir.Var]objection{}
 	for _, l := range locals {
-		if bytes += l.Size; f.objectionTo(l) != noObjection {
-			return
-		}
+		f.objections[f.originalOf(l.Var)] = f.objectionTo(l)
+		bytes, objected = bytes+l.Size, objected || f.objectionTo(l) != noObjection
 	}
-	if bytes <= maxLookupBytes && f.selectsPay(locals) {
+	if !objected && bytes <= maxLookupBytes && f.selectsPay(locals) {
 		f.lookupsInRegisters = true
 		f.promoteLocals()
 	}
@@ -57,10 +58,10 @@ func (f *function) objectionTo(l *local) objection {
 	switch {
 	case f.causes[l.Var] == AngleReduction:
 		return either(f.loneAngle, noObjection, otherVariable)
-	case l.pinned != nil:
-		return otherVariable
 	case l.Size > maxLookupBytes:
 		return tooLarge
+	case l.pinned != nil || l.vectors:
+		return otherVariable
 	case l.has(func(a access) bool { return a.varies && (a.Size != 4 || a.stride()%4 != 0) }):
 		return notWords
 	case l.Size > vectorBytes && l.has(access.storesAtJoin), !l.has(func(a access) bool { return !a.varies }):

@@ -254,6 +254,11 @@ func (f *function) tidyMemory() {
 
 func (f *function) finish() {
 	f.mergeInlinedLocals()
+	if f.pipeline == ptxOnly {
+		// nvcc moves a volatile local to registers too late to fold anything through it.
+		f.volatileInRegisters = true
+		f.promoteOnce()
+	}
 	if f.shapeLoops(); f.pipeline != debug {
 		f.dropDeadCode()
 	}

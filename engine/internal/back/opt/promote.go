@@ -64,12 +64,12 @@ func (f *function) promotable(l *local) bool {
 	switch {
 	case f.causes[l.Var] == AngleReduction:
 		return f.lookupsInRegisters
-	case l.pinned != nil || l.has(func(a access) bool { return a.length() > limit }):
+	case l.pinned != nil || l.vectors || l.has(func(a access) bool { return a.length() > limit }):
 		return false
 	case f.onHost():
 		return l.indexed == nil && !l.volatile && !l.has(func(a access) bool { return !a.inside() })
 	case f.pipeline == debug:
-		return l.indexed == nil && !(isUsers(l.Var) && isAggregate(l.Var))
+		return l.indexed == nil && !l.volatile && (!isUsers(l.Var) || !isAggregate(l.Var))
 	case l.volatile && !f.volatileInRegisters:
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
@@ -21,26 +22,27 @@ func (u *unit) reports() map[*ir.Func]*Report {
 }
 
 func (f *function) report() *Report {
-	r := &Report{Variables: f.homes()}
+	s := f.surveyLocals()
+	r := &Report{Variables: f.homes(s)}
 	for _, m := range f.remarks.items {
 		r.Remarks = append(r.Remarks, diag.Remark{Topic: m.topic, Pos: m.pos, Subject: m.subject, Message: m.message, Help: m.help})
 	}
 	r.Remarks = append(r.Remarks, f.branchRemarks()...)
 	for _, v := range r.Variables {
-		if remark := f.placementRemark(v); remark.Message != "" {
+		if remark := f.placementRemark(v, s); remark.Message != "" {
 			r.Remarks = append(r.Remarks, remark)
 		}
 	}
 	slices.SortStableFunc(r.Remarks, func(a, b diag.Remark) int {
-		return cmp.Or(cmp.Compare(a.Pos.FileName(), b.Pos.FileName()), cmp.Compare(a.Pos.Line(), b.Pos.Line()))
+		return cmp.Or(cmp.Compare(a.Pos.FileName(), b.Pos.FileName()), cmp.Compare(a.Pos.Line(), b.Pos.Line()), cmp.Compare(a.Pos.Use().Offset, b.Pos.Use().Offset))
 	})
 	return r
 }
 
-func (f *function) homes() []Variable {
+func (f *function) homes(s *survey) []Variable {
 	inMemory := map[*ir.Var]Variable{}
 	var temporaries []Variable
-	for _, l := range f.surveyLocals().locals {
+	for _, l := range s.locals {
 		if l.Handover {
 			continue
 		}
@@ -78,23 +80,21 @@ func (f *function) held() map[*ir.Var]bool {
 }
 
 // placementRemark explains an aggregate, and a scalar that is not simply in a register.
-func (f *function) placementRemark(v Variable) diag.Remark {
+func (f *function) placementRemark(v Variable, s *survey) diag.Remark {
 	r := diag.Remark{Topic: diag.Placement, Pos: cmp.Or(v.Var.Pos, v.At), Subject: v.Var.Name}
-	name := either(v.Var.Name == "", "A temporary", "'"+v.Var.Name+"'")
+	name := nameOf(v.Var)
 	switch fate := f.fates[v.Var]; {
 	case v.Home == Memory:
-		reason, note, help := f.describe(v.Cause)
-		r.Message, r.Help = fmt.Sprintf("%s takes %d bytes of local memory, because %s.", name, v.Var.Size, reason), help
-		if note != "" && v.At.Valid() {
-			r.Notes = []diag.Note{{Pos: v.At, Message: note}}
-		}
+		var reason string
+		reason, r.Help, r.Notes = f.describe(v, s)
+		r.Message = fmt.Sprintf("%s takes %d bytes of local memory, because %s.", name, v.Var.Size, reason)
 	case fate == neverRead && v.Home == Gone:
 		r.Message = name + " costs nothing, because it is never read."
 	case fate == bySelects:
-		r.Message = name + " stays in registers despite a run-time index: each lookup compares the index with every element's and selects."
+		r.Message = name + " stays in registers despite a run-time index: the PTX has it in local memory, but ptxas compares the index with every element's and selects."
 		r.Help = "with more elements or more lookups it moves to local memory"
 	case fate == despiteVolatile:
-		r.Message = name + " stays in registers although it is volatile, because no other thread can see it."
+		r.Message = name + " stays in registers although it is volatile, because no other thread can see it. nvcc folds nothing through it, but ptxas does."
 	case !isAggregate(v.Var):
 	case v.Home == Registers:
 		r.Message = name + " is in registers, because every access to it is at a constant offset."
@@ -104,44 +104,107 @@ func (f *function) placementRemark(v Variable) diag.Remark {
 	return r
 }
 
-func (f *function) describe(cause Cause) (reason, note, help string) {
-	switch cause {
-	case RunTimeIndex:
-		reason = "it is indexed at run time and registers have no addresses"
-		if f.pipeline == full && f.Capability >= firstLookupCapability {
-			reason = "it is indexed at run time, and selecting among its elements would cost more than memory"
-		}
-		return reason, "the index here is not a constant", "make every index a constant, as by unrolling its loop fully, or use shared memory"
-	case PassedToCall:
-		return "its address goes to a function that is not inlined", "passed here", "let the function be inlined, or pass scalars"
-	case PrintfArguments:
-		return "printf takes its arguments from memory", "", "remove the printf before measuring"
-	case AngleReduction:
-		return "sin, cos and tan reduce a very large angle in a table; other angles never touch it", "", "__sinf, __cosf and sinpif need no table"
-	case DebugBuild:
-		return "-G keeps every array and struct there, used or not", "", "build without -G"
+// nameOf quotes the user's names. Those that the compiler gives are in parentheses.
+func nameOf(v *ir.Var) string {
+	if own, ok := strings.CutPrefix(v.Name, "("); ok {
+		return "The " + strings.TrimSuffix(own, ")")
 	}
-	return "its address is taken", "the address is kept here", "copy the value instead of keeping a pointer to it"
+	return either(v.Name == "", "A temporary", "'"+v.Name+"'")
+}
+
+func (f *function) describe(v Variable, s *survey) (reason, help string, notes []diag.Note) {
+	at := func(message string) []diag.Note {
+		return either(v.At.Valid(), []diag.Note{{Pos: v.At, Message: message}}, nil)
+	}
+	switch v.Cause {
+	case RunTimeIndex:
+		l := s.byVar[v.Var]
+		reason, help, notes = "it is indexed at run time, and "+f.whyNoSelects(l, s), "make every index a constant, or use shared memory", at("the index here is not a constant")
+		if counted := f.loopBehind(l.indexed); counted != nil {
+			help = "unroll that loop fully, with a constant count and #pragma unroll, or use shared memory"
+			notes = append(notes, diag.Note{Pos: counted.Pos, Message: "it follows the counter of this loop, which is not fully unrolled"})
+		}
+		if f.Kernel && slices.ContainsFunc(f.Params, func(p ir.Param) bool { return p.Aggregate() && p.Name == v.Var.Name }) {
+			reason, help = "nvcc works on a copy of the parameter, "+reason, "if the kernel only reads it, declare it const __grid_constant__"
+		}
+		return reason, help, notes
+	case PassedToCall:
+		return "its address goes to a function that is not inlined", "let the function be inlined, or pass by value", at("passed here")
+	case PrintfArguments:
+		return "printf takes its arguments from memory", "remove the printf before measuring", nil
+	case AngleReduction:
+		return "sinf, cosf and tanf need it to reduce an angle of 10^5 or more; other angles never touch it", "__sinf, __cosf and sinpif need no table", nil
+	case DebugBuild:
+		return "-G keeps every array, struct and volatile variable there, used or not", "build without -G", nil
+	}
+	return "its address is taken", "copy the value instead of keeping a pointer to it", at("the address is kept here")
+}
+
+// whyNoSelects says why ptxas does not keep an indexed variable in registers all the same.
+func (f *function) whyNoSelects(l *local, s *survey) string {
+	if f.pipeline != full || f.Capability < firstLookupCapability || !f.Kernel {
+		return "registers have no addresses"
+	}
+	switch f.objections[f.originalOf(l.Var)] {
+	case notWords:
+		return "ptxas selects among registers only for 32-bit elements"
+	case tooLarge:
+		return "it is too large for ptxas to select among registers"
+	case noObjection:
+		for _, other := range s.locals {
+			if f.objections[f.originalOf(other.Var)] != noObjection {
+				return fmt.Sprintf("ptxas selects among registers only if that empties the frame, which also holds %s", strings.Replace(nameOf(other.Var), "The ", "the ", 1))
+			}
+		}
+	}
+	return "selecting among registers would take more instructions than ptxas allows"
+}
+
+// loopBehind returns the source's loop on whose counter alone an access's index depends, if there is one.
+func (f *function) loopBehind(access *ir.Value) *ir.Loop {
+	var found *ir.Loop
+	var follows func(v *ir.Value, depth int) bool
+	follows = func(v *ir.Value, depth int) bool {
+		if v.Op == ir.OpPhi && f.isHeader(v.Block) && v.Block.Loop != nil {
+			base, _ := splitConstant(incoming(v, f.loops.Of(v.Block).Latches[0]))
+			found = cmp.Or(found, v.Block.Loop)
+			return base == v
+		}
+		return v.IsConst() || v.Op == ir.OpAddr || v.Op.Is(ir.Arithmetic) && depth > 0 &&
+			!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !follows(arg, depth-1) })
+	}
+	if access == nil || len(access.Args) == 0 || !follows(access.Args[0], 2*lookBack) {
+		return nil
+	}
+	return found
+}
+
+var removals = [...]string{
+	decided:   "The branch is removed, because its condition is known at compile time, in each unrolled or inlined copy.",
+	selected:  "The branch is replaced by a select: both sides are cheap, so every thread computes both and none diverges.",
+	joined:    "The branch is merged with the next condition, which is cheap enough to evaluate in any case.",
+	pointless: "The branch is removed, because neither side has any effect.",
+	constant:  "The branch is removed, because its condition is a constant.",
 }
 
 func (f *function) branchRemarks() []diag.Remark {
-	remains := map[source.Pos]bool{}
+	remains := map[source.Pos]*ir.Value{}
 	for _, b := range f.Blocks {
-		remains[b.Terminator().Pos] = remains[b.Terminator().Pos] || len(b.Succs) == 2
+		if len(b.Succs) == 2 {
+			remains[b.Terminator().Pos] = b.Terminator()
+		}
 	}
 	var remarks []diag.Remark
 	for _, pos := range f.branches.items {
-		message := [...]string{
-			decided:   "The branch is removed, because its condition is known at compile time, in each unrolled or inlined copy.",
-			selected:  "The branch is replaced by a select: both sides are cheap, so every thread computes both and none diverges.",
-			joined:    "The branch is merged with the next condition, which is cheap enough to evaluate in any case.",
-			pointless: "The branch is removed, because neither side has any effect.",
-		}[f.removed[pos]]
-		if remains[pos] {
-			message = either(f.removed[pos] == decided, "The branch is removed from the copies in which its condition is known, and stays in the others.", "")
+		r := diag.Remark{Topic: diag.Branch, Pos: pos, Message: removals[f.removed[pos]]}
+		if branch := remains[pos]; branch != nil {
+			r.Message = either(f.removed[pos] == decided, "The branch is removed from the copies in which its condition is known, and stays in the others.", "")
+			if counted := f.loopBehind(branch); counted != nil && counted.Pos.Line() != pos.Line() && f.pipeline != debug {
+				r.Message = fmt.Sprintf("The branch stays, because its condition follows the counter of the loop at line %d, which is not fully unrolled.", counted.Pos.Line())
+			}
 		}
-		if message != "" {
-			remarks = append(remarks, diag.Remark{Topic: diag.Branch, Pos: pos, Message: message})
+		if r.Message != "" {
+			remarks = append(remarks, r)
 		}
 	}
 	return remarks

@@ -45,10 +45,12 @@ func mathSize(v *ir.Value) int {
 	return sizes[either(v.Type == ir.F32, 0, 1)]
 }
 
+// testSize is the compare and the branch, which unrolling does not repeat.
+const testSize = 2
+
 // loopSize is what nvcc counts for one iteration of l, without its test. nvcc widens
 // an inner loop before it considers the outer, so that counts several times.
 func (f *function) loopSize(l loop) int {
-	const testSize = 2
 	n := -testSize
 	addresses := addressSizer{seen: map[location]bool{}, first: map[*ir.Value]int64{}}
 	for _, b := range l.Blocks {

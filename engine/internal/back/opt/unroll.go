@@ -13,13 +13,18 @@ import (
 )
 
 const (
-	unrollLimit       = 403
-	pragmaUnrollLimit = 32766
+	unrollLimit       = 405
+	pragmaUnrollLimit = 32768
 	// A local array multiplies those by its length, up to maxArrayFactor.
 	maxArrayFactor = 6
 	// maxPragmaBound is the greatest mere bound by which a pragma unrolls fully.
-	maxPragmaBound   = 64
-	ptxasUnrollLimit = 780
+	maxPragmaBound      = 64
+	ptxasUnrollLimit    = 780
+	ptxasBranchingLimit = 200
+	// nvcc works out what would fold in a loop of up to maxSimulatedTrips, and
+	// raises its limit in proportion, by up to maxBoost.
+	maxSimulatedTrips = 10
+	maxBoost          = 4
 	// unrollRounds bounds the depth of a nest that is unrolled.
 	unrollRounds = 24
 )
@@ -54,6 +59,41 @@ func (f *function) breaksAtEnd(l loop) bool {
 	return len(before.Succs) == 2 && slices.Contains(l.latch.Succs, otherSuccessor(before, l.latch)) && exitsFrom(l.Loop, before)
 }
 
+// constantInEachCopy returns the values of l that follow from its counters alone.
+func (l loop) constantInEachCopy() map[*ir.Value]bool {
+	known := map[*ir.Value]bool{}
+	for _, b := range l.Blocks {
+		for _, v := range b.Values {
+			switch {
+			case l.carries(v):
+				base, _ := splitConstant(incoming(v, l.latch))
+				known[v] = base == v && incoming(v, l.entry).IsConst()
+			case v.Op.Is(ir.Arithmetic) || v.Op == ir.OpBranch:
+				known[v] = !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !known[arg] && !arg.IsConst() })
+			}
+		}
+	}
+	return known
+}
+
+// isCallToNVCC matches what nvcc holds as a call, past which it does not work out what folds.
+func isCallToNVCC(v *ir.Value) bool {
+	return v.Op.Is(ir.Convergent|ir.Atomic) || v.Op == ir.OpMath || v.Op == ir.OpSqrt || ir.OpFAbs <= v.Op && v.Op <= ir.OpTanh
+}
+
+// foldsEnough reports whether a short loop is within a limit, given what unrolling would fold away.
+func (f *function) foldsEnough(l loop, size, limit int) bool {
+	trips := f.constantTrips(l)
+	if trips == 0 || trips > maxSimulatedTrips || len(l.Children) > 0 || anyValue(l.Blocks, isCallToNVCC) {
+		return false
+	}
+	left := size + testSize
+	for v, known := range l.constantInEachCopy() {
+		left -= either(known, operationSize(v), 0)
+	}
+	return trips*left <= limit*min(size+testSize, maxBoost*left)/max(left, 1)
+}
+
 // An allowance is the most iterations that a loop may be fully unrolled for.
 type allowance struct {
 	// exact applies to a known count, and bounded to a bound on it.
@@ -65,13 +105,15 @@ func (f *function) unrollAsNVCC() {
 	f.sizeAtUnrolling = map[*ir.Block]int{}
 	f.unrollFully(func(l loop) allowance {
 		factor, size := l.arrayFactor(), f.loopSize(l)
-		f.sizeAtUnrolling[l.Header] = either(len(l.Children) == 0, size, 0)
-		switch trips := factor * unrollLimit / size; {
+		f.sizeAtUnrolling[l.Header] = size
+		switch trips := (factor*unrollLimit - testSize) / size; {
 		case l.pragma() == ir.UnrollFully:
 			trips = factor * pragmaUnrollLimit / size
 			return allowance{trips, either(factor > 1, trips, min(trips, maxPragmaBound)), "#pragma unroll asks for it"}
 		case l.pragma() > 0:
 			return allowance{l.pragma(), 0, "its pragma allows that many"}
+		case f.foldsEnough(l, size, factor*unrollLimit):
+			return allowance{maxSimulatedTrips, 0, either(factor > 1, "that can give a local array constant indices", "the count is known and the result is small")}
 		case factor > 1:
 			return allowance{max(trips, 1), trips, "that can give a local array constant indices"}
 		case f.breaksAtEnd(l):
@@ -87,10 +129,11 @@ func (f *function) unrollAsPtxas() {
 		f.promoteLocals()
 	}
 	f.unrollFully(func(l loop) allowance {
-		if l.pragma() != 0 || len(l.Blocks) > 1 {
+		if l.pragma() != 0 || len(l.Children) > 0 || len(l.Exits()) > 1 {
 			return allowance{max(l.pragma(), 0), 0, "its pragma asks for it"}
 		}
-		return allowance{int(ptxasUnrollLimit / l.machineSize(accessSize)), 0, "the count is known and ptxas finds the machine code small"}
+		limit := either[float64](len(l.Blocks) == 1, ptxasUnrollLimit, ptxasBranchingLimit)
+		return allowance{int(limit / l.machineSize(accessSize)), 0, "the count is known and ptxas finds the machine code small"}
 	})
 }
 

@@ -36,6 +36,8 @@ type widening struct {
 	trips int // if known
 	// factors lists the widths of the loops to put in front, the widest first.
 	factors []int
+	// byNVCC is the factor before ptxas adds to it.
+	byNVCC int
 	// exact marks a count that the factor divides, and tested a loop without a
 	// counter. Either way the loop is widened in place.
 	exact, tested bool
@@ -123,13 +125,15 @@ func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 	case l.pragma() > 1:
 		w.factors, w.tested = []int{l.pragma()}, !counted || !w.mustEnd(l) && trips == 0
 		w.exact = counted && trips > 0 && trips%l.pragma() == 0
+	case reason != "" && trips > 0 && l.pragma() == 0 && !f.breaksAtEnd(l):
+		f.remarkOnRolled(l, f.tooLarge(l, trips)+"; nor partly, because "+reason, "#pragma unroll unrolls it fully")
 	case reason != "":
 		f.remarkOnRolled(l, reason, help)
 	case trips > 0 && f.exactFactor(l, trips, size) > 1:
-		w.factors, w.exact = []int{f.exactFactor(l, trips, size)}, true
+		w.factors, w.byNVCC, w.exact = []int{f.exactFactor(l, trips, size)}, min(widest(size), trips&-trips), true
 	default:
 		factor := min(widest(size), runTimeWidth)
-		if w.factors = []int{factor}; w.stride == nil && f.ptxasWidens(l, factor) {
+		if w.factors, w.byNVCC = []int{factor}, factor; w.stride == nil && f.ptxasWidens(l, factor) {
 			w.factors = []int{runTimeWidth * factor, factor}
 		}
 	}

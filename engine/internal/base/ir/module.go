@@ -125,6 +125,8 @@ type Func struct {
 	// Blocks starts with the entry, which has no predecessors. It is empty for
 	// a function that is defined elsewhere.
 	Blocks []*Block
+	// Settled lists the if statements that have no branch, because their condition is a constant.
+	Settled []source.Pos
 
 	leaves         map[leafKey]*Value
 	values, blocks int32

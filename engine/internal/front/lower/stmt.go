@@ -129,6 +129,9 @@ func (f *function) ifStatement(s *tree.If) {
 		no = f.NewBlock()
 	}
 	f.fullTest(s.Cond, yes, no)
+	if (len(yes.Preds) == 0) != (len(no.Preds) == 0) {
+		f.Settled = append(f.Settled, s.Pos)
+	}
 	f.begin(yes)
 	f.block(s.Then)
 	f.jump(after)
