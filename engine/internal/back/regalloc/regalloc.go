@@ -44,12 +44,15 @@ func Assign(f *mir.Func, file File) Allocation {
 	return Allocation{f, p.packBest(mir.General, file.StackPointer, enough), p.pack(mir.Slot, -1, orders[0]), p}
 }
 
-// spreadSlack is the most that gaps add to a kernel's registers.
-const spreadSlack = 8
+// Gaps add at most spreadSlack registers to a kernel's, and at most spreadPercent.
+const (
+	spreadSlack   = 8
+	spreadPercent = 45
+)
 
 // Spread spends the registers of a file that a leaves free on avoiding stalls.
 func (a *Allocation) Spread(file File) {
-	if ceiling := min(file.Size, a.Registers+spreadSlack); ceiling > a.Registers {
+	if ceiling := min(file.Size, a.Registers+min(spreadSlack, 1+a.Registers*spreadPercent/100)); ceiling > a.Registers {
 		a.Registers = a.packer.spread(a.Func, file.StackPointer, ceiling)
 	}
 }

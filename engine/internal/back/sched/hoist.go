@@ -23,14 +23,16 @@ const (
 // starts a chain no more than fillerSlack cycles shorter than the stalled one's.
 const (
 	fillerWindow = 8
-	fillerSlack  = 0
+	fillerSlack  = 4
 )
 
 // The longest chain runs ahead of work that is criticalLead cycles less urgent.
 const (
 	criticalWindow = 32
 	criticalLead   = 8
-	criticalWait   = 2
+	// These are how long a stall it is worth, for integers and for floats.
+	criticalWait = 2
+	floatWait    = 8
 	// longestLink caps what one load adds to a chain.
 	longestLink = 28
 )
@@ -137,7 +139,7 @@ func (h *hoister) choose() int {
 			case !fits || i > 0 && !n.mayLead():
 			case n.due <= head.turn && wait <= max(0, min(stall, shortStall)):
 				return i
-			case critical == 0 && i <= criticalWindow && wait <= criticalWait && n.height > head.height+criticalLead:
+			case critical == 0 && i <= criticalWindow && wait <= n.patience() && n.height > head.height+criticalLead:
 				critical = i
 			case filler == 0 && stall > 0 && wait <= 0 && i <= fillerWindow && n.height >= head.height-fillerSlack:
 				filler = i
@@ -149,6 +151,14 @@ func (h *hoister) choose() int {
 		taken -= n.unread()
 	}
 	return cmp.Or(critical, filler)
+}
+
+// patience is how many cycles the scheduler will wait for n, if it is on the longest chain.
+func (n *node) patience() int {
+	if n.Len() > 0 && (n.Steps[0].Pipe == mir.FP32 || n.Steps[0].Pipe == mir.FP64) && n.Kind == mir.Compute {
+		return floatWait
+	}
+	return criticalWait
 }
 
 // mayLead reports whether n may run early. Predicates are too few to be made ahead.
