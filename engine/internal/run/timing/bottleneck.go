@@ -14,7 +14,7 @@ import (
 const saturated = 0.7
 
 // bottleneck says in a sentence what bounds the time.
-func (p *Plan) bottleneck(e *estimate, model *profile.Model, c *counts) string {
+func (p *Plan) bottleneck(e *estimate, model *profile.Model) string {
 	d := p.program.device
 	if d.Timing.Host.Launch > e.microseconds/2 {
 		return "Most of the time is the fixed cost of a launch: there is too little work to keep the device busy."
@@ -27,7 +27,7 @@ func (p *Plan) bottleneck(e *estimate, model *profile.Model, c *counts) string {
 	busy[mir.Memory], busy[mir.Constants] = 0, 0
 	busiest := unit(slices.Index(busy[:], slices.Max(busy[:])))
 	if busy[busiest] >= saturated*e.cycles {
-		return fmt.Sprintf("Bound by %s (%.0f%% busy)%s.%s", unitNames[busiest], percent(busy[busiest], float64(model.Cycles)), p.cause(busiest, c), idle)
+		return fmt.Sprintf("Bound by %s (%.0f%% busy)%s.%s", unitNames[busiest], percent(busy[busiest], float64(model.Cycles)), p.cause(busiest, model), idle)
 	}
 	stalls := p.simulator.sm.stalls
 	stalls[selected], stalls[notSelected] = 0, 0
@@ -55,52 +55,36 @@ func (p *Plan) crowd() string {
 }
 
 // cause returns a clause on what keeps a unit so busy, if something stands out.
-func (p *Plan) cause(u unit, c *counts) string {
-	h := &p.simulator.sm.memory
-	perRequest := func(space ir.Space) (actual, ideal, total float64) {
-		var requests float64
-		for i, traffic := range c.traffic {
-			if traffic != nil {
-				n, cost := costIn(traffic, space)
-				requests, total = requests+float64(n), total+float64(cost)
-				ideal += float64(n) * p.idealCost(space, p.program.sites[i].value)
-			}
-		}
-		return total / max(requests, 1), ideal / max(requests, 1), total
-	}
-	global, idealGlobal, globalSectors := perRequest(ir.Global)
-	shared, idealShared, wavefronts := perRequest(ir.Shared)
-	_, _, localSectors := perRequest(ir.Local)
+func (p *Plan) cause(u unit, model *profile.Model) string {
 	const wasteful = 1.5
-	lanes := float64(c.total.ThreadInstructions) / float64(max(c.total.WarpInstructions, 1))
+	h := &p.simulator.sm.memory
+	// blame names the costliest access to a space, if it costs much more than it need.
+	blame := func(space ir.Space, format string) string {
+		i := slices.IndexFunc(model.Accesses, func(a profile.WarpAccess) bool { return a.Space == space.String() })
+		if i < 0 || float64(model.Accesses[i].Cost) < wasteful*float64(model.Accesses[i].Ideal) {
+			return ""
+		}
+		a := &model.Accesses[i]
+		return fmt.Sprintf(format, a.Pos.Line(), a.Cost, a.Ideal)
+	}
+	global, local := model.GlobalLoadSectors+model.GlobalStoreSectors, model.LocalLoadSectors+model.LocalStoreSectors
+	shared := sectorsPerLine * (model.SharedLoadWavefronts + model.SharedStoreWavefronts)
+	lanes := float64(model.ThreadInstructions) / float64(max(model.WarpInstructions, 1))
 	switch offChip := u == portUnit || u == l2Unit || u == dramUnit; {
 	case offChip && 2*h.localSectors > h.portSectors:
-		return fmt.Sprintf(": %.0f%% of the traffic is local memory", percent(h.localSectors, h.portSectors))
-	case u == l1Unit && localSectors > globalSectors+sectorsPerLine*wavefronts:
+		return fmt.Sprintf(": %.0f%% of what leaves or enters an SM is local memory", percent(h.localSectors, h.portSectors))
+	case u == l1Unit && local > global+shared:
 		return ": most of the accesses are to local memory"
-	case u == l1Unit && sectorsPerLine*wavefronts > globalSectors:
-		if shared > wasteful*idealShared {
-			return fmt.Sprintf(": bank conflicts make a shared access take %.1f wavefronts", shared)
-		}
-	case (offChip || u == l1Unit) && global > wasteful*idealGlobal:
-		return fmt.Sprintf(": a warp's global access takes %.1f sectors, where %.1f would do if it coalesced", global, idealGlobal)
+	case u == l1Unit && shared > global:
+		return blame(ir.Shared, ": bank conflicts make an access at line %d take %d wavefronts where %d would do")
+	case offChip || u == l1Unit:
+		return blame(ir.Global, ": an access at line %d does not coalesce, and takes %d sectors where %d would do")
 	case u == constantUnit:
-		if steps, _, _ := perRequest(ir.Constant); steps > wasteful {
-			return fmt.Sprintf(": a warp reads %.1f different constants at once, and they take turns", steps)
-		}
+		return blame(ir.Constant, ": at line %d a warp reads %d different constants in turn, where the cache serves %d at once")
 	case u == blockUnit:
 		return ": blocks end faster than they can be started, so give each more to do"
 	case u <= issueUnit && lanes*wasteful < devices.WarpSize:
 		return fmt.Sprintf(": on average only %.0f of a warp's %d lanes are active", lanes, devices.WarpSize)
 	}
 	return ""
-}
-
-// idealCost returns the sectors or wavefronts of an access whose lanes lie side by side.
-func (p *Plan) idealCost(space ir.Space, v *ir.Value) float64 {
-	bytes := float64(devices.WarpSize * max(v.Bytes(), int64(v.Align)))
-	if shared := &p.program.device.Shared; space == ir.Shared {
-		return max(bytes/float64(shared.Banks*shared.BankBytes), float64(devices.WarpSize/shared.ConflictLanes))
-	}
-	return bytes / sectorBytes
 }

@@ -35,7 +35,7 @@ func (p *Plan) explain(e *estimate, c *counts, s *sample) *profile.Model {
 			model.Units = share(model.Units, unitNames[u], busy, float64(model.Cycles))
 		}
 	}
-	model.Bottleneck = p.bottleneck(e, model, c)
+	model.Bottleneck = p.bottleneck(e, model)
 	return model
 }
 
@@ -88,14 +88,15 @@ func (m *sm) hotLines(c *counts) []profile.Line {
 	return lines
 }
 
-// costIn returns a site's requests and their sectors, wavefronts or steps, in one space.
-func costIn(t *trace.Traffic, space ir.Space) (requests, cost int64) {
-	sum := t.Reads[space]
-	sum.Add(t.Writes[space], 1)
-	return sum.Requests, cmp.Or(sum.Sectors, sum.Transactions)
+// steps returns how many times a site keeps a memory pipeline busy.
+func steps(t *trace.Traffic) (n int64) {
+	for _, space := range []ir.Space{ir.Global, ir.Shared, ir.Local, ir.Constant} {
+		sum := t.Reads[space]
+		sum.Add(t.Writes[space], 1)
+		n += max(sum.Requests, cmp.Or(sum.Sectors/sectorsPerLine, sum.Transactions))
+	}
+	return n
 }
-
-var shownSpaces = []ir.Space{ir.Global, ir.Shared, ir.Local, ir.Constant}
 
 // costliest draws one warp at each of the accesses that cost the most, one for each line and direction.
 func (p *Plan) costliest(c *counts, s *sample) []profile.WarpAccess {
@@ -109,11 +110,7 @@ func (p *Plan) costliest(c *counts, s *sample) []profile.WarpAccess {
 		if traffic == nil {
 			continue
 		}
-		r := ranked{site: &p.program.sites[i]}
-		for _, space := range shownSpaces {
-			_, cost := costIn(traffic, space)
-			r.cost += cost
-		}
+		r := ranked{&p.program.sites[i], steps(traffic)}
 		same := slices.IndexFunc(ranking, func(o ranked) bool {
 			return o.line == r.line && o.value.Op == r.value.Op && o.value.Space == r.value.Space
 		})

@@ -23,7 +23,7 @@ type hierarchy struct {
 	evicted   float64
 	activeSMs float64
 
-	lsu, port, l2Queue, dram, constantQueue, atomics queue
+	lsu, port, l2Queue, dram, writeBacks, constantQueue, atomics queue
 	// load is how busy DRAM has lately been, as of loadedAt.
 	load     float64
 	loadedAt tick
@@ -301,7 +301,10 @@ func (h *hierarchy) soil(v *visit, sectors sectorSet) tick {
 		h.dramRead += share * bytes
 		bytes = 2 * h.lone(v, bytes)
 	}
-	return h.toDRAM(v.at, share*bytes*h.device.Timing.DRAM.WriteFactor)
+	// Write-backs take their time from reads, but only other write-backs hold a store up.
+	bytes *= share * h.device.Timing.DRAM.WriteFactor
+	h.toDRAM(v.at, bytes)
+	return h.writeBacks.take(v.at, tick(bytes*h.dramByte))
 }
 
 func (h *hierarchy) atomic(v *visit) tick {

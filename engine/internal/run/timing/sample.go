@@ -13,8 +13,10 @@ const (
 	sampledWaves = 3
 	// stepBudget and opBudget bound what is recorded of a launch, and what is replayed.
 	stepBudget = 1 << 18
-	opBudget   = 400_000
-	leastSteps = 512
+	opBudget   = 300_000
+	// accessEffort is how many ops take as long to replay as an access.
+	accessEffort = 6
+	leastSteps   = 512
 )
 
 // geometry is how a grid lies on its device.
@@ -72,9 +74,9 @@ func (p *Plan) choose() []int64 {
 type path struct {
 	*trace.Block
 	// whole includes an estimate for the steps that were not recorded.
-	recorded, whole float64
-	// longest is the most that was recorded of one warp.
-	longest float64
+	whole float64
+	// longest is the most that was recorded of one warp, and effort what replaying all of them takes.
+	longest, effort float64
 }
 
 func (p *program) measure(b *trace.Block) path {
@@ -85,7 +87,8 @@ func (p *program) measure(b *trace.Block) path {
 			ops += float64(s.to - s.from)
 			return true
 		})
-		result.recorded, result.longest = result.recorded+ops, max(result.longest, ops)
+		result.longest = max(result.longest, ops)
+		result.effort += ops + accessEffort*float64(len(w.Accesses))
 		result.whole += ops * (1 + float64(w.Omitted)/float64(max(len(w.Steps), 1)))
 	}
 	return result
@@ -123,7 +126,7 @@ func (p *Plan) pick(recorded []*trace.Block) (replayed, rest []path, part float6
 		}
 	}
 	// Long blocks need no more than a wave to reach a steady rate.
-	if n := len(replayed); n > p.resident && recordedOps(replayed) > opBudget {
+	if n := len(replayed); n > p.resident && effortOf(replayed) > opBudget {
 		all := replayed
 		replayed = nil
 		for i, b := range all {
@@ -141,12 +144,12 @@ func (p *Plan) pick(recorded []*trace.Block) (replayed, rest []path, part float6
 			replayed[0], rest[i] = b, replayed[0]
 		}
 	}
-	return replayed, rest, min(1, opBudget/recordedOps(replayed))
+	return replayed, rest, min(1, opBudget/effortOf(replayed))
 }
 
-func recordedOps(paths []path) (sum float64) {
+func effortOf(paths []path) (sum float64) {
 	for _, b := range paths {
-		sum += b.recorded
+		sum += b.effort
 	}
 	return sum
 }

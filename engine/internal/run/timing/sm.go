@@ -209,7 +209,7 @@ func (m *sm) run(s *scheduler, until tick) {
 // in the order in which they asked.
 func (s *scheduler) choose() (chosen *warp, at tick) {
 	now := s.now | reasonBits
-	if w := s.last; w != nil && w.pipe != mir.Memory && max(w.ready, s.free[w.pipe]) <= now {
+	if w := s.last; w != nil && max(w.ready, s.free[w.pipe]) <= now {
 		return w, s.now
 	}
 	at = never
