@@ -171,6 +171,10 @@ func (p *pointers) clobbers(v, load *ir.Value) bool {
 		return false
 	case v.Op == ir.OpCopy:
 		return p.mayOverlap(v.Args[0], load.Args[0])
+	case p.onHost() && v.Op == ir.OpStore && v.Args[1].Type.IsFloat() && !v.Has(ir.Piece) && !load.Has(ir.Piece) &&
+		load.Size == 8 && !load.Type.IsFloat() && p.origin(v.Args[0]) != p.origin(load.Args[0]):
+		// As g++ assumes, a float does not land on a pointer or a size, such as a vector's.
+		return false
 	}
 	return p.interferes(v, load)
 }

@@ -148,14 +148,14 @@ type assignment struct {
 
 func (r *renamer) placePhis() {
 	writers := make([][]*ir.Block, len(r.cells))
-	exposed := make([]bool, len(r.cells)) // read in some block before it writes
+	readers := make([][]*ir.Block, len(r.cells)) // the blocks that read a cell before they write it
 	for v := range r.Values {
 		if readsCell(v) || writesCell(v) {
 			blocks := writers[v.Imm]
 			switch written := len(blocks) > 0 && blocks[len(blocks)-1] == v.Block; {
 			case written:
 			case readsCell(v):
-				exposed[v.Imm] = true
+				readers[v.Imm] = append(readers[v.Imm], v.Block)
 			default:
 				writers[v.Imm] = append(blocks, v.Block)
 			}
@@ -164,12 +164,19 @@ func (r *renamer) placePhis() {
 	frontiers := r.frontiers()
 	r.phis = make([][]assignment, r.NumBlocks())
 	for c, work := range writers {
-		for exposed[c] && len(work) > 0 {
+		if readers[c] == nil || work == nil {
+			continue
+		}
+		// Where the first write precedes every read, as in a scope, the cell is dead outside what that dominates.
+		top := work[0]
+		below := func(b *ir.Block) bool { return b != top && r.tree.Dominates(top, b) }
+		scoped := !slices.ContainsFunc(readers[c], func(b *ir.Block) bool { return !below(b) })
+		for len(work) > 0 {
 			b := work[len(work)-1]
 			work = work[:len(work)-1]
 			for _, join := range frontiers[b.ID] {
 				r.step()
-				if placed := r.phis[join.ID]; len(placed) == 0 || placed[len(placed)-1].cell != c {
+				if placed := r.phis[join.ID]; (!scoped || below(join)) && (len(placed) == 0 || placed[len(placed)-1].cell != c) {
 					phi := r.newPhi(join, r.cells[c].initial.Type)
 					phi.Holds = r.cells[c].holds
 					r.phis[join.ID], work = append(placed, assignment{c, phi}), append(work, join)
