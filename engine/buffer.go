@@ -31,7 +31,7 @@ func (m *Machine) Alloc(bytes int64) (*Buffer, error) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	const overheadBytes = 16 << 10
-	if m.uncollectedBytes > collectionBytes {
+	if m.uncollectedBytes > min(collectionBytes, m.space.Limit()/8) {
 		m.collect()
 	}
 	region, err := m.space.Alloc(memory.Device, bytes, source.Pos{})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -37,12 +38,25 @@ type Machine struct {
 
 // NewMachine returns a machine with no buffers.
 func NewMachine(settings Settings) *Machine {
-	return &Machine{
-		Settings: settings, space: memory.New(devices.Default().Memory.Bytes, settings.MaxMemoryBytes),
+	m := &Machine{
+		Settings: settings, space: settings.newSpace(devices.Default()),
 		buffers:   map[*memory.Region]weak.Pointer[Buffer]{},
 		modules:   map[weak.Pointer[Program]]*driver.Module{},
 		variables: map[string]*memory.Region{},
 	}
+	runtime.AddCleanup(m, (*memory.Space).Close, m.space)
+	return m
+}
+
+// Admit returns an error if one of p's device variables could never be loaded.
+func (m *Machine) Admit(p *Program) error {
+	room := min(p.Options.Device.Memory.Bytes, m.space.Limit())
+	for _, v := range p.device.Vars {
+		if v.Size > room && v.Space == ir.Global {
+			return fmt.Errorf("%v: %w: %s takes %d MiB, and there is room for %d MiB", v.Pos, memory.ErrExhausted, v.Name, v.Size>>20, room>>20)
+		}
+	}
+	return nil
 }
 
 // Bound limits later allocations to the memory of a board.

@@ -9,7 +9,6 @@ import (
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/run/driver"
 	"warpbook/engine/internal/run/host"
-	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/profile"
 )
 
@@ -35,7 +34,7 @@ type Outcome struct {
 // Run runs a program's main, in memory of its own. The error wraps ctx's if it
 // was interrupted; the Outcome then still holds the findings so far.
 func Run(ctx context.Context, p *Program, settings Settings, process Process) (Outcome, error) {
-	space := memory.New(p.Options.Device.Memory.Bytes, settings.MaxMemoryBytes)
+	space := settings.newSpace(p.Options.Device)
 	defer space.Close()
 	module, err := driver.Load(space, p.device, nil)
 	if err != nil {

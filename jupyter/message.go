@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -52,15 +51,11 @@ type object = map[string]any
 type codec struct {
 	key     []byte
 	session string
-
-	mu sync.Mutex
-	// seen holds the start of every accepted signature. It never forgets, or an
-	// old message would be good again; only a holder of the key can add to it.
-	seen map[[16]byte]struct{}
+	seen    ledger
 }
 
 func newCodec(key string) *codec {
-	return &codec{key: []byte(key), session: uuid.NewString(), seen: map[[16]byte]struct{}{}}
+	return &codec{key: []byte(key), session: uuid.NewString()}
 }
 
 // encode gives the frames of a message that answers parent.
@@ -84,14 +79,22 @@ func (c *codec) decode(frames [][]byte) (message, error) {
 		return message{}, errMalformed
 	}
 	signature, signed := frames[at+1], frames[at+2:][:signedFrames]
-	if err := c.verify(signature, signed); err != nil {
-		return message{}, err
+	digest := c.sign(signed)
+	if digest != nil && !hmac.Equal(signature, hex.AppendEncode(nil, digest)) {
+		return message{}, errSignature
 	}
 	var head struct {
 		Kind string `json:"msg_type"`
+		// Clients may fill these as they like.
+		Session, Date json.RawMessage
 	}
 	if json.Unmarshal(signed[0], &head) != nil || head.Kind == "" {
 		return message{}, errMalformed
+	}
+	var date time.Time
+	_ = date.UnmarshalJSON(head.Date) // the ledger copes without one
+	if digest != nil && !c.seen.admit(fingerprint(digest), string(head.Session), date) {
+		return message{}, errReplayed
 	}
 	return message{kind: head.Kind, route: frames[:at], header: signed[0], metadata: signed[2], content: signed[3]}, nil
 }
@@ -105,23 +108,6 @@ func (c *codec) sign(frames [][]byte) []byte {
 		mac.Write(frame)
 	}
 	return mac.Sum(nil)
-}
-
-func (c *codec) verify(signature []byte, frames [][]byte) error {
-	if len(c.key) == 0 {
-		return nil
-	}
-	digest := c.sign(frames)
-	if !hmac.Equal(signature, hex.AppendEncode(nil, digest)) {
-		return errSignature
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if _, replayed := c.seen[[16]byte(digest)]; replayed {
-		return errReplayed
-	}
-	c.seen[[16]byte(digest)] = struct{}{}
-	return nil
 }
 
 // parse reads the content of the message into a struct that holds its defaults.

@@ -80,7 +80,7 @@ func (c *cell) runGroups(args runArguments, main *source.File, groups ...string)
 			return err
 		}
 		for _, name := range names {
-			text, err := os.ReadFile(filepath.Join(dir, name))
+			text, err := source.ReadFile(filepath.Join(dir, name))
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"go/token"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"warpbook/engine"
 	"warpbook/engine/diag"
 	"warpbook/engine/source"
 	"warpbook/jupyter"
@@ -42,6 +44,8 @@ func (c *cell) explain(err error) error {
 	var d doc.Doc
 	if list, ok := errors.AsType[gocell.Errors](cause); ok {
 		shown.Name, d = "GoError", report.Diagnostics(c.goDiagnostics(list))
+	} else if exceeded, ok := errors.AsType[*engine.QuotaError](context.Cause(c.ctx)); ok {
+		shown.Value, d = exceeded.Error(), append(report.Error(exceeded), doc.Listing(interruption(cause, c.ctx.Err())))
 	} else if c.ctx.Err() != nil {
 		shown.Name, d = "Interrupted", doc.Doc{doc.Listing(interruption(cause, c.ctx.Err()))}
 	} else if build, ok := errors.AsType[*gpu.BuildError](cause); ok {

@@ -84,6 +84,9 @@ func (c *cell) exitStatus(m *gpu.Module, run execution) (int, error) {
 	}
 	started := time.Now()
 	outcome, err := c.session.Execute(m, process)
+	if c.options.Finished != nil {
+		c.options.Finished(outcome)
+	}
 	after := report.Findings(outcome.Findings)
 	if err == nil && outcome.ExitStatus != 0 {
 		after = append(after, doc.Line{doc.Bad.Of(fmt.Sprint("The program exited with status ", outcome.ExitStatus, "."))})

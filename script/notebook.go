@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"warpbook/engine"
+	"warpbook/engine/diag"
 	"warpbook/engine/profile"
 	"warpbook/engine/source"
 	"warpbook/jupyter"
@@ -27,6 +28,10 @@ type Options struct {
 	Settings engine.Settings
 	// Launched, if set, is called after every launch.
 	Launched func(*profile.Launch)
+	// Built, if set, is called when a cell has been compiled. The Program is nil if that failed.
+	Built func(*engine.Program, diag.List)
+	// Finished, if set, is called when a whole program has run.
+	Finished func(engine.Outcome)
 }
 
 // A Notebook is a jupyter.Handler.
@@ -58,7 +63,8 @@ func New(options Options) *Notebook {
 }
 
 func (n *Notebook) start() {
-	session := gpu.NewSession(gpu.Config{Build: n.options.Build, Settings: n.options.Settings, Launched: n.options.Launched})
+	session := gpu.NewSession(gpu.Config{Build: n.options.Build, Settings: n.options.Settings, Launched: n.options.Launched, Built: n.options.Built})
+	quota := n.options.Settings.Quota()
 	n.state = state{
 		session: session,
 		goCells: gocell.New(gocell.Options{
@@ -66,7 +72,8 @@ func (n *Notebook) start() {
 			Packages:    []gocell.Package{session.Package()},
 			Show:        func(view any) { session.Show(view) },
 			ShowType:    reflect.TypeFor[gpu.View](),
-			MemoryBytes: n.options.Settings.MaxMemoryBytes,
+			MemoryBytes: int64(quota),
+			Admit:       quota.Admit,
 		}),
 		goText:   map[string]*source.File{},
 		programs: map[string]*gpu.Module{},
@@ -110,6 +117,8 @@ func (n *Notebook) newCell(ctx context.Context, name, code string, out jupyter.O
 
 // Execute runs a cell.
 func (n *Notebook) Execute(ctx context.Context, request jupyter.Cell, out jupyter.Output) error {
+	ctx, stop := n.options.Settings.Quota().Watch(ctx)
+	defer stop()
 	c := n.newCell(ctx, fmt.Sprintf("In[%d]", request.Count), request.Code, out)
 	c.id = request.ID
 	return c.explain(c.run(split(c.file.Text)))
@@ -121,6 +130,8 @@ type Exit = gocell.Exit
 // RunScript runs a file of Go: a main package, or text like a cell's. The error
 // is an Exit or a *jupyter.Error.
 func (n *Notebook) RunScript(ctx context.Context, filename, code string, out jupyter.Output) error {
+	ctx, stop := n.options.Settings.Quota().Watch(ctx)
+	defer stop()
 	c := n.newCell(ctx, filename, code, out)
 	err := c.run(split(c.file.Text))
 	if exit, ok := errors.AsType[Exit](err); ok {

@@ -38,7 +38,7 @@ func (c *cell) parseNvcc(args []string) (command nvccCommand, err error) {
 		case object.Files != nil:
 			command.Files, command.Flags = append(command.Files, object.Files...), append(command.Flags, object.Flags...)
 		case slices.Contains([]string{".cu", ".cpp", ".cc", ".c"}, filepath.Ext(arg)):
-			text, err := os.ReadFile(arg)
+			text, err := source.ReadFile(arg)
 			if err != nil {
 				return command, err
 			}

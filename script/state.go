@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -95,6 +96,7 @@ func (c *cell) reset(p part) error {
 	err := c.Close()
 	c.start()
 	c.session.Attach(c.ctx, c.console)
+	debug.FreeOSMemory()
 	return err
 }
 
@@ -131,12 +133,27 @@ func (c *cell) inventory(variables map[string]any) string {
 	return strings.Join(slices.Concat([]string{"the device " + c.session.Device().Name}, c.session.KernelNames(), slices.Sorted(maps.Keys(variables))), ", ")
 }
 
+func (c *cell) readSaved(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot load %s: it is not a file", path)
+	}
+	// The file, its decoded form and the buffers are all held at once.
+	if err := c.options.Settings.Quota().Admit(3 * info.Size()); err != nil {
+		return nil, fmt.Errorf("cannot load %s: %w", path, err)
+	}
+	return os.ReadFile(path)
+}
+
 func (c *cell) load(p part) error {
 	path, err := p.file()
 	if err != nil {
 		return err
 	}
-	data, err := os.ReadFile(path)
+	data, err := c.readSaved(path)
 	if err != nil {
 		return err
 	}

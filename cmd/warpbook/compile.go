@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 
 	"warpbook/devices"
 	"warpbook/engine"
@@ -40,23 +39,20 @@ func (f *buildFlags) chooseDevice(in *invocation) (err error) {
 func (in *invocation) compile(ctx context.Context, paths []string) (*engine.Program, error) {
 	files := make([]*source.File, len(paths))
 	for i, path := range paths {
-		text, err := os.ReadFile(path)
+		text, err := source.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
 		files[i] = source.NewFile(path, string(text))
 	}
 	program, diagnostics := engine.Compile(ctx, files, in.options)
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("interrupted while compiling: %w", ctx.Err())
 	}
-	in.json.AddDiagnostics(diagnostics...)
+	in.record.built(program, diagnostics)
 	show(os.Stderr, report.Diagnostics(diagnostics))
 	if program == nil {
 		return nil, failed
-	}
-	for _, k := range program.Kernels {
-		in.json.AddKernel(k.Kernel)
 	}
 	if in.options.Verbose {
 		show(os.Stderr, report.Ptxas(profiles(program)...))
@@ -72,14 +68,6 @@ func profiles(program *engine.Program) []*profile.Kernel {
 	return kernels
 }
 
-// interruptible returns a context that Ctrl-C cancels. A second Ctrl-C ends the
-// process, in case it is waiting for input.
-func interruptible() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
-}
-
 type compileCommand struct {
 	Files   []string     `arg:"" name:"file" help:"CUDA (.cu) or OpenCL (.cl) source."`
 	Emit    *engine.Form `xor:"view" enum:"ir,ptx,asm" placeholder:"ir|ptx|asm" help:"Print the device code in this form."`
@@ -89,11 +77,16 @@ type compileCommand struct {
 }
 
 func (c *compileCommand) Run(in *invocation) error {
+	c.capRuntime()
 	ctx, stop := interruptible()
 	defer stop()
 	if err := c.chooseDevice(in); err != nil {
 		return err
 	}
+	return c.watched(ctx, func(ctx context.Context) error { return c.build(ctx, in) })
+}
+
+func (c *compileCommand) build(ctx context.Context, in *invocation) error {
 	program, err := in.compile(ctx, append(c.Files, in.programArgs...))
 	if err != nil {
 		return err

@@ -71,14 +71,3 @@ func printLines(text string) {
 		fmt.Println(strings.TrimSuffix(text, "\n"))
 	}
 }
-
-// flushing is a handler that flushes a console after each cell.
-type flushing struct {
-	jupyter.Handler
-	console *console
-}
-
-func (f flushing) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) error {
-	defer f.console.flush()
-	return f.Handler.Execute(ctx, cell, out)
-}

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,17 +30,6 @@ func checkJSONPath(path string) error {
 		return fmt.Errorf("--json names the report to write, and would overwrite %s", path)
 	}
 	return nil
-}
-
-func (in *invocation) writeJSON(path string) error {
-	if path == "" || checkJSONPath(path) != nil {
-		return nil
-	}
-	var text bytes.Buffer
-	if err := in.json.Write(&text); err != nil {
-		return err
-	}
-	return os.WriteFile(path, text.Bytes(), 0o666)
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -17,7 +17,6 @@ import (
 
 	"warpbook/devices"
 	"warpbook/engine"
-	"warpbook/engine/diag"
 	"warpbook/report"
 	"warpbook/report/doc"
 )
@@ -43,7 +42,7 @@ type invocation struct {
 	options engine.Options
 	// programArgs is what follows "--".
 	programArgs []string
-	json        *report.JSON
+	record      *record
 }
 
 // exitStatus is the error of a command that has already said all it has to.
@@ -66,7 +65,7 @@ func main() {
 }
 
 func execute(words []string) exitStatus {
-	in := &invocation{json: report.NewJSON()}
+	in := &invocation{record: newRecord()}
 	if end := slices.Index(words, "--"); end >= 0 {
 		words, in.programArgs = words[:end], words[end+1:]
 	}
@@ -85,7 +84,7 @@ func execute(words []string) exitStatus {
 		in.fail(err)
 		status = failed
 	}
-	if err := in.writeJSON(jsonPath(words)); err != nil {
+	if err := in.record.write(jsonPath(words)); err != nil {
 		in.fail(err)
 		return max(status, failed)
 	}
@@ -110,7 +109,7 @@ func (in *invocation) parse(words []string) (command *kong.Context, err error) {
 
 func (in *invocation) fail(err error) {
 	show(os.Stderr, report.Error(err))
-	in.json.AddDiagnostics(&diag.Diagnostic{Severity: diag.Error, Kind: diag.Invalid, Message: err.Error()})
+	in.record.failed(err.Error())
 }
 
 // show writes a view as text. As with fmt.Print, a closed terminal is no error of the command's.

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/profile"
+	"warpbook/engine/source"
 	"warpbook/jupyter"
 	"warpbook/jupyter/nbformat"
 	"warpbook/script"
@@ -23,7 +24,9 @@ type kernelCommand struct {
 
 // Run leaves signals to Serve, for which SIGINT interrupts only the cell.
 func (c *kernelCommand) Run() error {
-	return jupyter.Serve(context.Background(), c.Connection, script.New(script.Options{Version: version, Settings: c.settings()}))
+	c.capRuntime()
+	cells := script.New(script.Options{Version: version, Settings: c.settings()})
+	return errors.Join(jupyter.Serve(context.Background(), c.Connection, cells), cells.Close())
 }
 
 // newNotebook returns the state in which a notebook's cells or a script run.
@@ -32,25 +35,27 @@ func (c *runCommand) newNotebook(in *invocation) *script.Notebook {
 		Version: version, Build: in.options, Settings: c.settings(),
 		Launched: func(l *profile.Launch) {
 			c.launched(in, l)
-			in.json.AddFindings(l.Findings...)
+			in.record.found(l.Findings)
 		},
+		Built: in.record.built, Finished: in.record.finished,
 	})
 }
 
 func (c *runCommand) runScript(ctx context.Context, in *invocation) error {
-	code, err := os.ReadFile(c.Files[0])
+	code, err := source.ReadFile(c.Files[0])
 	if err != nil {
 		return err
 	}
-	out := newConsole()
-	err = c.newNotebook(in).RunScript(ctx, c.Files[0], string(code), out)
+	out, cells := newConsole(), c.newNotebook(in)
+	defer cells.Close() //nolint:errcheck // At worst, a temporary folder stays.
+	err = cells.RunScript(ctx, c.Files[0], string(code), out)
 	out.flush()
 	if exit, ok := errors.AsType[script.Exit](err); ok {
-		return in.statusAfter(exit.Status)
+		return in.record.statusAfter(exit.Status)
 	} else if err != nil {
 		return in.cellFailed(ctx, err)
 	}
-	return in.statusAfter(0)
+	return in.record.statusAfter(0)
 }
 
 func (c *runCommand) runNotebook(ctx context.Context, in *invocation) error {
@@ -63,9 +68,10 @@ func (c *runCommand) runNotebook(ctx context.Context, in *invocation) error {
 			return err
 		}
 	}
-	out := newConsole()
+	out, cells := newConsole(), c.newNotebook(in)
+	defer cells.Close() //nolint:errcheck // At worst, a temporary folder stays.
 	err = inFolder(filepath.Dir(c.Files[0]), func() error {
-		return notebook.Run(ctx, flushing{c.newNotebook(in), out}, out)
+		return notebook.Run(ctx, examiner{cells, notebook, out, in.record}, out)
 	})
 	if c.Output != "" {
 		if err := notebook.WriteFile(c.Output); err != nil {
@@ -75,7 +81,21 @@ func (c *runCommand) runNotebook(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return in.cellFailed(ctx, err)
 	}
-	return nil
+	return in.record.statusAfter(0)
+}
+
+// An examiner runs a notebook's cells for the command line.
+type examiner struct {
+	jupyter.Handler
+	notebook *nbformat.Notebook
+	console  *console
+	record   *record
+}
+
+func (e examiner) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.Output) error {
+	defer e.console.flush()
+	e.record.expectFaults(slices.ContainsFunc(e.notebook.Cells, func(c *nbformat.Cell) bool { return c.Count == cell.Count && c.MayFail() }))
+	return e.Handler.Execute(ctx, cell, out)
 }
 
 // inFolder runs work in dir, as Jupyter runs a notebook in the notebook's own folder.
@@ -92,11 +112,11 @@ func inFolder(dir string, work func() error) error {
 
 // cellFailed shows and records the error that stopped a notebook or a script.
 func (in *invocation) cellFailed(ctx context.Context, err error) error {
+	text := strings.Join(jupyter.AsError(err).Traceback, "\n")
+	fmt.Fprintln(os.Stderr, text)
+	in.record.failed(text)
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return interrupted
 	}
-	failure := jupyter.AsError(err)
-	fmt.Fprintln(os.Stderr, strings.Join(failure.Traceback, "\n"))
-	in.json.AddDiagnostics(&diag.Diagnostic{Severity: diag.Error, Kind: diag.Invalid, Message: failure.Error()})
 	return failed
 }

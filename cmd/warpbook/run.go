@@ -12,23 +12,6 @@ import (
 	"warpbook/report"
 )
 
-// settingsFlags say how kernels are run.
-type settingsFlags struct {
-	Check     string `enum:"all,bounds" default:"all" help:"Look for every kind of bug (all), or only for bad addresses (bounds)."`
-	Timing    string `enum:"on,off" default:"on" help:"Count events and model time (on), or not (off)."`
-	Sample    bool   `help:"Run only enough blocks to give time and counters."`
-	Tier      string `enum:"auto,go,avx2,avx512" default:"auto" help:"What executes kernels: ${enum}."`
-	Threads   uint16 `env:"WARPBOOK_THREADS" placeholder:"N" help:"Use at most N of this computer's cores."`
-	MemoryMiB uint32 `env:"WARPBOOK_MEMORY_MIB" name:"memory-mib" placeholder:"N" help:"Allow at most N MiB of emulated memory."`
-}
-
-func (f *settingsFlags) settings() engine.Settings {
-	return engine.Settings{
-		BoundsOnly: f.Check == "bounds", NoTiming: f.Timing == "off", Sample: f.Sample, Tier: f.Tier,
-		MaxThreads: int(f.Threads), MaxMemoryBytes: int64(f.MemoryMiB) << 20,
-	}
-}
-
 type runCommand struct {
 	Files   []string `arg:"" name:"file" help:"CUDA sources, one notebook (.ipynb) or one Go script (.go). A program's own arguments follow --."`
 	Output  string   `placeholder:"FILE" help:"Save the notebook, with its new outputs, as FILE."`
@@ -38,6 +21,7 @@ type runCommand struct {
 }
 
 func (c *runCommand) Run(in *invocation) error {
+	c.capRuntime()
 	ctx, stop := interruptible()
 	defer stop()
 	if err := c.chooseDevice(in); err != nil {
@@ -49,7 +33,7 @@ func (c *runCommand) Run(in *invocation) error {
 	case ".go":
 		return c.runScript(ctx, in)
 	}
-	return c.runProgram(ctx, in)
+	return c.watched(ctx, func(ctx context.Context) error { return c.runProgram(ctx, in) })
 }
 
 // Validate is called by kong.
@@ -68,19 +52,11 @@ func (c *runCommand) Validate() error {
 // launched records a launch, and shows it if asked to.
 func (c *runCommand) launched(in *invocation, l *profile.Launch) {
 	if c.JSON != "" {
-		in.json.AddLaunch(l)
+		in.record.launched(l)
 	}
 	if c.Profile {
 		show(os.Stderr, report.Profile(l))
 	}
-}
-
-// statusAfter keeps a program's own status, except that a finding spoils success.
-func (in *invocation) statusAfter(own int) exitStatus {
-	if own == 0 && len(in.json.Findings) > 0 {
-		return failed
-	}
-	return exitStatus(own)
 }
 
 func (c *runCommand) runProgram(ctx context.Context, in *invocation) error {
@@ -106,10 +82,10 @@ func (c *runCommand) runProgram(ctx context.Context, in *invocation) error {
 		},
 	})
 	bar.erase()
-	in.json.AddFindings(outcome.Findings...)
+	in.record.found(outcome.Findings)
 	show(os.Stderr, report.Findings(outcome.Findings))
 	if err != nil {
 		return err
 	}
-	return in.statusAfter(outcome.ExitStatus)
+	return in.record.statusAfter(outcome.ExitStatus)
 }

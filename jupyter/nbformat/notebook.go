@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,7 +17,10 @@ import (
 	"github.com/google/uuid"
 )
 
-const formatVersion = 4
+const (
+	formatVersion = 4
+	maxFileBytes  = 128 << 20
+)
 
 // A Notebook is the content of an .ipynb file.
 type Notebook struct {
@@ -46,9 +50,17 @@ type fields map[string]json.RawMessage
 
 // ReadFile reads the notebook at path.
 func ReadFile(path string) (*Notebook, error) {
-	text, err := os.ReadFile(path)
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // Nothing was written.
+	text, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxFileBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB; clear its outputs", path, maxFileBytes>>20)
 	}
 	notebook, err := Parse(text)
 	if err != nil {

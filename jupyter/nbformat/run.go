@@ -15,6 +15,9 @@ const (
 	tagSkip    = "skip-execution"
 )
 
+// MayFail reports whether the cell is meant to show a failure.
+func (c *Cell) MayFail() bool { return c.HasTag(tagMayFail) }
+
 // A CellError is the failure that stopped a run.
 type CellError struct {
 	Count   int // the n of the cell's In[n]
@@ -57,7 +60,7 @@ func (n *Notebook) Run(ctx context.Context, handler jupyter.Handler, echo jupyte
 			continue
 		}
 		recorder.add(&item{kind: Failure, failure: failure})
-		if !cell.HasTag(tagMayFail) || ctx.Err() != nil {
+		if !cell.MayFail() || ctx.Err() != nil {
 			return &CellError{Count: cell.Count, Failure: failure}
 		}
 	}

@@ -1,6 +1,7 @@
 package gocell
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"reflect"
@@ -165,7 +166,7 @@ func (f *function) method(x operand, like *types.Func) (callee, operand) {
 	method := obj.(*types.Func)
 	x = f.fields(x, path[:len(path)-1])
 	if types.IsInterface(x.typ) {
-		return f.unit.helper("method "+method.Name(), withReceiver(x.typ, method.Signature()), dispatch(method.Name())), x
+		return f.unit.helper("method "+method.Name(), withReceiver(x.typ, method.Signature()), f.machine().dispatch(method.Name())), x
 	}
 	switch wantsPointer := is[*types.Pointer](method.Signature().Recv().Type()); {
 	case wantsPointer && !is[*types.Pointer](x.typ):
@@ -178,7 +179,7 @@ func (f *function) method(x operand, like *types.Func) (callee, operand) {
 }
 
 // dispatch returns a helper that calls a method of an interface.
-func dispatch(name string) helper {
+func (m *machine) dispatch(name string) helper {
 	return func(_ reflect.Type, args []reflect.Value) []reflect.Value {
 		switch recv := args[0].Interface().(type) {
 		case nil:
@@ -186,6 +187,9 @@ func dispatch(name string) helper {
 		case boxed:
 			return recv.contents().call(name, args[1:]...)
 		default:
+			if guarded, ok := m.guardedMethods[fmt.Sprintf("(%T).%s", recv, name)]; ok {
+				return invoke(guarded, append(results(recv), args[1:]...))
+			}
 			return invoke(reflect.ValueOf(recv).MethodByName(name), args[1:])
 		}
 	}

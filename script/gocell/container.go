@@ -10,12 +10,26 @@ import (
 
 // This file has the helpers for slices, maps and channels.
 
-// reserve panics unless n values of type t fit in the memory allowed.
-func (m *machine) reserve(n int, t reflect.Type) {
-	if bytes := float64(n) * float64(t.Size()); bytes > float64(m.memoryBytes) {
+// largeBytes is the size from which an allocation is worth asking about.
+const largeBytes = 16 << 20
+
+// reserve panics unless n values of a size fit in the memory allowed.
+func (m *machine) reserve(n int, size uintptr) {
+	bytes := float64(n) * float64(size)
+	if bytes > float64(m.memoryBytes) {
 		panic(fmt.Errorf("out of memory: %d elements take %.1f GiB, and a cell may allocate %.1f GiB",
 			n, bytes/(1<<30), float64(m.memoryBytes)/(1<<30)))
 	}
+	if bytes >= largeBytes && m.admit != nil {
+		if err := m.admit(int64(bytes)); err != nil {
+			panic(err)
+		}
+	}
+}
+
+func (m *machine) concatenate(self reflect.Type, args []reflect.Value) []reflect.Value {
+	m.reserve(args[0].Len()+args[1].Len(), 1)
+	return []reflect.Value{reflect.ValueOf(args[0].String() + args[1].String()).Convert(self.Out(0))}
 }
 
 func (m *machine) makeValue(self reflect.Type, args []reflect.Value) []reflect.Value {
@@ -29,7 +43,7 @@ func (m *machine) makeValue(self reflect.Type, args []reflect.Value) []reflect.V
 	if length < 0 || capacity < length {
 		panic(runtimeError("makeslice: len out of range"))
 	}
-	m.reserve(capacity, t.Elem())
+	m.reserve(capacity, t.Elem().Size())
 	if t.Kind() == reflect.Chan {
 		return []reflect.Value{reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), capacity).Convert(t)}
 	}
@@ -38,8 +52,13 @@ func (m *machine) makeValue(self reflect.Type, args []reflect.Value) []reflect.V
 
 func (m *machine) appender(spread bool) helper {
 	return func(self reflect.Type, args []reflect.Value) []reflect.Value {
-		// Growing holds the old elements and the new ones at once.
-		m.reserve(2*args[0].Len(), self.Out(0).Elem())
+		length := args[0].Len() + len(args) - 1
+		if spread {
+			length = args[0].Len() + args[1].Len()
+		}
+		if length > args[0].Cap() {
+			m.reserve(length+length/4, self.Out(0).Elem().Size())
+		}
 		if spread {
 			return []reflect.Value{reflect.AppendSlice(args[0], args[1])}
 		}
@@ -48,8 +67,8 @@ func (m *machine) appender(spread bool) helper {
 }
 
 func (m *machine) mapLoad(self reflect.Type, args []reflect.Value) []reflect.Value {
-	m.mapMu.Lock()
-	defer m.mapMu.Unlock()
+	mapMu.Lock()
+	defer mapMu.Unlock()
 	v := args[0].MapIndex(args[1])
 	if !v.IsValid() {
 		return []reflect.Value{reflect.Zero(self.Out(0)), reflect.ValueOf(false)}
@@ -58,8 +77,8 @@ func (m *machine) mapLoad(self reflect.Type, args []reflect.Value) []reflect.Val
 }
 
 func (m *machine) mapStore(_ reflect.Type, args []reflect.Value) []reflect.Value {
-	m.mapMu.Lock()
-	defer m.mapMu.Unlock()
+	mapMu.Lock()
+	defer mapMu.Unlock()
 	args[0].SetMapIndex(args[1], args[2])
 	return nil
 }
@@ -69,8 +88,8 @@ func (m *machine) mapDelete(self reflect.Type, args []reflect.Value) []reflect.V
 }
 
 func (m *machine) clearValue(_ reflect.Type, args []reflect.Value) []reflect.Value {
-	m.mapMu.Lock()
-	defer m.mapMu.Unlock()
+	mapMu.Lock()
+	defer mapMu.Unlock()
 	args[0].Clear()
 	return nil
 }
@@ -142,8 +161,8 @@ func (m *machine) iterate(_ reflect.Type, args []reflect.Value) []reflect.Value 
 	case reflect.Map:
 		entries := x.MapRange()
 		next = func() ([]reflect.Value, bool) {
-			m.mapMu.Lock()
-			defer m.mapMu.Unlock()
+			mapMu.Lock()
+			defer mapMu.Unlock()
 			if !entries.Next() {
 				return nil, false
 			}

@@ -170,6 +170,9 @@ func (f *function) binary(e *ast.BinaryExpr, t types.Type) operand {
 }
 
 func (f *function) arithmetic(x operand, op token.Token, y operand) operand {
+	if basic, ok := x.typ.Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 && op == token.ADD {
+		return f.do("concatenate", f.machine().concatenate, []types.Type{x.typ}, x, y)[0]
+	}
 	return operand{fmt.Sprintf("(%s %s %s)", x.code, op, y.code), x.typ}
 }
 

@@ -59,7 +59,7 @@ func (p formatter) value(d *dynamicType, v reflect.Value, outermost, exported bo
 		})
 	case kind == reflect.Pointer && outermost && !v.IsNil() && !is[*types.Basic](pointee(d.typ)):
 		fmt.Fprint(p, "&")
-		p.value(d.parts[0], v.Elem(), false, exported)
+		p.value(d.parts[0], lockedSnapshot(v.Elem()), false, exported)
 	default:
 		p.plain(v, false)
 	}
@@ -145,11 +145,11 @@ const shownElements = 100
 func abbreviate(value any) string {
 	v := reflect.ValueOf(unbox(value))
 	if v.Kind() != reflect.Slice || v.Len() <= shownElements {
-		return fmt.Sprint(value)
+		return fmt.Sprint(snapshots(value)...)
 	}
 	head := v.Slice(0, shownElements).Interface()
 	if b, ok := value.(boxed); ok {
 		head = b.contents().typ.box(head)
 	}
-	return fmt.Sprintf("%s … %d more]", strings.TrimSuffix(fmt.Sprint(head), "]"), v.Len()-shownElements)
+	return fmt.Sprintf("%s … %d more]", strings.TrimSuffix(fmt.Sprint(snapshots(head)...), "]"), v.Len()-shownElements)
 }

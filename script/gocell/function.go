@@ -117,6 +117,8 @@ func (f *function) typeOf(e ast.Expr) types.Type {
 
 func (f *function) emit(format string, args ...any) { fmt.Fprintf(&f.code, format+"\n", args...) }
 
+func (f *function) poll() { f.emit("epoch = h.Poll(epoch)") }
+
 func (f *function) assign(to, from operand) { f.emit("%s = %s", to.code, from.code) }
 
 // temp returns a new variable.
@@ -208,14 +210,14 @@ func (f *function) literal(sig *types.Signature, body func()) string {
 	for _, r := range f.results {
 		returned = append(returned, r.code)
 	}
-	code := f.code.String() + "done:\ntick = 0\n"
+	code := f.code.String() + "done:\ntick = epoch\n"
 	if f.defers {
 		code = fmt.Sprintf("h.Guard(func(frame %s) {\n%s})\n", f.unit.spell(f.frame().typ), code)
 	}
 	if f.traced {
 		code = "var at int\ndefer h.Leave(&at)\n" + code + "at = 0\n"
 	}
-	return fmt.Sprintf("%s {\nvar tick int\n%s%s%sreturn %s\n}", signatureText(params, results), &f.locals, &f.prologue, code, strings.Join(returned, ", "))
+	return fmt.Sprintf("%s {\nvar tick, epoch int\n%s%s%sreturn %s\n}", signatureText(params, results), &f.locals, &f.prologue, code, strings.Join(returned, ", "))
 }
 
 // define adds a function to the unit and returns its name.
@@ -252,7 +254,7 @@ func (f *function) body(declared *types.Signature, block *ast.BlockStmt) {
 	f.prologue.WriteString(f.code.String())
 	f.code.Reset()
 	if f.deferrer == "" { // deferred clean-up still runs after an interrupt
-		f.emit("h.Poll()")
+		f.poll()
 	}
 	f.statements(block.List)
 }

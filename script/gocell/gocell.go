@@ -38,6 +38,8 @@ type Options struct {
 	ShowType reflect.Type
 	// MemoryBytes bounds what cells may allocate. Zero means 4 GiB.
 	MemoryBytes int64
+	// Admit, if set, may refuse a large allocation for the sake of what is already held.
+	Admit func(bytes int64) error
 }
 
 // A Package is a package that cells can use.

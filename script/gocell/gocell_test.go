@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -113,8 +114,19 @@ func TestFailuresAreExplainedAndContained(t *testing.T) {
 		"var a [1 << 36]int":                                        "larger than 1 GiB",
 		"var m sync.Mutex; m.Unlock()":                              "not locked",
 		"var m sync.RWMutex; m.RUnlock()":                           "not locked",
-		"os.Exit(3)":                                                "status 3",
-		`import "log"; log.Default().Fatal("x")`:                    "status 1",
+		"var m sync.Mutex; sync.Locker(&m).Unlock()":                "not locked",
+		"var m sync.RWMutex; m.RLocker().Unlock()":                  "not locked",
+		"sync.NewCond(new(sync.Mutex)).Wait()":                      "not locked",
+		"s := []any{nil}; s[0] = s; fmt.Println(s)":                 "contains itself",
+		"m := map[int]any{}; m[0] = m; m":                           "contains itself",
+		"rand.Perm(1 << 38)":                                        "out of memory",
+		"new(strings.Builder).Grow(1 << 40)":                        "out of memory",
+		"s := strings.Repeat(`x`, 1<<27+1); s += s":                 "out of memory",
+		"for { go func() { select {} }() }":                         "goroutines are running",
+		"1" + strings.Repeat("+1", 3000):                            "nests more than",
+		"[]int{" + strings.Repeat("1,", 1e5) + "}":                  "tokens",
+		"os.Exit(3)":                             "status 3",
+		`import "log"; log.Default().Fatal("x")`: "status 1",
 	} {
 		n := newNotebook(t)
 		n.run("kept := 42")
@@ -130,6 +142,7 @@ func TestFailuresAreExplainedAndContained(t *testing.T) {
 func TestRacingOnAMapIsHarmless(t *testing.T) {
 	got := newNotebook(t).run(`m := map[int]int{}; var g sync.WaitGroup
 		for k := range 4 { g.Go(func() { for i := range 5000 { m[i*4+k] = i } }) }
+		for range 20 { _ = fmt.Sprint(m, struct{ m map[int]int }{m}) }
 		g.Wait(); len(m)`)
 	if got != "20000" {
 		t.Errorf("the map has %s entries", got)
@@ -138,7 +151,8 @@ func TestRacingOnAMapIsHarmless(t *testing.T) {
 
 func TestInterrupt(t *testing.T) {
 	for _, cell := range []string{"for {}", "<-make(chan int)", "time.Sleep(time.Hour)", "again: goto again",
-		"for { func() { defer func() { recover() }(); for {} }() }", "var g sync.WaitGroup; g.Add(1); g.Wait()"} {
+		"for { func() { defer func() { recover() }(); for {} }() }", "var g sync.WaitGroup; g.Add(1); g.Wait()",
+		"var m sync.Mutex; m.Lock(); m.Lock()", "c := sync.NewCond(new(sync.Mutex)); c.L.Lock(); c.Wait()"} {
 		n := newNotebook(t)
 		n.run("count := 0; next := func() int { count++; return count }")
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
@@ -150,6 +164,28 @@ func TestInterrupt(t *testing.T) {
 		if got := n.run("next()"); got != "11" {
 			t.Errorf("%s: afterwards, next() = %s", cell, got)
 		}
+	}
+}
+
+func TestCodeLeftInALibraryCallDoesNotLoopOn(t *testing.T) {
+	n, blocked, turns := newNotebook(t), make(chan struct{}), make(chan int, 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	n.options.Packages = []Package{{Path: "slow", Symbols: map[string]reflect.Value{"Call": reflect.ValueOf(func(turn int) {
+		if turn > 0 {
+			turns <- turn
+		}
+		cancel()
+		<-blocked
+	})}}}
+	if _, err := n.try(ctx, "for i := range 2 { slow.Call(i) }"); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	n.run("1")
+	close(blocked)
+	select {
+	case <-turns:
+		t.Error("the interrupted loop took another turn")
+	case <-time.After(100 * time.Millisecond):
 	}
 }
 

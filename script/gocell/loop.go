@@ -22,7 +22,7 @@ func (f *function) loop(name string, s ast.Stmt, body *ast.BlockStmt, head func(
 	if f.calls == calls { // a turn is quick, and a poll would be most of it
 		f.emit("tick++\nif tick < 256 { goto %s }\ntick = 0", top)
 	}
-	f.emit("h.Poll()")
+	f.poll()
 	f.jump(top)
 	f.place(t.done)
 }

@@ -20,6 +20,12 @@ const (
 	// stackCheckPeriod'th poll.
 	maxStackFrames   = 400_000
 	stackCheckPeriod = 4096
+	// What a frame and a goroutine are charged, when memory is the tighter bound.
+	frameBytes     = 4 << 10
+	goroutineBytes = 32 << 10
+	// At maxGoroutines, a go statement waits up to spawnPatience for one to end.
+	maxGoroutines = 50_000
+	spawnPatience = time.Second
 	// gracePeriod is how long a stopped cell may take to unwind. One that is
 	// blocked in compiled code for longer is left behind.
 	gracePeriod = 150 * time.Millisecond
@@ -34,12 +40,13 @@ type machine struct {
 	fset           *token.FileSet
 	stderr         io.Writer
 	memoryBytes    int64
+	admit          func(bytes int64) error
 	guardedMethods map[string]reflect.Value // by types.Func.FullName
 
 	epoch atomic.Pointer[epoch]
 	polls atomic.Uint32
-	// mapMu serialises all maps, since Go cannot recover from a race on one.
-	mapMu sync.Mutex
+	// goroutines holds a token for each that a cell has started.
+	goroutines chan struct{}
 
 	mu        sync.Mutex
 	trace     []token.Position
@@ -51,18 +58,25 @@ type machine struct {
 type epoch struct {
 	context.Context
 	cancel context.CancelCauseFunc
+	number int
 }
 
 func newMachine(fset *token.FileSet, options Options) *machine {
-	m := &machine{fset: fset, stderr: options.Stderr, memoryBytes: options.MemoryBytes}
-	m.guardedMethods = m.syncGuards()
+	m := &machine{fset: fset, stderr: options.Stderr, memoryBytes: options.MemoryBytes, admit: options.Admit}
+	m.goroutines, m.guardedMethods = make(chan struct{}, min(maxGoroutines, m.memoryBytes/goroutineBytes)), map[string]reflect.Value{}
+	for _, guards := range []map[string]any{m.syncGuards(), m.allocationGuards()} {
+		for name, guard := range guards {
+			m.guardedMethods[name] = reflect.ValueOf(guard)
+		}
+	}
+	m.epoch.Store(&epoch{})
 	m.newEpoch()
 	return m
 }
 
 func (m *machine) newEpoch() {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	m.epoch.Store(&epoch{ctx, cancel})
+	m.epoch.Store(&epoch{ctx, cancel, m.epoch.Load().number + 1})
 }
 
 func (m *machine) stop(cause error) { m.epoch.Load().cancel(cause) }
@@ -94,6 +108,11 @@ func (m *machine) run(ctx context.Context, cell func()) error {
 			cause = failure
 		}
 	case <-time.After(gracePeriod):
+		p := m.report(cause)
+		if len(p.Trace) == 0 {
+			p.Cause = fmt.Errorf("%w: in a library call, which ends in the background", cause)
+		}
+		return p
 	}
 	if cause == nil {
 		return nil
@@ -115,17 +134,20 @@ func (m *machine) report(cause error) *Panic {
 	return p
 }
 
-// poll is called in every function and loop.
-func (m *machine) poll() {
+// poll is called in every function and loop, with what it last returned in that
+// call, or zero. So code that was left behind in an earlier epoch stops too.
+func (m *machine) poll(number int) int {
 	if m.polls.Add(1)%stackCheckPeriod == 0 {
 		var deepest [1]uintptr
-		if runtime.Callers(maxStackFrames, deepest[:]) > 0 {
+		if runtime.Callers(int(min(maxStackFrames, m.memoryBytes/frameBytes)), deepest[:]) > 0 {
 			m.stop(errStackOverflow)
 		}
 	}
-	if m.epoch.Load().Err() != nil {
+	current := m.epoch.Load()
+	if current.Err() != nil || number != 0 && number != current.number {
 		runtime.Goexit()
 	}
+	return current.number
 }
 
 // leave is deferred by each of the user's functions. at holds the position of
@@ -143,8 +165,28 @@ func (m *machine) leave(at *int) {
 
 // spawn implements the go statement.
 func (m *machine) spawn(_ reflect.Type, args []reflect.Value) []reflect.Value {
-	go m.contained(args[0].Interface().(func()))()
+	m.admitGoroutine()
+	go m.admitted(args[0].Interface().(func()))()
 	return nil
+}
+
+func (m *machine) admitGoroutine() {
+	select {
+	case m.goroutines <- struct{}{}:
+	case <-m.epoch.Load().Done():
+		runtime.Goexit()
+	case <-time.After(spawnPatience):
+		m.stop(fmt.Errorf("%d goroutines are running, which is the limit", cap(m.goroutines)))
+		runtime.Goexit()
+	}
+}
+
+// admitted returns fn as the body of a goroutine that admitGoroutine has counted.
+func (m *machine) admitted(fn func()) func() {
+	return m.contained(func() {
+		defer func() { <-m.goroutines }()
+		fn()
+	})
 }
 
 // contained returns fn as the body of a goroutine. Its panic stops the running

@@ -27,6 +27,9 @@ type cell struct {
 }
 
 func (in *Interpreter) parse(name, code string) (*cell, error) {
+	if problem := tooLarge(code); problem != "" {
+		return nil, Errors{{token.Position{Filename: name, Line: 1, Column: 1}, problem}}
+	}
 	c, err := in.parseLeniently(name, code)
 	list, ok := errors.AsType[scanner.ErrorList](err)
 	if !ok {
@@ -39,6 +42,39 @@ func (in *Interpreter) parse(name, code string) (*cell, error) {
 		first.Message = "the cell ends in the middle of a statement"
 	}
 	return nil, Errors{first}
+}
+
+// Checking and translating cannot be interrupted, so their work is bounded.
+const (
+	maxTokens = 200_000
+	// maxNesting counts open brackets, and the operators of unfinished expressions.
+	maxNesting = 2000
+)
+
+// tooLarge says which limit code passes, if any.
+func tooLarge(code string) string {
+	words := scan(code)
+	if len(words) > maxTokens {
+		return fmt.Sprintf("the cell has more than %d tokens; read large data from a file", maxTokens)
+	}
+	depth, opened := 0, []int{0}
+	for _, w := range words {
+		switch innermost := opened[len(opened)-1]; {
+		case w.tok == token.COMMA || w.tok == token.SEMICOLON:
+			depth = innermost
+		case nesting(w.tok) > 0:
+			depth++
+			opened = append(opened, depth)
+		case nesting(w.tok) < 0 && len(opened) > 1:
+			depth, opened = innermost, opened[:len(opened)-1]
+		case w.tok.IsOperator():
+			depth++
+		}
+		if depth > maxNesting {
+			return fmt.Sprintf("the cell nests more than %d brackets and operators", maxNesting)
+		}
+	}
+	return ""
 }
 
 // parseLeniently returns as much of the cell as parses, even with an error.

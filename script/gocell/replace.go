@@ -1,18 +1,20 @@
 package gocell
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"go/types"
 	"io"
 	"log"
+	"math/rand"
 	"reflect"
 	"runtime"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -53,11 +55,15 @@ func (in *Interpreter) replacements(path string) map[string]any {
 		return map[string]any{"As": in.errorAs}
 	case "slices":
 		return map[string]any{"sortOrdered": sortOrdered, "sortStable": sort.SliceStable, "sortUnstable": sort.Slice}
+	case "bytes":
+		return map[string]any{"Repeat": func(s []byte, n int) []byte { m.reserve(n, uintptr(len(s))); return bytes.Repeat(s, n) }}
+	case "math/rand":
+		return map[string]any{"Perm": func(n int) []int { m.reserve(n, intBytes); return rand.Perm(n) }}
 	case "strings":
 		return map[string]any{
 			"Lines": strings.Lines, "SplitSeq": strings.SplitSeq, "FieldsSeq": strings.FieldsSeq,
 			"Repeat": func(s string, n int) string {
-				m.reserve(n, reflect.ArrayOf(len(s), reflect.TypeFor[byte]()))
+				m.reserve(n, uintptr(len(s)))
 				return strings.Repeat(s, n)
 			},
 		}
@@ -68,16 +74,20 @@ func (in *Interpreter) replacements(path string) map[string]any {
 
 func printFunctions(stdin io.Reader, stdout io.Writer) map[string]any {
 	fprintf := func(w io.Writer, format string, args ...any) (int, error) {
-		format, args = withTypeNames(format, args)
+		format, args = printable(format, args)
 		return fmt.Fprintf(w, format, args...)
 	}
 	return map[string]any{
-		"Print":   func(args ...any) (int, error) { return fmt.Fprint(stdout, args...) },
-		"Println": func(args ...any) (int, error) { return fmt.Fprintln(stdout, args...) },
-		"Printf":  func(format string, args ...any) (int, error) { return fprintf(stdout, format, args...) },
-		"Fprintf": fprintf,
+		"Print":    func(args ...any) (int, error) { return fmt.Fprint(stdout, snapshots(args...)...) },
+		"Println":  func(args ...any) (int, error) { return fmt.Fprintln(stdout, snapshots(args...)...) },
+		"Printf":   func(format string, args ...any) (int, error) { return fprintf(stdout, format, args...) },
+		"Fprintf":  fprintf,
+		"Fprint":   func(w io.Writer, args ...any) (int, error) { return fmt.Fprint(w, snapshots(args...)...) },
+		"Fprintln": func(w io.Writer, args ...any) (int, error) { return fmt.Fprintln(w, snapshots(args...)...) },
+		"Sprint":   func(args ...any) string { return fmt.Sprint(snapshots(args...)...) },
+		"Sprintln": func(args ...any) string { return fmt.Sprintln(snapshots(args...)...) },
 		"Sprintf": func(format string, args ...any) string {
-			format, args = withTypeNames(format, args)
+			format, args = printable(format, args)
 			return fmt.Sprintf(format, args...)
 		},
 		"Errorf": func(format string, args ...any) error {
@@ -88,6 +98,13 @@ func printFunctions(stdin io.Reader, stdout io.Writer) map[string]any {
 		"Scanln": func(args ...any) (int, error) { return fmt.Fscanln(stdin, args...) },
 		"Scanf":  func(format string, args ...any) (int, error) { return fmt.Fscanf(stdin, format, args...) },
 	}
+}
+
+func printable(format string, args []any) (string, []any) {
+	if !strings.Contains(format, "%p") { // a copy has another address
+		args = snapshots(args...)
+	}
+	return withTypeNames(format, args)
 }
 
 func logFunctions(logger *log.Logger, m *machine) map[string]any {
@@ -124,29 +141,14 @@ func (m *machine) exit(status int) {
 	runtime.Goexit()
 }
 
-// syncGuards replaces the methods whose misuse Go cannot recover from, and
-// those that an interrupt could not end.
-func (m *machine) syncGuards() map[string]reflect.Value {
-	unlock := func(name string, tryLock func() bool, undo, release func()) {
-		if tryLock() {
-			undo()
-			panic(fmt.Errorf("sync: %s of a mutex that is not locked", name))
-		}
-		release()
-	}
-	return map[string]reflect.Value{
-		"(*sync.Mutex).Unlock":    reflect.ValueOf(func(l *sync.Mutex) { unlock("Unlock", l.TryLock, l.Unlock, l.Unlock) }),
-		"(*sync.RWMutex).Unlock":  reflect.ValueOf(func(l *sync.RWMutex) { unlock("Unlock", l.TryRLock, l.RUnlock, l.Unlock) }),
-		"(*sync.RWMutex).RUnlock": reflect.ValueOf(func(l *sync.RWMutex) { unlock("RUnlock", l.TryLock, l.Unlock, l.RUnlock) }),
-		"(*sync.WaitGroup).Go":    reflect.ValueOf(func(g *sync.WaitGroup, fn func()) { g.Go(m.contained(fn)) }),
-		"(*sync.WaitGroup).Wait": reflect.ValueOf(func(g *sync.WaitGroup) {
-			done := make(chan struct{})
-			go m.contained(func() {
-				defer close(done)
-				g.Wait()
-			})()
-			m.await(reflect.ValueOf(done))
-		}),
+const intBytes = strconv.IntSize / 8
+
+// allocationGuards replaces the methods that allocate as much as they are told to.
+func (m *machine) allocationGuards() map[string]any {
+	return map[string]any{
+		"(*strings.Builder).Grow": func(b *strings.Builder, n int) { m.reserve(n, 1); b.Grow(n) },
+		"(*bytes.Buffer).Grow":    func(b *bytes.Buffer, n int) { m.reserve(n, 1); b.Grow(n) },
+		"(*math/rand.Rand).Perm":  func(r *rand.Rand, n int) []int { m.reserve(n, intBytes); return r.Perm(n) },
 	}
 }
 

@@ -205,7 +205,7 @@ func (f *function) branch(s *ast.BranchStmt) {
 	switch s.Tok {
 	case token.FALLTHROUGH: // see clauses
 	case token.GOTO:
-		f.emit("h.Poll()")
+		f.poll()
 		f.jump(f.userLabel(s.Label.Name))
 	default:
 		for _, t := range slices.Backward(f.targets) {

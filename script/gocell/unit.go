@@ -297,6 +297,7 @@ func (u *unit) cellBody() string {
 	f := u.newFunction(&declaration{info: c.info, traced: true}, nil, c.body)
 	f.isCell = true
 	return f.define(thunkType, func() {
+		f.poll()
 		for _, init := range c.info.InitOrder {
 			f.mark(init.Rhs.Pos())
 			values := f.values([]ast.Expr{init.Rhs})

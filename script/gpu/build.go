@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,7 +100,6 @@ func (s *Session) module(kernel string) *Module {
 
 func (s *Session) rebuild(modules []*Module, name string, v variant) *engine.Kernel {
 	program, diagnostics := s.compile(modules, s.module(name), name, v)
-	check(s.context().Err())
 	if program == nil {
 		panic(failure{&BuildError{diagnostics}})
 	}
@@ -132,6 +132,9 @@ func (s *Session) compile(modules []*Module, target *Module, kernel string, v va
 			files = append(files, m.Files...)
 		}
 		program, diagnostics := engine.Compile(s.context(), files, s.options(others, target, kernel, v))
+		if err := s.context().Err(); err != nil {
+			check(fmt.Errorf("interrupted while compiling %s: %w", cmp.Or(kernel, target.Files[0].Name), err))
+		}
 		foreign := func(d *diag.Diagnostic) int {
 			return slices.IndexFunc(others, func(m *Module) bool { return m != target && m.holds(d.Pos) })
 		}

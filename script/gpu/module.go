@@ -105,9 +105,14 @@ func (s *Session) Define(src Source) *Module {
 	s.mu.Unlock()
 
 	program, diagnostics := s.compile(modules, m, "", variant{device: device})
-	check(s.context().Err())
+	if s.config.Built != nil {
+		s.config.Built(program, diagnostics)
+	}
 	if program == nil {
 		panic(failure{&BuildError{diagnostics}})
+	}
+	if src.Scope != Program {
+		check(s.machine.Admit(program))
 	}
 	if len(diagnostics) > 0 {
 		s.output().Show(report.Diagnostics(diagnostics))

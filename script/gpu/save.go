@@ -311,7 +311,7 @@ func (s *Session) loadVariables(state savedState) map[string]any {
 
 // loadModules compiles the saved modules on top of the present ones.
 func (s *Session) loadModules(state savedState, device *devices.Device) []*Module {
-	scratch := &Session{config: s.config, device: device, builds: map[buildKey]*build{}}
+	scratch := &Session{config: s.config, machine: s.machine, device: device, builds: map[buildKey]*build{}}
 	s.mu.Lock()
 	scratch.modules = s.modules
 	s.mu.Unlock()

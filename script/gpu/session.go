@@ -15,6 +15,7 @@ import (
 
 	"warpbook/devices"
 	"warpbook/engine"
+	"warpbook/engine/diag"
 	"warpbook/engine/profile"
 	"warpbook/report"
 	"warpbook/report/doc"
@@ -27,6 +28,8 @@ type Config struct {
 	Settings engine.Settings
 	// Launched, if set, is called after every launch.
 	Launched func(*profile.Launch)
+	// Built, if set, is called when a Source has been compiled. The Program is nil if that failed.
+	Built func(*engine.Program, diag.List)
 }
 
 // A Console receives a Session's output.

@@ -33,8 +33,8 @@ func fileKey(file *source.File) string {
 
 func (p *Preprocessor) open(file *source.File, from source.Pos) {
 	switch {
-	case len(file.Text) > maxFileBytes:
-		p.exceed(from, "%s is larger than %d MiB", file.Name, maxFileBytes>>20)
+	case len(file.Text) > source.MaxFileBytes:
+		p.exceed(from, "%s is larger than %d MiB", file.Name, source.MaxFileBytes>>20)
 	case len(p.files) >= maxIncludeDepth:
 		p.exceed(from, "includes are nested more than %d deep; does %s include itself?", maxIncludeDepth, file.Name)
 	}

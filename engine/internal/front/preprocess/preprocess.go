@@ -18,7 +18,6 @@ import (
 
 // The limits. Each is far above real use.
 const (
-	maxFileBytes    = 16 << 20
 	maxTokens       = 1 << 22 // read from files or made by macros
 	maxIncludeDepth = 200
 	maxMacroDepth   = 1024

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/source"
@@ -17,6 +18,8 @@ const (
 	quarantine = 1 << 14
 	// regionCost is the real memory that a region takes beside its bytes.
 	regionCost = 320
+	// largeBytes is the size from which an allocation is put to Admit.
+	largeBytes = 4 << 20
 	// physicalAlign is the alignment of what cudaMalloc returns.
 	physicalAlign = 512
 )
@@ -26,6 +29,8 @@ const (
 type Space struct {
 	// BoardBytes bounds device memory. It may be changed with the device.
 	BoardBytes int64
+	// Admit, if set, may refuse a large allocation for the sake of the whole process.
+	Admit func(bytes int64) error
 
 	regions []*Region
 	tables  [2][]Entry
@@ -43,10 +48,18 @@ type Space struct {
 	heap     heap
 }
 
+// Available returns how much of the computer's or container's memory may be used.
+func Available() int64 { return hostBytes() / 8 * 7 }
+
+var mapped atomic.Int64
+
+// Mapped returns how many bytes all spaces hold, or have promised, outside Go's heap.
+func Mapped() int64 { return mapped.Load() }
+
 // New returns an empty space for a board with the given memory. It never holds
 // more than the host has, nor than maxBytes unless that is zero.
 func New(boardBytes, maxBytes int64) *Space {
-	s := &Space{BoardBytes: boardBytes, realBytes: hostBytes() / 8 * 7, next: 1, physical: 1 << 32}
+	s := &Space{BoardBytes: boardBytes, realBytes: Available(), next: 1, physical: 1 << 32}
 	if maxBytes > 0 {
 		s.realBytes = min(s.realBytes, maxBytes)
 	}
@@ -105,12 +118,18 @@ func (s *Space) Alloc(kind Kind, size int64, pos source.Pos) (*Region, error) {
 	case s.next >= FirstWindow-maxHeapBlocks-maxStackVars && len(s.freed) <= quarantine:
 		return nil, fmt.Errorf("%w: %d allocations are live, which is the limit", ErrExhausted, s.next)
 	}
+	if size >= largeBytes && s.Admit != nil && s.Admit(size) != nil {
+		return nil, fmt.Errorf("%w: %d bytes were asked for, and this computer cannot spare them beside what warpbook already holds", ErrExhausted, size)
+	}
 	s.account(kind, size, 1)
 	return s.newRegion(kind, size, pos), nil
 }
 
 func (s *Space) account(kind Kind, size, sign int64) {
 	s.used += sign * (size + regionCost)
+	if size >= mappedBytes {
+		mapped.Add(sign * size)
+	}
 	if kind.OnDevice() {
 		s.usedOnDevice += sign * size
 	}
@@ -149,6 +168,9 @@ func (s *Space) Free(r *Region, pos source.Pos) {
 	s.account(r.Kind, r.Size, -1)
 	s.freed = append(s.freed, r.ID)
 }
+
+// Limit returns how much real memory may be taken in all.
+func (s *Space) Limit() int64 { return s.realBytes }
 
 // Spare returns how much more real memory may be taken.
 func (s *Space) Spare() int64 { return s.realBytes - s.used }

@@ -1,10 +1,14 @@
 package memory
 
 import (
+	"math"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
+
+// mappedBytes is out of reach: every region is on Go's heap.
+const mappedBytes = math.MaxInt64
 
 // obtain returns n zeros.
 func obtain(n int64) []byte { return make([]byte, n) }
