@@ -73,19 +73,24 @@ func (in *Interpreter) replacements(path string) map[string]any {
 }
 
 func printFunctions(stdin io.Reader, stdout io.Writer) map[string]any {
+	sprint := func(format func(...any) string) func(...any) string {
+		return func(args ...any) string { return format(snapshots(args...)...) }
+	}
+	fprint := func(w io.Writer, args ...any) (int, error) { return io.WriteString(w, sprint(fmt.Sprint)(args...)) }
+	fprintln := func(w io.Writer, args ...any) (int, error) { return io.WriteString(w, sprint(fmt.Sprintln)(args...)) }
 	fprintf := func(w io.Writer, format string, args ...any) (int, error) {
 		format, args = printable(format, args)
 		return fmt.Fprintf(w, format, args...)
 	}
 	return map[string]any{
-		"Print":    func(args ...any) (int, error) { return fmt.Fprint(stdout, snapshots(args...)...) },
-		"Println":  func(args ...any) (int, error) { return fmt.Fprintln(stdout, snapshots(args...)...) },
+		"Print":    func(args ...any) (int, error) { return fprint(stdout, args...) },
+		"Println":  func(args ...any) (int, error) { return fprintln(stdout, args...) },
 		"Printf":   func(format string, args ...any) (int, error) { return fprintf(stdout, format, args...) },
 		"Fprintf":  fprintf,
-		"Fprint":   func(w io.Writer, args ...any) (int, error) { return fmt.Fprint(w, snapshots(args...)...) },
-		"Fprintln": func(w io.Writer, args ...any) (int, error) { return fmt.Fprintln(w, snapshots(args...)...) },
-		"Sprint":   func(args ...any) string { return fmt.Sprint(snapshots(args...)...) },
-		"Sprintln": func(args ...any) string { return fmt.Sprintln(snapshots(args...)...) },
+		"Fprint":   fprint,
+		"Fprintln": fprintln,
+		"Sprint":   sprint(fmt.Sprint),
+		"Sprintln": sprint(fmt.Sprintln),
 		"Sprintf": func(format string, args ...any) string {
 			format, args = printable(format, args)
 			return fmt.Sprintf(format, args...)
