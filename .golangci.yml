@@ -36,6 +36,7 @@ linters:
         - (*warpbook/engine/diag.List).Addf
         - (*warpbook/engine/diag.List).Errorf
         - (*warpbook/engine/diag.List).Warnf
+        - (*warpbook/engine/internal/front/preprocess.Preprocessor).errorf
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -30,8 +30,13 @@ type File struct {
 	lineStarts []int32
 }
 
-// NewFile returns a file of the user's.
-func NewFile(name, text string) *File { return &File{Name: name, Text: text} }
+// NewFile returns a file of the user's. Its lines may end with LF, CRLF or, throughout, CR.
+func NewFile(name, text string) *File {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	return &File{Name: name, Text: text}
+}
 
 // Expansion returns the file for tokens that macro, defined in f, puts at site.
 func (f *File) Expansion(macro string, site Pos) *File {

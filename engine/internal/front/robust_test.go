@@ -124,6 +124,7 @@ func TestSourceAsPeopleSaveIt(t *testing.T) {
 	for name, text := range map[string]string{
 		"no last newline":       clean,
 		"CRLF":                  strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":                    strings.ReplaceAll(clean, "\n", "\r"),
 		"byte-order mark":       "\uFEFF" + clean,
 		"Latin-1 in a comment":  clean + " caf\xe9",
 		"a million characters":  clean + strings.Repeat("x", 1e6),

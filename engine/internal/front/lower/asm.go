@@ -105,7 +105,7 @@ func parseType(modifier string) (ptxType, bool) {
 		return ptxType{'p', 1}, true
 	}
 	for _, bits := range []int64{8, 16, 32, 64} {
-		if letter, ok := strings.CutSuffix(modifier, strconv.FormatInt(bits, 10)); ok && len(letter) == 1 && strings.Contains("busf", letter) {
+		if letter, ok := strings.CutSuffix(modifier, strconv.FormatInt(bits, 10)); ok && len(letter) == 1 && strings.ContainsAny(letter, "busf") {
 			return ptxType{letter[0], bits}, true
 		}
 	}

@@ -62,7 +62,7 @@ func leading(fn *tree.Func) int {
 
 // arguments appends the values of args.
 func (f *function) arguments(first []*ir.Value, args []tree.Expr, sig *types.Signature, fixed int) []*ir.Value {
-	values := append(first, make([]*ir.Value, len(args))...)
+	values := slices.Concat(first, make([]*ir.Value, len(args)))
 	for _, i := range f.argumentOrder(len(args), fixed) {
 		switch arg := args[i]; {
 		case arg.Type().IsComposite():

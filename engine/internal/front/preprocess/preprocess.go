@@ -114,8 +114,7 @@ func (p *Preprocessor) Run(ctx context.Context, file *source.File, diags *diag.L
 		if r := recover(); r != nil && r != (stop{}) {
 			panic(r)
 		}
-		tokens = append(p.out, token.Token{Pos: file.At(len(file.Text))})
-		p.spare, p.out = nil, nil
+		tokens, p.out, p.spare = append(p.out, token.Token{Pos: file.At(len(file.Text))}), nil, nil
 	}()
 	p.open(file, file.At(0))
 	for len(p.files) > 0 {
