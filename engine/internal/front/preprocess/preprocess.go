@@ -114,7 +114,8 @@ func (p *Preprocessor) Run(ctx context.Context, file *source.File, diags *diag.L
 		if r := recover(); r != nil && r != (stop{}) {
 			panic(r)
 		}
-		tokens, p.out, p.spare = append(p.out, token.Token{Pos: file.At(len(file.Text))}), nil, nil
+		p.out = append(p.out, token.Token{Pos: file.At(len(file.Text))})
+		tokens, p.out, p.spare = p.out, nil, nil
 	}()
 	p.open(file, file.At(0))
 	for len(p.files) > 0 {
