@@ -19,10 +19,16 @@ type sample struct {
 // prepare builds the workload of a launch that ran the given warp instructions.
 func (p *Plan) prepare(t *trace.Launch, instructions int64) *sample {
 	replayed, rest, part := p.pick(t.Blocks)
-	b, n := &p.simulator.builder, float64(len(replayed))
+	b, recorded := &p.simulator.builder, len(replayed)
+	if recorded == p.resident {
+		// One short wave says little of a steady rate, so it is repeated, on other lines.
+		waves := min(shortWaves, p.share/int64(recorded), int64(opBudget/effortOf(replayed)))
+		replayed = slices.Repeat(replayed, int(max(waves, 1)))
+	}
 	b.reset(p.program)
-	whole := 0.0
-	for _, block := range replayed {
+	whole, n := 0.0, float64(len(replayed))
+	for i, block := range replayed {
+		b.repetition = uint64(i / recorded)
 		b.add(block, part)
 		whole += block.whole
 	}
@@ -96,11 +102,13 @@ func (m *sm) steadyCycles() float64 {
 		return (m.end + m.blockGap).cycles() / float64(n)
 	}
 	slices.Sort(m.finished)
+	// The first waves start together, and so are unlike the rest.
+	first, end := max(0, n/2-2*resident), n-2*resident
 	var sum tick
-	for i := range n - 2*resident {
+	for i := first; i < end; i++ {
 		sum += m.finished[i+resident] - m.finished[i]
 	}
-	return sum.cycles() / float64(resident*(n-2*resident))
+	return sum.cycles() / float64(resident*(end-first))
 }
 
 // units returns how long each unit was busy.

@@ -26,6 +26,8 @@ type program struct {
 	lines     []source.Pos
 	registers int
 	loops     bool
+	// stepEffort guesses the effort of replaying a block that runs.
+	stepEffort float64
 	// clock is the cost of each value to a lone warp, if the code reads the clock.
 	clock map[*ir.Value]int64
 }
@@ -114,15 +116,20 @@ func decode(l *Launch) *program {
 		blockOf: map[*ir.Block]*block{}, siteOf: map[*ir.Value]int32{},
 	}
 	d := decoder{program: p, lineOf: map[lineKey]int32{}}
-	readsClock := false
+	var readsClock bool
+	var runs float64
 	for _, f := range reachable(l.Func, l.Code) {
 		d.f, d.uses, d.uniformity = f, analysis.Uses(f), nil
 		for _, b := range l.Code[f].Blocks {
+			ops, sites := len(p.ops), len(p.sites)
 			d.block(b)
+			p.stepEffort += b.Weight * float64(1+len(p.ops)-ops+accessEffort*(len(p.sites)-sites))
+			runs += b.Weight
 			p.loops = p.loops || slices.ContainsFunc(b.Succs, func(to *mir.Block) bool { return to.Index <= b.Index })
 			readsClock = readsClock || slices.ContainsFunc(b.IR.Values, func(v *ir.Value) bool { return v.Op == ir.OpClock })
 		}
 	}
+	p.stepEffort /= runs
 	if readsClock {
 		p.timeAlone()
 	}

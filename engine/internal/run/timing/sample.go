@@ -9,14 +9,13 @@ import (
 )
 
 const (
-	// sampledWaves is enough for a first wave, a last, and a steady one between.
-	sampledWaves = 3
-	// stepBudget and opBudget bound what is recorded of a launch, and what is replayed.
-	stepBudget = 1 << 18
-	opBudget   = 300_000
+	// longWaves is enough for a first wave, a last, and a steady one between. Blocks
+	// without loops are short, so they take longer to settle and cost less to record.
+	longWaves, shortWaves = 3, 7
+	// opBudget bounds what is replayed of a launch.
+	opBudget = 300_000
 	// accessEffort is how many ops take as long to replay as an access.
 	accessEffort = 6
-	leastSteps   = 512
 )
 
 // geometry is how a grid lies on its device.
@@ -50,11 +49,15 @@ func geometryOf(l *Launch) geometry {
 // that it touches, and are the likeliest to have more to do.
 func (p *Plan) choose() []int64 {
 	resident, n := int64(p.resident), p.share
+	waves := int64(shortWaves)
+	if p.program.loops {
+		waves = longWaves
+	}
 	if p.launch.Sample && p.program.loops {
 		n = min(n, resident)
-	} else if n >= (sampledWaves+1)*resident {
+	} else if n >= (waves+1)*resident {
 		// The last wave is as full as the real one.
-		n = sampledWaves*resident + n%resident
+		n = waves*resident + n%resident
 	}
 	for i := range n {
 		_, offset := math.Modf(0.5 + float64(i)*math.Phi)
@@ -68,6 +71,14 @@ func (p *Plan) choose() []int64 {
 	slices.Sort(p.sampled)
 	p.sampled = slices.Compact(p.sampled)
 	return slices.Compact(slices.Concat([]int64{0}, p.sampled, []int64{p.blocks - 1}))
+}
+
+// maxSteps returns how much of each warp's path to record: about twice what the budget
+// lets a wave replay, if the code of loops runs as often as the compiler guessed.
+func (p *Plan) maxSteps() int {
+	const least = 256
+	warps := min(len(p.sampled), p.resident) * p.warpsPerBlock
+	return max(least, int(2*opBudget/float64(warps)/p.program.stepEffort))
 }
 
 // A path is a recorded block and its length in ops.
@@ -125,12 +136,12 @@ func (p *Plan) pick(recorded []*trace.Block) (replayed, rest []path, part float6
 			rest = append(rest, p.program.measure(b))
 		}
 	}
-	// Long blocks need no more than a wave to reach a steady rate.
+	// Long blocks need fewer waves to reach a steady rate.
 	if n := len(replayed); n > p.resident && effortOf(replayed) > opBudget {
-		all := replayed
+		all, kept := replayed, max(1, int(opBudget/effortOf(replayed)*float64(n))/p.resident)*p.resident
 		replayed = nil
 		for i, b := range all {
-			if (i*p.resident+n/2)/n != ((i+1)*p.resident+n/2)/n {
+			if (i*kept+n/2)/n != ((i+1)*kept+n/2)/n {
 				replayed = append(replayed, b)
 			} else {
 				rest = append(rest, b)

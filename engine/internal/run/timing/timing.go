@@ -55,7 +55,7 @@ type Plan struct {
 func (s *Simulator) Plan(l Launch) *Plan {
 	p := &Plan{simulator: s, launch: l, program: s.program(&l), geometry: geometryOf(&l)}
 	p.Request.Blocks = p.choose()
-	p.Request.MaxSteps = max(leastSteps, stepBudget/len(p.Request.Blocks)/p.warpsPerBlock)
+	p.Request.MaxSteps = p.maxSteps()
 	if clock := p.program.clock; clock != nil {
 		p.Request.Cycles = func(v *ir.Value) int64 { return clock[v] }
 	}

@@ -104,8 +104,10 @@ type builder struct {
 	// These give the index of each line, by its address over its size.
 	globals, locals, constants map[uint64]int32
 	reaches                    []reach
-	hot                        hotSpots
-	addresses                  trace.Lanes
+	// repetition counts the times that the block at hand has been added before.
+	repetition uint64
+	hot        hotSpots
+	addresses  trace.Lanes
 }
 
 func (b *builder) reset(p *program) {
@@ -297,7 +299,7 @@ func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
 
 // global notes a request's use of a line, and returns the line's index.
 func (b *builder) global(r *request, number uint64, sectors sectorSet) int32 {
-	index, added := intern(b.globals, number)
+	index, added := intern(b.globals, number^b.repetition<<56)
 	if added {
 		b.workload.lines = append(b.workload.lines, globalLine{array: r.site})
 	}
