@@ -65,8 +65,9 @@ type Block struct {
 
 	// pending holds the events of the open interval that earlier logs brought,
 	// unless it has grown so long that they go straight to the shadow.
-	pending  events
-	straight bool
+	pending     events
+	straight    bool
+	spareShared bool
 	// The roles seen in the open interval.
 	sharedRoles, globalRoles role
 
@@ -107,6 +108,7 @@ func (b *Block) Read(log *trace.Log) {
 // End takes the last events of a block that has finished or been aborted.
 func (b *Block) End(log *trace.Log) {
 	if b.read(log, true); b.launch.Serial() {
+		b.straight, b.spareShared = false, false
 		b.resetShadow()
 	} else if b.launch.grid != nil {
 		b.footprint.close(b.worker, b.index)
@@ -123,7 +125,7 @@ func (b *Block) read(log *trace.Log, last bool) {
 	case b.launch.idle:
 		return
 	case b.launch.Serial():
-		b.replay(stretch(log, 0, len(log.Events)))
+		b.readInTurn(log, last)
 		return
 	}
 	// The intervals from start up to end lie wholly in this log.
@@ -142,6 +144,32 @@ func (b *Block) read(log *trace.Log, last bool) {
 			b.hold(stretch(log, end, len(log.Events)))
 		}
 	}
+}
+
+// readInTurn reads a log of a Serial launch. Its shared memory can be spared the
+// shadow in an interval that lies wholly in the log and would be clean in any order.
+func (b *Block) readInTurn(log *trace.Log, last bool) {
+	for start := 0; start < len(log.Events); {
+		end, _ := b.survey(log, start)
+		whole := !b.straight && (last || end < len(log.Events))
+		b.globalRoles = 0
+		b.spareShared = whole && b.sharedRoles&signals == 0 && (!b.sharedRoles.contested() || b.clears(stretch(log, start, end)))
+		b.replay(stretch(log, start, min(end+1, len(log.Events))))
+		start, b.straight, b.sharedRoles = end+1, !last && end == len(log.Events), 0
+	}
+}
+
+// clears reports whether the screen, or the verdict on a like interval, finds nothing.
+func (b *Block) clears(interval events) bool {
+	shape := b.fingerprint(interval)
+	if b.worker.isClean(shape) {
+		return true
+	}
+	suspect := b.suspect(interval)
+	if !suspect {
+		b.worker.remember(shape, nil)
+	}
+	return !suspect
 }
 
 // readIntervals judges some whole intervals. If they leave no footprint, a repeat

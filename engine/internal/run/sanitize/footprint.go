@@ -1,7 +1,6 @@
 package sanitize
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -53,16 +52,23 @@ func (b *batch) size() int { return len(b.patches) + len(b.events.list) + len(b.
 type footprint struct {
 	// The open block's patches and events are those after the batch's last extent.
 	*batch
-	// recent holds, by a hash of strip and site, the index of a patch that may have them.
-	recent [256]int32
-	// merged is how many patches the block had when they were last merged.
-	merged int
-	// offsets is where the block's own start.
-	offsets int
+	// start and offsets are where the block's own patches and offsets begin.
+	start, offsets int
+	// index is a hash table of the patches, counted from one. Those of earlier blocks mark free slots.
+	index []int32
 }
 
-// maxLoosePatches is how many patches a block may gather before they are merged.
-const maxLoosePatches = 1 << 16
+const minIndex, maxKeptIndex = 1 << 9, 1 << 13
+
+// fill has the footprint go on in a batch, which it empties.
+func (f *footprint) fill(b *batch) {
+	b.patches, b.blocks = b.patches[:0], b.blocks[:0]
+	b.events.truncate(0, 0)
+	if f.batch, f.start, f.offsets = b, 0, 0; f.index == nil || len(f.index) > maxKeptIndex {
+		f.index = make([]int32, minIndex)
+	}
+	clear(f.index)
+}
 
 // stencil is the patches of a block, which serve any that acts alike elsewhere.
 type stencil struct {
@@ -85,7 +91,7 @@ func (f *footprint) shed(l *Launch) {
 
 // close ends the footprint of a block.
 func (f *footprint) close(w *Worker, block int64) {
-	open, start := f.open(), f.last().patches
+	open, start := f.open(), f.start
 	switch {
 	case len(open.list) == 0 && len(f.patches) == start:
 	case len(f.patches) > start:
@@ -96,7 +102,7 @@ func (f *footprint) close(w *Worker, block int64) {
 	if len(f.patches) > start {
 		f.blocks = append(f.blocks, extent{block, len(f.patches), len(f.events.list)})
 	}
-	f.next, f.merged, f.offsets = block+1, 0, len(f.events.offsets)
+	f.next, f.start, f.offsets = block+1, len(f.patches), len(f.events.offsets)
 }
 
 // foldAlike is fold for all the events of a block.
@@ -154,9 +160,6 @@ func (f *footprint) fold(l *Launch, accesses events) {
 			}
 			f.add(e.Site, p.strip, p.granules, p.changed)
 		}
-		if len(f.patches)-f.last().patches > 2*f.merged+maxLoosePatches {
-			f.merge()
-		}
 	}
 }
 
@@ -170,33 +173,32 @@ func (l *Launch) adjacent(e *trace.Event) (address uint64, ok bool) {
 	return address, e.AddressOf(nil, threads, last%devices.WarpSize)-address == uint64(last-first)*uint64(e.Bytes)
 }
 
-// add marks granules of a strip, in a recent patch if there is one for them.
+// add marks granules of a strip, in the one patch that the block has for it and the site.
 func (f *footprint) add(site uint32, strip, granules, changed uint64) {
 	if granules == 0 {
 		return
 	}
-	recent := &f.recent[(strip+uint64(site))*0x9e3779b97f4a7c15>>56]
-	if i := int(*recent); i < len(f.patches) && f.patches[i].strip == strip && f.patches[i].site == site && i >= f.last().patches {
-		f.patches[i].granules |= granules
-		f.patches[i].changed |= changed
+	slot := f.find(strip, site)
+	if int(*slot) > f.start {
+		p := &f.patches[*slot-1]
+		p.granules, p.changed = p.granules|granules, p.changed|changed
 		return
 	}
-	*recent = int32(len(f.patches))
 	f.patches = append(f.patches, patch{strip, granules, changed, site})
-}
-
-// merge leaves the open block one patch for each strip and site.
-func (f *footprint) merge() {
-	start := f.last().patches
-	loose := f.patches[start:]
-	slices.SortFunc(loose, func(a, b patch) int { return cmp.Or(cmp.Compare(a.strip, b.strip), cmp.Compare(a.site, b.site)) })
-	f.patches = f.patches[:start+1]
-	for _, p := range loose[1:] {
-		if last := &f.patches[len(f.patches)-1]; last.strip == p.strip && last.site == p.site {
-			last.granules, last.changed = last.granules|p.granules, last.changed|p.changed
-		} else {
-			f.patches = append(f.patches, p)
+	if *slot = int32(len(f.patches)); 2*(len(f.patches)-f.start) > len(f.index) {
+		f.index = make([]int32, 4*len(f.index))
+		for i := f.start; i < len(f.patches); i++ {
+			*f.find(f.patches[i].strip, f.patches[i].site) = int32(i + 1)
 		}
 	}
-	f.merged = len(f.patches) - start
+}
+
+// find returns the slot of the index that has a patch, or the free one that would.
+func (f *footprint) find(strip uint64, site uint32) *int32 {
+	for i := int(mix(strip, uint64(site))); ; i++ {
+		slot := &f.index[i&(len(f.index)-1)]
+		if int(*slot) <= f.start || f.patches[*slot-1].strip == strip && f.patches[*slot-1].site == site {
+			return slot
+		}
+	}
 }

@@ -66,10 +66,8 @@ func (g *grid) begin(f *footprint, w *Worker, block int64) {
 		g.submit(f)
 	}
 	if f.batch == nil {
-		b := batches.Get().(*batch)
-		b.first, b.worker, b.patches, b.blocks = block, w, b.patches[:0], b.blocks[:0]
-		b.events.truncate(0, 0)
-		f.batch, f.offsets = b, 0
+		f.fill(batches.Get().(*batch))
+		f.first, f.worker = block, w
 	}
 }
 

@@ -78,7 +78,7 @@ func (b *Block) replay(stretch events) {
 func (b *Block) shadowOf(e *trace.Event) *shadow {
 	l := b.launch
 	switch id, _ := memory.Split(e.Address); {
-	case l.roles[e.Site] == 0:
+	case l.roles[e.Site] == 0, inShared(id) && b.spareShared:
 		return nil
 	case inShared(id):
 		return &b.shadow
