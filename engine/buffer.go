@@ -81,8 +81,8 @@ func (b *Buffer) Address() uint64 {
 // Size returns the length in bytes.
 func (b *Buffer) Size() int64 { return b.region.Size }
 
-// access runs do on n bytes at offset, if the buffer has them.
-func (b *Buffer) access(offset int64, n int, do func(*memory.Contents)) error {
+// access runs do, if the buffer has n bytes at offset.
+func (b *Buffer) access(offset int64, n int, do func()) error {
 	b.machine.mutex.Lock()
 	defer b.machine.mutex.Unlock()
 	switch {
@@ -91,31 +91,39 @@ func (b *Buffer) access(offset int64, n int, do func(*memory.Contents)) error {
 	case offset < 0 || int64(n) > b.Size()-offset:
 		return fmt.Errorf("%d bytes at offset %d do not lie in a buffer of %d", n, offset, b.Size())
 	}
-	do(b.region.Contents())
+	do()
 	return nil
 }
 
 // Write copies data into the buffer at offset.
 func (b *Buffer) Write(offset int64, data []byte) error {
-	return b.access(offset, len(data), func(*memory.Contents) {
+	return b.access(offset, len(data), func() {
 		_ = b.machine.space.Write(memory.Runtime, b.region.Base()+uint64(offset), data) // The range is known to be right.
 	})
 }
 
-// Read fills data from the buffer at offset.
+// Read fills data from the buffer at offset. An untouched buffer still takes no memory afterwards.
 func (b *Buffer) Read(offset int64, data []byte) error {
-	return b.access(offset, len(data), func(c *memory.Contents) { copy(data, c.Data[offset:]) })
+	return b.access(offset, len(data), func() {
+		if b.region.Touched() {
+			copy(data, b.region.Contents().Data[offset:])
+			return
+		}
+		for i := range data {
+			data[i] = memory.Pattern
+		}
+	})
 }
 
-// Unset returns the stretches of the buffer that nothing has written, or that
-// a sampled launch left incomplete, as pairs of start and end offsets.
-func (b *Buffer) Unset() [][2]int64 {
+// Unset returns the stretches from start up to end that nothing has written, or
+// that a sampled launch left incomplete, as pairs of start and end offsets.
+func (b *Buffer) Unset(start, end int64) [][2]int64 {
 	b.machine.mutex.Lock()
 	defer b.machine.mutex.Unlock()
 	if b.region.Freed {
 		return nil
 	}
-	return b.region.UnsetRanges()
+	return b.region.UnsetRanges(start, end)
 }
 
 // Free releases a buffer from Alloc. A later use of it is an error or a finding.

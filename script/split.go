@@ -26,7 +26,11 @@ func (p part) padded() string {
 	return strings.Repeat("\n", above) + p.body
 }
 
-var magicLine = regexp.MustCompile(`^[ \t]*(%%?[A-Za-z_]\w*|!)[ \t]*`)
+var (
+	magicLine = regexp.MustCompile(`^[ \t]*(%%?[A-Za-z_]\w*|!)[ \t]*`)
+	// negatedCall is Go, and no shell would take it.
+	negatedCall = regexp.MustCompile(`^[ \t]*![\w.]+\(`)
+)
 
 // split divides a cell. A line is a magic where no Go statement is under way.
 // The body of a cell magic that compiles code ends at a line magic.
@@ -51,7 +55,7 @@ func split(text string) []part {
 		switch {
 		case current.magic == "%launch" && gocell.Unfinished(current.arguments):
 			parts[len(parts)-1].arguments += "\n" + strings.TrimRight(line, "\r\n")
-		case match != nil && (!inCellMagic || endsBody(current.magic, match[1])) && (!inGo || !gocell.Unfinished(pending.String())):
+		case match != nil && !negatedCall.MatchString(line) && (!inCellMagic || endsBody(current.magic, match[1])) && (!inGo || !gocell.Unfinished(pending.String())):
 			flush()
 			parts = append(parts, part{magic: match[1], arguments: strings.TrimSpace(line[len(match[0]):]), line: number, column: len(match[0]) + 1})
 		case inCellMagic || inGo:

@@ -134,9 +134,9 @@ func (m *Memory) contents() array {
 // unset counts the elements of which no byte was ever written, and finds the first.
 func (m *Memory) unset() (count, first int) {
 	size := m.element.Size
-	for _, span := range slices.Backward(m.buffer.Unset()) {
-		start := (max(span[0]-m.offset, 0) + size - 1) / size
-		if end := min((span[1]-m.offset)/size, int64(m.length)); start < end {
+	for _, span := range slices.Backward(m.buffer.Unset(m.offset, m.offset+int64(m.Bytes()))) {
+		start := (span[0] - m.offset + size - 1) / size
+		if end := (span[1] - m.offset) / size; start < end {
 			count, first = count+int(end-start), int(start)
 		}
 	}

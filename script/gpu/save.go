@@ -134,7 +134,7 @@ func (s *Session) state(variables map[string]any) savedState {
 
 func saveAllocation(buffer *engine.Buffer) savedAllocation {
 	saved, start := savedAllocation{Size: buffer.Size()}, int64(0)
-	for _, unset := range append(buffer.Unset(), [2]int64{saved.Size, saved.Size}) {
+	for _, unset := range append(buffer.Unset(0, saved.Size), [2]int64{saved.Size, saved.Size}) {
 		if data := make([]byte, unset[0]-start); len(data) > 0 {
 			check(buffer.Read(start, data))
 			saved.Stretches = append(saved.Stretches, savedStretch{start, data})

@@ -135,7 +135,7 @@ func TestSampleLeavesItsOutputUnset(t *testing.T) {
 	if got := r.run(l).Trace; got.Ran != 2 || got.Runs[l.Kernel.Blocks[0]].Warps != 2 {
 		t.Errorf("%d blocks ran, want 2", got.Ran)
 	}
-	if got := r.buffer.UnsetRanges(); len(got) != 1 || got[0] != [2]int64{0, r.buffer.Size} {
+	if got := r.buffer.UnsetRanges(0, r.buffer.Size); len(got) != 1 || got[0] != [2]int64{0, r.buffer.Size} {
 		t.Errorf("only %v is unset", got)
 	}
 }

@@ -59,7 +59,7 @@ func TestUnsetBytesSurviveCopies(t *testing.T) {
 	s.Store(HostSide, host.Base()+4, 4, PatternWord)
 	s.Fill(HostSide, host.Base()+16, 0, 8)
 	s.Copy(Runtime, device.Base(), host.Base(), 32)
-	if got, want := device.UnsetRanges(), [][2]int64{{0, 4}, {8, 16}, {24, 32}}; !slices.Equal(got, want) {
+	if got, want := device.UnsetRanges(0, device.Size), [][2]int64{{0, 4}, {8, 16}, {24, 32}}; !slices.Equal(got, want) {
 		t.Errorf("unset are %v, want %v", got, want)
 	}
 	s.Copy(Runtime, text.Base(), host.Base()+16, 7)
@@ -88,8 +88,8 @@ func TestSaveRestoresWhatWasUnset(t *testing.T) {
 	restore := r.Save()
 	s.Fill(Runtime, r.Base(), Pattern, 16)
 	restore()
-	if value, _ := s.Load(Runtime, r.Base(), 1); value != 1 || !slices.Equal(r.UnsetRanges(), [][2]int64{{8, 16}}) {
-		t.Errorf("restored %d, with %v unset", value, r.UnsetRanges())
+	if value, _ := s.Load(Runtime, r.Base(), 1); value != 1 || !slices.Equal(r.UnsetRanges(0, r.Size), [][2]int64{{8, 16}}) {
+		t.Errorf("restored %d, with %v unset", value, r.UnsetRanges(0, r.Size))
 	}
 }
 

@@ -198,18 +198,18 @@ func (r *Region) publish() {
 	}
 }
 
-// UnsetRanges returns the start and end of each stretch that nothing has written.
-func (r *Region) UnsetRanges() [][2]int64 {
-	if !r.Touched() && r.Size > 0 {
-		return [][2]int64{{0, r.Size}}
+// UnsetRanges returns the start and end of each stretch in a range that nothing has written.
+func (r *Region) UnsetRanges(from, to int64) [][2]int64 {
+	if !r.Touched() && from < to {
+		return [][2]int64{{from, to}}
 	}
 	var ranges [][2]int64
-	for at := int64(0); ; {
-		start := r.contents.FirstUnset(at, r.Size-at, r.Bytewise())
+	for at := from; ; {
+		start := r.contents.FirstUnset(at, to-at, r.Bytewise())
 		if start < 0 {
 			return ranges
 		}
-		for at = start; at < r.Size && r.contents.IsUnset(at, r.Bytewise()); {
+		for at = start; at < to && r.contents.IsUnset(at, r.Bytewise()); {
 			at++
 		}
 		ranges = append(ranges, [2]int64{start, at})
