@@ -61,7 +61,8 @@ type lineState struct {
 }
 
 func (h *hierarchy) reset(d *devices.Device, g *geometry, work *workload, missing []float64) {
-	t, sms := &d.Timing, float64(g.activeSMs)
+	// An SM with more blocks than the others also has what they leave unused.
+	t, sms := &d.Timing, float64(g.blocks)/float64(g.share)
 	l1Bytes := float64(d.L1BytesBeside(g.sharedBytes)) * t.SM.L1Percent / 100
 	*h = hierarchy{
 		device: d, work: work, missing: missing, unfetched: append(h.unfetched[:0], missing...), activeSMs: sms, constants: h.constants,
