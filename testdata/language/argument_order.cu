@@ -23,6 +23,9 @@ main() {
     void (*pointer)(int, double) = two;
     pointer(next(), next());
     std::cout << next() << ' ' << next() << ' ' << next() - 2 * next() << '\n';
+    int cells[next() % 2 + 3], sum = 0;
+    for (int& cell : cells) sum += cell = next() % 3 ?: 100;
+    printf("%d %d\n", sum, next());
     int x = 2, y = 3;
     Three vexing(int(x), y, 4);
     vexing.show();

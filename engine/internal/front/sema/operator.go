@@ -412,7 +412,21 @@ func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
 
 func (c *checker) conditionalExpr(e *syntax.Conditional) operand {
 	test := c.expr(e.Cond)
-	then, otherwise := c.typed(c.expr(e.Then)), c.typed(c.expr(e.Else))
+	if e.Then != nil {
+		return c.alternatives(e, test, c.typed(c.expr(e.Then)))
+	}
+	x := c.value(test)
+	if !x.Type().IsScalar() {
+		panic(c.errorf(e.Pos, "'?:' without a middle operand needs a number or a pointer, not '%v'", x.Type()))
+	}
+	setup, held := c.hold(x)
+	result := c.alternatives(e, operandOf(held), operandOf(held))
+	return result.part(sequence(setup, result.x))
+}
+
+// alternatives checks the rest of e, given its first two operands.
+func (c *checker) alternatives(e *syntax.Conditional, test, then operand) operand {
+	otherwise := c.typed(c.expr(e.Else))
 	if test.is(types.Vector) {
 		return c.vectorSelect(test, then, otherwise, e.Pos)
 	}

@@ -258,15 +258,21 @@ func (c *checker) rangeFor(s *syntax.RangeFor) {
 	}
 	over = c.place(over)
 	t := over.x.Type()
+	count := longConst(pos, t.Len)
+	if len(over.extents) == 1 {
+		bytes := convertScalar(rawLoad(c.variableOperand(over.extents[0], pos).x), longType)
+		count = binaryOp(pos, tree.Div, bytes, longConst(pos, t.Elem.Size()))
+	}
+	counted := t.Kind == types.Array && (t.Len != types.Unbounded || len(over.extents) == 1)
 	if _, named := over.x.(*tree.VarRef); !named {
 		whole := c.hiddenVariable(over.referenceType(), copyFrom(over))
 		over = operandOf(whole.place(pos))
 	}
 	loop := &tree.Loop{At: tree.At{Pos: s.Pos}, Unroll: c.unroll(s.Unroll)}
 	var current func() operand
-	if t.Kind == types.Array && t.Len != types.Unbounded {
+	if counted {
 		i := c.hiddenVariable(longType, copyFrom(operandOf(longConst(pos, 0)))).Var
-		loop.Cond, loop.Post = binaryOp(pos, tree.Lt, read(pos, i), longConst(pos, t.Len)), increment(pos, i)
+		loop.Cond, loop.Post = binaryOp(pos, tree.Lt, read(pos, i), count), increment(pos, i)
 		current = func() operand { return operandOf(index(pos, over.x, read(pos, i))) }
 	} else {
 		first, last := c.rangeBound(over, "begin"), c.rangeBound(over, "end")

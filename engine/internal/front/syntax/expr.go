@@ -81,7 +81,7 @@ type Binary struct {
 	X, Y Expr
 }
 
-// Conditional is Cond ? Then : Else.
+// Conditional is Cond ? Then : Else. Then is nil in GNU's Cond ?: Else.
 type Conditional struct {
 	At
 	Cond, Then, Else Expr

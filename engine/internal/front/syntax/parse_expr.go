@@ -41,14 +41,18 @@ func (p *parser) assignment() Expr {
 	return x
 }
 
-// conditional: binary (? expression : assignment)?
+// conditional: binary (? expression? : assignment)?
 func (p *parser) conditional() Expr {
 	x := p.binary(1)
 	if !p.at(token.Question) {
 		return x
 	}
 	c := &Conditional{At: p.here(), Cond: x}
-	p.enclosed(token.Question, token.Colon, func() { c.Then = p.expression() })
+	p.enclosed(token.Question, token.Colon, func() {
+		if !p.at(token.Colon) {
+			c.Then = p.expression()
+		}
+	})
 	c.Else = p.assignment()
 	return c
 }
