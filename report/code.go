@@ -25,6 +25,7 @@ func Code(title string, listing source.Listing) doc.Doc {
 // codeTable has a row for each run of instructions from one source line.
 func codeTable(listing source.Listing) doc.Table {
 	table := newTable("|code", ">line", "|source")
+	table.Columns[0].Align = doc.Unbroken
 	var home, last source.Pos
 	for i, line := range listing {
 		if !home.Valid() {

@@ -160,6 +160,7 @@ func occupancyCharts(d *devices.Device, u devices.Usage) doc.Doc {
 		}
 		return chart.Lines{
 			Title:  title,
+			Width:  300, // three to a row
 			X:      chart.Axis{Label: label, Ticks: binaryTicks(float64(last) / scale)},
 			Y:      chart.Axis{Label: "occupancy (%)", Ticks: []float64{0, 25, 50, 75, 100}},
 			Series: []chart.Series{series},

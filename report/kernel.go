@@ -147,29 +147,26 @@ func Why(k *profile.Kernel) doc.Doc {
 }
 
 // annotated quotes source lines in order, each with its remarks under it. Advice is given once.
-func annotated(remarks []diag.Remark, home source.Pos) doc.Doc {
-	if len(remarks) == 0 {
-		return nil
-	}
+func annotated(remarks []diag.Remark, home source.Pos) (out doc.Doc) {
 	slices.SortStableFunc(remarks, func(a, b diag.Remark) int {
 		return cmp.Or(cmp.Compare(a.Pos.FileName(), b.Pos.FileName()), cmp.Compare(a.Pos.Line(), b.Pos.Line()))
 	})
-	var code doc.Code
-	quoted, advised := "", map[string]bool{}
-	indent := doc.Plain.Of("        ")
-	for _, r := range remarks {
-		if line := lineName(r.Pos, home); line != quoted {
-			quoted, code = line, append(code, append(doc.Line{doc.Faint.Of(fmt.Sprintf("%5s | ", line))}, sourcePalette.colour(sourceText(r.Pos))...))
+	var quoted *doc.Annotated
+	advised := map[string]bool{}
+	for i, r := range remarks {
+		if line := lineName(r.Pos, home); i == 0 || line != lineName(remarks[i-1].Pos, home) {
+			quoted = &doc.Annotated{Code: append(doc.Line{doc.Faint.Of(fmt.Sprintf("%5s | ", line))}, sourcePalette.colour(sourceText(r.Pos))...)}
+			out = append(out, quoted)
 		}
-		said := doc.Line{indent, doc.Strong.Of(r.Message)}
+		said := doc.Line{doc.Plain.Of(r.Message)}
 		for _, note := range r.Notes {
 			said = append(said, doc.Faint.Of(fmt.Sprintf(" (Line %s: %s.)", lineName(note.Pos, home), note.Message)))
 		}
-		if code = append(code, said); r.Help != "" && !advised[r.Help] {
-			advised[r.Help], code = true, append(code, doc.Line{indent, doc.Good.Of("help: "), doc.Plain.Of(r.Help)})
+		if quoted.Notes = append(quoted.Notes, said); r.Help != "" && !advised[r.Help] {
+			advised[r.Help], quoted.Notes = true, append(quoted.Notes, doc.Line{doc.Good.Of("help: "), doc.Plain.Of(r.Help)})
 		}
 	}
-	return doc.Doc{code}
+	return out
 }
 
 func localMemory(k *profile.Kernel) doc.Doc {

@@ -189,7 +189,7 @@ func hotLines(l *profile.Launch) doc.Doc {
 }
 
 func shares(title, unit string, all []profile.Share) doc.Doc {
-	bars := chart.Bars{Title: title, Unit: unit, Series: make([]chart.Series, 1)}
+	bars := chart.Bars{Title: title, Unit: unit, Series: make([]chart.Series, 1), Full: 100}
 	for _, share := range all {
 		if share.Percent >= 0.5 {
 			bars.Labels = append(bars.Labels, strings.ReplaceAll(share.Name, "_", " "))

@@ -19,6 +19,8 @@ type Bars struct {
 	Unit   string
 	Labels []string
 	Series []Series
+	// Full, if set, is the value that fills the chart, such as 100 per cent.
+	Full float64
 }
 
 func (s Series) at(i int) float64 {
@@ -32,9 +34,9 @@ func (s Series) at(i int) float64 {
 func (b Bars) Doc() doc.Doc {
 	const barHeight, gap, standInColumns = 14, 6, 30
 	labels := make([]string, min(len(b.Labels), maxBarGroups))
-	values := extent{any: true}
+	values := extent{high: b.Full, any: true}
 	for i := range labels {
-		labels[i] = shorten(b.Labels[i], 28)
+		labels[i] = shorten(b.Labels[i], 40)
 		for _, s := range b.Series {
 			values.add(s.at(i))
 		}
@@ -43,7 +45,7 @@ func (b Bars) Doc() doc.Doc {
 		values.high = 1
 	}
 
-	c := newCanvas(chartWidth, b.Title)
+	c := newCanvas(max(chartWidth, widest(labels)+240), b.Title)
 	c.legend(b.Series)
 	x := scale{extent: values, from: widest(labels) + 12, to: c.width - 52}
 	zero, y := x.pixel(0), c.top

@@ -28,6 +28,8 @@ type Lines struct {
 	X, Y   Axis
 	Series []Series
 	Marks  []Mark
+	// Width is in CSS pixels, or zero for the usual one.
+	Width float64
 }
 
 type point struct{ x, y float64 }
@@ -66,7 +68,7 @@ func (l Lines) Doc() doc.Doc {
 		include(point{m.X, m.Y})
 	}
 
-	c := newCanvas(chartWidth, l.Title)
+	c := newCanvas(cmp.Or(l.Width, chartWidth), l.Title)
 	c.legend(l.Series)
 	x, y := l.X.fit(xs), l.Y.fit(ys)
 	x.from, x.to = 26+widest(y.labels()), c.width-22
@@ -111,7 +113,7 @@ func (c *canvas) ring(x, y float64, label string) {
 	if y < c.top+20 {
 		labelY = y + 18
 	}
-	if x+6+textWidth(label) > c.width {
+	if x+16+textWidth(label) > c.width {
 		c.text(x-6, labelY, atEnd+style, label)
 	} else {
 		c.text(x+6, labelY, style, label)

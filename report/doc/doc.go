@@ -77,6 +77,12 @@ func Listing(text string) Code {
 	return code
 }
 
+// Annotated is a line of code with paragraphs under it.
+type Annotated struct {
+	Code  Line
+	Notes []Line
+}
+
 // Fold is a detail that is closed until the reader opens it.
 type Fold struct {
 	Summary string
@@ -90,10 +96,12 @@ type Fold struct {
 type Align int
 
 // The alignments. Source is Left in a fixed-width font, with spaces kept.
+// Unbroken is Source that never wraps.
 const (
 	Left Align = iota
 	Right
 	Source
+	Unbroken
 )
 
 // Column is the head of a table's column.

@@ -81,6 +81,15 @@ func (c Code) html(w *htmlWriter) {
 	w.markup("</pre>")
 }
 
+func (a Annotated) html(w *htmlWriter) {
+	w.open("div", "margin-top:6px;white-space:pre-wrap;font-family:monospace")
+	w.lines([]Line{a.Code}, "")
+	w.markup("</div>")
+	w.open("div", "margin-left:6em")
+	w.lines(a.Notes, "<br>")
+	w.markup("</div>")
+}
+
 func (f Fold) html(w *htmlWriter) {
 	w.open("details", "margin:3px 0")
 	w.element("summary", "cursor:pointer;"+styleCSS[Faint], f.Summary)

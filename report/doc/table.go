@@ -110,9 +110,10 @@ func (t Table) text() []string {
 }
 
 var alignCSS = [...]string{
-	Left:   "text-align:left",
-	Right:  "text-align:right",
-	Source: "text-align:left;white-space:pre-wrap;font-family:monospace",
+	Left:     "text-align:left",
+	Right:    "text-align:right",
+	Source:   "text-align:left;white-space:pre-wrap;font-family:monospace",
+	Unbroken: "text-align:left;white-space:pre;font-family:monospace",
 }
 
 func (t Table) html(w *htmlWriter) {
@@ -122,7 +123,7 @@ func (t Table) html(w *htmlWriter) {
 	if titled(columns) {
 		w.markup("<thead><tr>")
 		for _, column := range columns {
-			if column.Align == Source {
+			if column.Align != Right {
 				column.Align = Left // a title is not code
 			}
 			w.element("th", cellCSS+"border-bottom:1px solid #808080;"+alignCSS[column.Align], column.Title)

@@ -69,6 +69,14 @@ func (c Code) text() []string {
 	return lines
 }
 
+func (a Annotated) text() []string {
+	lines := a.Code.text()
+	for _, note := range Code(a.Notes).text() {
+		lines = append(lines, strings.Repeat(" ", 10)+note)
+	}
+	return lines
+}
+
 func (f Fold) text() []string {
 	if f.Aside {
 		return nil
