@@ -125,7 +125,7 @@ var (
 		"(int)V >> I", "V / (K | 1)", "V % (V | 1)", "V % (I + 1)", "(int)V / (I + 1)", "(int)V % (I + 2)", "(int)V / 8", "(int)V % 4",
 		"(signed char)V", "(unsigned char)V", "(short)V", "(unsigned short)V", "C", "C ? V : V", "C ? x : y", "x < y ? x : y",
 		"(int)z < s ? s : (int)z", "I * I - I", "(I - 8) / 4", "(I - 8) % 4", "(I - 8) >> 1", "x << 5 | x >> 27", "fold(w * V)", "fold((long long)w / (I + 3))",
-		"w >> 32", "(long long)(int)V * (int)V >> 20", "bits(f * (float)I + 0.5f)", "in[I * n + I]", "in[I + 1]", "larger(x, z)", "table[I % 4]",
+		"w >> 32", "(long long)(int)V * (int)V >> 20", "bits(f * (float)I + 0.5f)", "in[I * n + I]", "in[n + I * n] - in[n + 3 * n] + in[n]", "in[I + 1]", "larger(x, z)", "table[I % 4]",
 	}
 	conditions = []string{
 		"V < V", "V == V", "(int)V <= (int)V", "V > K", "V & 1", "I < I", "I == I", "I % 3 == 2", "I + 1 > I", "I - 8 < 0", "s < 0",

@@ -56,6 +56,7 @@ var latePasses = []pass{
 	{"memory", (*function).tidyMemory, optimising},
 	{"spaces", (*function).inferSpaces, device | debug},
 	{"vectors", (*function).vectorise, device},
+	{"chains", (*function).chainAddresses, device},
 	{"fma", (*function).contract, device},
 	{"sink", (*function).sink, device},
 	{"finish", (*function).finish, optimising | debug},

@@ -72,7 +72,7 @@ func (s *sinker) visit(b *ir.Block) {
 	written := false
 	for _, v := range slices.Backward(b.Values[len(b.Phis()):]) {
 		s.step()
-		movable := v.Op.Is(ir.Arithmetic) || v.Op == ir.OpLoad && v.Count == 1 && !written && !v.Has(ir.Volatile|ir.Bypass|ir.Handover)
+		movable := v.Op.Is(ir.Arithmetic) || v.Op == ir.OpLoad && v.Count == 1 && !written && !s.checked[v.ID] && !v.Has(ir.Volatile|ir.Bypass|ir.Handover)
 		written = written || isWrite(v)
 		if len(s.uses[v.ID]) == 0 && (movable || v.Op.Is(ir.Check)) {
 			s.noteCheck(v)

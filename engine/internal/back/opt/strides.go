@@ -36,14 +36,13 @@ func (f *function) reduceStrides() {
 // classify reports whether v is an affine function of l's counters that cannot
 // wrap, and whether its stride is known only at run time.
 func (l loop) classify(v *ir.Value, depth int) (affine, varying bool) {
-	exact := func(v *ir.Value) bool { return v.Has(ir.NoWrap) || v.Type == ir.I64 }
 	switch {
 	case l.invariant(v):
 		return true, false
 	case l.carries(v):
 		step := l.increment(v)
-		return step != nil && exact(incoming(v, l.latch)), step != nil && !step.IsConst()
-	case depth == 0 || !exact(v) || v.Op != ir.OpAdd && v.Op != ir.OpSub && v.Op != ir.OpMul && v.Op != ir.OpShl:
+		return step != nil && isExact(incoming(v, l.latch)), step != nil && !step.IsConst()
+	case depth == 0 || !isExact(v) || v.Op != ir.OpAdd && v.Op != ir.OpSub && v.Op != ir.OpMul && v.Op != ir.OpShl:
 		return false, false
 	}
 	x, y := v.Args[0], v.Args[1]

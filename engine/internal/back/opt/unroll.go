@@ -34,8 +34,15 @@ func (l loop) arrayFactor() int {
 	var factor int64 = 1
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
-			if v.Op == ir.OpIndex && !l.invariant(v.Args[1]) && isLocal(v.Base()) {
-				factor = max(factor, v.Base().Var.Size/max(v.Imm, -v.Imm, 1))
+			for _, pointer := range v.Args {
+				if pointer.Op != ir.OpIndex || !v.Op.Is(ir.Writes) && l.invariant(pointer) || !isLocal(pointer.Base()) {
+					continue
+				}
+				for _, index := range runTimeIndices(pointer) {
+					if v.Op.Is(ir.Writes) && l.invariant(pointer) || !l.invariant(index.Args[1]) {
+						factor = max(factor, index.Base().Var.Size/max(index.Imm, -index.Imm, 1))
+					}
+				}
 			}
 		}
 	}
