@@ -109,11 +109,14 @@ func buildDiagnostics(list diag.List) diag.List {
 
 // position finds a place that the Go interpreter names.
 func (c *cell) position(pos token.Position) source.Pos {
-	file := c.file
-	if pos.Filename != file.Name {
-		if file = c.goText[pos.Filename]; file == nil {
-			return source.Pos{}
+	var file *source.File
+	for _, f := range append(slices.Clip(c.goText), c.file) {
+		if f.Name == pos.Filename {
+			file = f
 		}
+	}
+	if file == nil {
+		return source.Pos{}
 	}
 	offset, number := 0, 0
 	for line := range strings.Lines(file.Text) {

@@ -45,8 +45,8 @@ type Notebook struct {
 type state struct {
 	session *gpu.Session
 	goCells *gocell.Interpreter
-	// goText holds the cells that declare functions, to quote them in a trace.
-	goText map[string]*source.File
+	// goText holds the latest cells that declare functions, to quote them in a trace.
+	goText []*source.File
 	// programs holds what !nvcc has built, by absolute path.
 	programs map[string]*gpu.Module
 	// objects holds the sources of what !nvcc -c has made, likewise.
@@ -75,7 +75,6 @@ func (n *Notebook) start() {
 			MemoryBytes: int64(quota),
 			Admit:       quota.Admit,
 		}),
-		goText:   map[string]*source.File{},
 		programs: map[string]*gpu.Module{},
 		objects:  map[string]gpu.Source{},
 	}
@@ -168,7 +167,8 @@ func (c *cell) runPart(p part, last bool) error {
 // nothing follows.
 func (c *cell) runGo(code string, last bool) error {
 	if strings.Contains(code, "func") {
-		c.goText[c.file.Name] = c.file
+		const maxQuotable = 500
+		c.goText = append(c.goText[max(0, len(c.goText)-maxQuotable):], c.file)
 	}
 	sweep := c.session.LastSweep()
 	values, err := c.goCells.Run(c.ctx, c.file.Name, code)

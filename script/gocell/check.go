@@ -131,7 +131,9 @@ func declaredNames(file *ast.File) []*ast.Ident {
 
 func (in *Interpreter) checkPass(c *cell, visible map[string]types.Object) Errors {
 	// A scope cannot forget a name, yet earlier objects must keep belonging to
-	// this package, so it is emptied in place.
+	// this package, so it is emptied in place. So is the old scope, through which
+	// each object would keep all its forerunners alive.
+	*in.main.Scope() = types.Scope{}
 	*in.main = *types.NewPackage("main", "main")
 	redeclared := map[string]bool{}
 	for _, id := range declaredNames(c.decls) {

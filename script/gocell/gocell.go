@@ -111,6 +111,7 @@ func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, err
 	if err != nil {
 		return nil, err
 	}
+	defer in.forget()
 	u := newUnit(in, c)
 	run, err := u.build()
 	if err != nil {
@@ -123,7 +124,6 @@ func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, err
 	for _, v := range defined {
 		in.names[v.Name()] = v
 	}
-	u.forget()
 	return values, err
 }
 

@@ -93,6 +93,7 @@ func (in *Interpreter) parseLeniently(name, code string) (*cell, error) {
 	c.decls, declErr = parser.ParseFile(in.fset, "", decls, mode)
 	c.statements, statementErr = parser.ParseFile(in.fset, "", "package main; func _() {"+origin+statements+"\n}", mode)
 	c.decls.Name.Name = in.main.Name()
+	in.forgetLines(c)
 	if len(c.statements.Decls) > 0 {
 		c.body, _ = c.statements.Decls[0].(*ast.FuncDecl)
 	}

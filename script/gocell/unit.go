@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"io"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +34,6 @@ type unit struct {
 	bound     map[any]string
 	queue     []func() // functions still to translate
 	serial    int
-	added     []*types.Var // new keys of in.globals
 
 	outcome *outcome
 }
@@ -77,17 +77,6 @@ func (u *unit) rollBack() {
 	for _, undo := range slices.Backward(u.undo) {
 		undo()
 	}
-	u.forget()
-}
-
-// forget drops the variables that no later cell can name. Code that uses one
-// holds its own pointer.
-func (u *unit) forget() {
-	for _, v := range u.added {
-		if u.in.names[v.Name()] != v && !slices.ContainsFunc(u.cell.decls.Decls, isFunction) {
-			delete(u.in.globals, v)
-		}
-	}
 }
 
 // build checks and translates the cell, and returns the function that runs it.
@@ -119,12 +108,12 @@ func (u *unit) build() (run func(), err error) {
 
 // load hands the translation to a new yaegi, and fills the function slots.
 func (u *unit) load() error {
-	imports := u.imports
+	imports, m, info := u.imports, u.in.machine, u.cell.info
 	symbols := map[string]reflect.Value{
 		"Bind":  reflect.ValueOf(func(i int, variable any) { bind(reflect.ValueOf(variable).Elem(), imports[i]) }),
-		"Leave": reflect.ValueOf(u.in.machine.leave),
-		"Poll":  reflect.ValueOf(u.in.machine.poll),
-		"Guard": reflect.ValueOf(u.in.machine.guard),
+		"Leave": reflect.ValueOf(func(at *int) { m.leave(at); runtime.KeepAlive(info) }), // see forgetLines
+		"Poll":  reflect.ValueOf(m.poll),
+		"Guard": reflect.ValueOf(m.guard),
 	}
 	for t, name := range u.hostTypes {
 		symbols[name] = reflect.Zero(reflect.PointerTo(t))
@@ -264,19 +253,14 @@ func (u *unit) declareVariables() {
 		if old == nil || !types.Identical(old.Type(), v.Type()) {
 			pointer = reflect.New(u.in.shapes.of(v.Type()))
 		}
-		u.addGlobal(v, pointer)
+		u.in.globals[v] = pointer
 		if twin, ok := u.cell.declared[v.Name()].(*types.Var); ok && u.twins[v.Name()] {
 			delete(u.cell.declared, v.Name())
 			if types.Identical(twin.Type(), v.Type()) {
-				u.addGlobal(twin, pointer)
+				u.in.globals[twin] = pointer
 			}
 		}
 	}
-}
-
-func (u *unit) addGlobal(v *types.Var, pointer reflect.Value) {
-	u.in.globals[v] = pointer
-	u.added = append(u.added, v)
 }
 
 // global returns the pointer to v, if it is not a function's own variable.
