@@ -137,7 +137,7 @@ func example(s *sample, v *ir.Value) (*trace.Warp, *trace.Access) {
 		for i := range block.Warps {
 			w := &block.Warps[i]
 			for j := range w.Accesses {
-				if a := &w.Accesses[(j+len(w.Accesses)/2)%len(w.Accesses)]; a.Value == v && a.Mask != 0 {
+				if a := &w.Accesses[(j+len(w.Accesses)/2)%len(w.Accesses)]; a.Value == v && a.Mask != 0 && a.Space != ir.ParamSpace {
 					return w, a
 				}
 			}

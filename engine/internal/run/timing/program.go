@@ -144,12 +144,13 @@ func reachable(kernel *ir.Func, code map[*ir.Func]*mir.Func) []*ir.Func {
 			funcs, seen[f] = append(funcs, f), true
 		}
 	}
-	for i := 0; i < len(funcs); i++ {
+	for visited := 0; visited != len(funcs); visited++ {
 		known := len(funcs)
-		for v := range funcs[i].Values {
-			if v.Op == ir.OpCall {
+		for v := range funcs[visited].Values {
+			switch v.Op {
+			case ir.OpCall:
 				add(v.Func)
-			} else if v.Op == ir.OpCallIndirect {
+			case ir.OpCallIndirect:
 				for f := range code {
 					add(f)
 				}
@@ -344,9 +345,10 @@ func (b *block) countFlops(in *mir.Instr, line int32) {
 	}
 	sum := &b.flops[len(b.flops)-1]
 	for _, step := range in.Steps {
-		if step.Pipe == mir.FP32 {
+		switch step.Pipe {
+		case mir.FP32:
 			sum.single += each * int64(step.Count)
-		} else if step.Pipe == mir.FP64 {
+		case mir.FP64:
 			sum.double += each * int64(step.Count)
 		}
 	}
