@@ -63,6 +63,7 @@ func newArgument(output, isFloat bool, count, value string, random *rand.Rand) a
 	a := argument{buffer: count != "", output: output, isFloat: isFloat}
 	words, _ := strconv.Atoi(count)
 	number, _ := strconv.ParseFloat(value, 64)
+	a.data = make([]byte, 0, 4*max(words, 1))
 	for range max(words, 1) {
 		word := uint32(number)
 		switch {

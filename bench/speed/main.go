@@ -1,4 +1,4 @@
-// Speed times kernels here and on PoCL in one run, and prints the table of docs/speed.md.
+// Speed times kernels here and on PoCL in one run, and host code beside g++, and prints the tables of docs/speed.md.
 // Run it from the root of the repository:
 //
 //	go run ./bench/speed [-pocl system,PREFIX] [PATTERN]
@@ -79,9 +79,17 @@ func run(ctx context.Context) error {
 		_ = pprof.StartCPUProfile(file) // It fails only if it has been started.
 		defer pprof.StopCPUProfile()
 	}
-	common, _ := filepath.Glob("testdata/corpus/speed/*.cu")
-	own, _ := filepath.Glob("bench/speed/kernels/*.cu")
-	return tabulate(ctx, peer{folder}, slices.DeleteFunc(append(common, own...), func(path string) bool { return !wanted.MatchString(filepath.Base(path)) }))
+	find := func(folder string) []string {
+		paths, _ := filepath.Glob(folder + "/*.cu") // The pattern is well formed.
+		return slices.DeleteFunc(paths, func(path string) bool { return !wanted.MatchString(filepath.ToSlash(path)) })
+	}
+	if kernels := append(find("testdata/corpus/speed"), find("bench/speed/kernels")...); len(kernels) > 0 {
+		err = tabulate(ctx, peer{folder}, kernels)
+	}
+	if programs := find("bench/speed/host"); len(programs) > 0 && err == nil {
+		err = tabulateHost(ctx, filepath.Join(folder, "program"), programs)
+	}
+	return err
 }
 
 func tabulate(ctx context.Context, p peer, paths []string) error {

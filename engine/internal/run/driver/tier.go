@@ -37,7 +37,7 @@ type kernel struct {
 // executor returns the tier that is to run a launch, and what each worker does.
 func (k *kernel) executor(l *emu.Launch, name string) (string, func(*emu.Worker), error) {
 	tier, err := nativeTier(name)
-	if tier != nil {
+	if tier != nil && (tier.Name == name || k.native.Pays(l)) {
 		if run := k.native.Prepare(l, *tier); run != nil {
 			return tier.Name, run, nil
 		}

@@ -107,6 +107,14 @@ func (k *Kernel) Leaf(v *ir.Value) uint64 {
 // Routine returns the decoded form of a function that the kernel may reach, or nil.
 func (k *Kernel) Routine(f *ir.Func) *Routine { return k.routines[f] }
 
+// Operations returns how many the kernel and its callees hold.
+func (k *Kernel) Operations() (n int) {
+	for _, r := range k.Routines {
+		n += len(r.code)
+	}
+	return n
+}
+
 // Uses reports whether the kernel or a callee holds any of the operations.
 func (k *Kernel) Uses(ops ...ir.Op) bool {
 	return slices.ContainsFunc(ops, func(op ir.Op) bool { return k.uses[op] })

@@ -157,16 +157,24 @@ func (w *Worker) locate(t *target, lanes uint32) {
 	if lanes&r.mask&-r.mask != 0 {
 		r.space = t.space
 	}
-	var physical uint64
-	if t.region != nil {
-		if w.touched == nil {
-			w.touched = map[*memory.Region]bool{}
-		}
-		physical, w.touched[t.region] = t.region.Physical, w.touched[t.region] || r.write
-	}
+	physical := w.physical(t)
 	for lane := range trace.Each(lanes) {
 		r.physical[lane] = physical + uint64(t.place(lane, int64(r.addresses[lane]-t.base)))
 	}
+}
+
+// physical returns where hardware would see a target's memory, and notes that the current request uses it.
+func (w *Worker) physical(t *target) uint64 {
+	if t.region == nil {
+		return 0
+	}
+	if wrote, known := w.touched[t.region]; !known || w.request.write && !wrote {
+		if w.touched == nil {
+			w.touched = map[*memory.Region]bool{}
+		}
+		w.touched[t.region] = w.request.write
+	}
+	return t.region.Physical
 }
 
 func (w *Worker) recordAccess() {

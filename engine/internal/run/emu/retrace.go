@@ -34,8 +34,7 @@ func (w *Worker) Path(warp int) *trace.Warp { return w.warps[warp].path }
 // for a recorded block. Those that belong in a path were made in the innermost of Calls.
 func (w *Worker) Retrace(events []trace.Event) {
 	r, stacked := &w.request, -1
-	var seen memory.ID
-	var t target
+	var targets [4]target
 	for i := range events {
 		e := &events[i]
 		warp := int(e.Warp)
@@ -45,21 +44,29 @@ func (w *Worker) Retrace(events []trace.Event) {
 		}
 		if warp != stacked {
 			w.stack(warp, e.Mask)
-			stacked, seen = warp, 0
+			stacked, targets = warp, [4]target{}
 		}
-		site := &w.Sites.All[e.Site]
-		r.value, r.mask, r.write, r.size, r.count = site.Value, e.Mask, site.Write, int64(e.Bytes), 1
-		e.Spread(w.Log.Offsets, &w.Threads[warp], &r.addresses)
-		first := trace.First(e.Mask)
-		id, _ := memory.Split(r.addresses[first])
+		site, threads, first := &w.Sites.All[e.Site], &w.Threads[warp], trace.First(e.Mask)
+		address := w.Log.Address(e, threads, first)
+		id, _ := memory.Split(address)
 		if !wanted && id >= memory.FirstWindow {
 			continue
 		}
-		if id != seen {
-			w.resolve(&t, memory.Access{Side: memory.DeviceSide, Address: r.addresses[first]}, first)
-			seen = id
+		r.value, r.mask, r.write, r.size, r.count = site.Value, e.Mask, site.Write, int64(e.Bytes), 1
+		t := &targets[id%memory.ID(len(targets))]
+		if t.base != id.Base() {
+			w.resolve(t, memory.Access{Side: memory.DeviceSide, Address: address}, first)
 		}
-		w.locate(&t, e.Mask)
-		w.recordAccess()
+		if e.Kind == trace.Listed || t.space == ir.Local && e.StepX|e.StepY != 0 {
+			e.Spread(w.Log.Offsets, threads, &r.addresses)
+			w.locate(t, e.Mask)
+			w.recordAccess()
+			continue
+		}
+		origin := w.physical(t) + uint64(t.place(0, int64(e.Address-t.base)))
+		if wanted && !site.Value.Op.Is(ir.Check) {
+			access := trace.Access{Value: site.Value, Mask: e.Mask, Space: t.space, Write: site.Write, Bytes: e.Bytes}
+			w.Path(warp).RecordAffine(access, origin, e.StepX, e.StepY, int32(t.place(1, 0)-t.place(0, 0)), threads)
+		}
 	}
 }

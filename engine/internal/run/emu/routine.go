@@ -14,6 +14,8 @@ type Routine struct {
 	// Order lists the blocks as they are run. The first has the number FirstBlock.
 	Order      []*ir.Block
 	FirstBlock int
+	// Loops says that it has any.
+	Loops bool
 	// Locals follows Func.Locals. A frame takes FrameBytes of each thread's local
 	// memory, right after its caller's, and its IDs follow its caller's too.
 	Locals     []Window
@@ -84,7 +86,7 @@ type move struct{ to, from slot }
 
 func decode(f *ir.Func, host bool, leaf func(*ir.Value) uint64) *Routine {
 	loops := analysis.Loops(f)
-	r := &Routine{Func: f, Order: loops.Order, starts: make([]int32, f.NumBlocks()), places: make([]int32, f.NumValues())}
+	r := &Routine{Func: f, Order: loops.Order, Loops: len(loops.Loops) > 0, starts: make([]int32, f.NumBlocks()), places: make([]int32, f.NumValues())}
 	for _, v := range f.Locals {
 		offset := alignUp(r.FrameBytes, max(v.Align, wordBytes))
 		r.Locals, r.FrameBytes = append(r.Locals, Window{v, offset, v.Size}), offset+v.Size

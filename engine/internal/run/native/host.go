@@ -94,6 +94,7 @@ func (h *Host) Call(ctx context.Context, f *ir.Func, args ...uint64) (uint64, er
 	h.active++
 	err := h.run(ctx, t)
 	h.active--
+	t.endLeases()
 	h.emu.Space.Pop(t.locals)
 	t.locals = 0
 	return t.context.Arguments[0] & f.Result.Mask(), err
@@ -108,6 +109,9 @@ func (h *Host) run(ctx context.Context, t *thread) (err error) {
 		t.context.Regions = tableOf(space.Table(memory.HostSide))
 		site := t.resume()
 		at := t.frameOffset(t.stack)
+		if site.Reason == translate.Pop || site.Reason == translate.Step && (site.Value.Op == ir.OpCall || site.Value.Op == ir.OpCallIndirect) {
+			t.endLeases()
+		}
 		switch site.Reason {
 		case translate.Finished:
 			return nil
@@ -134,6 +138,14 @@ func (h *Host) run(ctx context.Context, t *thread) (err error) {
 		}
 	}
 	return err
+}
+
+// endLeases must come before anything that could free a region or change its limits.
+func (t *thread) endLeases() {
+	for t.context.Leased != 0 {
+		lease := (*translate.Lease)(unsafe.Pointer(t.word(translate.Cell(t.context.Leased))))
+		lease.Count, t.context.Leased = 0, lease.Previous
+	}
 }
 
 func placeOf(site *translate.Site) source.Pos {

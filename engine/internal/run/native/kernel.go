@@ -15,6 +15,8 @@ type Kernel struct {
 	variants map[variant]*program
 	// distrusted holds the widenings at which lanes have wrapped round.
 	distrusted map[*ir.Value]bool
+	// warps counts those that have been left to emu for being too few.
+	warps int64
 }
 
 // variant is all that a kernel's code depends on in a launch.
@@ -39,13 +41,26 @@ const (
 	maxDistrusted = 3
 )
 
+// Translating an operation takes about as long as emu takes to run it for payingWarps.
+// That is noticed only in kernels of more than longKernel operations.
+const payingWarps, longKernel = 100, 5000
+
+// Pays reports whether generating code is likely to make a launch faster.
+func (k *Kernel) Pays(l *emu.Launch) bool {
+	if l.Operations() <= longKernel || k.warps >= payingWarps || len(l.Routines) > 1 || l.Routines[0].Loops {
+		return true
+	}
+	k.warps += min(l.Total, payingWarps) * int64(len(l.Threads))
+	return k.warps >= payingWarps
+}
+
 // Prepare returns what each worker of a launch is to do, or nil if it is all left to emu.
 func (k *Kernel) Prepare(l *emu.Launch, tier Tier) func(*emu.Worker) {
 	if l.Uses(ir.OpClock) {
 		return nil
 	}
 	v := variant{tier: tier, block: l.Block, boundsOnly: l.BoundsOnly, counted: l.Trace != nil, aligned: true}
-	for i, param := range l.Kernel.Func.Params {
+	for i, param := range l.Func.Params {
 		v.aligned = v.aligned && (param.Value.Type != ir.Ptr || l.Params[i]%translate.ParamAlign == 0)
 	}
 	sites := make([]byte, len(l.Logged))

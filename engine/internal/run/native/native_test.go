@@ -66,7 +66,9 @@ func arguments(t *testing.T, space *memory.Space, kind memory.Kind, r *rand.Rand
 		for i := 0; size == memoryBytes && i < len(data); i += 4 {
 			binary.LittleEndian.PutUint32(data[i:], r.Uint32()>>oneOf(r, 0, 0, 28))
 		}
-		space.Write(memory.Runtime, region.Base(), data)
+		if finding := space.Write(memory.Runtime, region.Base(), data); finding != nil {
+			t.Fatal(finding)
+		}
 		args = append(args, region.Base())
 	}
 	return append(args, uint64(oneOf(r, 0, 3, 5, 40, r.Uint32())))
@@ -125,8 +127,8 @@ func (o *outcome) noteTrace(code *ir.Module, record *trace.Launch) {
 			var addresses trace.Lanes
 			warp.Addresses(&access, &addresses)
 			var digest uint64
-			for _, address := range &addresses {
-				digest = 31*digest + address
+			for lane := range trace.Each(access.Mask) {
+				digest = 31*digest + addresses[lane]
 			}
 			o.notef("warp %d at %%%d accesses %v in %#x: %x", i, access.Value.ID, access.Space, access.Mask, digest)
 		}
@@ -151,6 +153,7 @@ func holdTiersEqual(t *testing.T, host bool, run func(*testing.T, *ir.Module, ui
 	if len(native.Tiers()) == 0 {
 		t.Skip("this processor runs no generated code")
 	}
+	t.Logf("the tiers are %v", native.Tiers())
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			code := randomModule(seed, host)

@@ -78,7 +78,7 @@ func (r *runner) begin(w *emu.Worker) {
 	c.GridDim, c.DynamicShared = [3]uint64{uint64(w.Grid[0]), uint64(w.Grid[1]), uint64(w.Grid[2])}, uint64(w.DynamicSharedBytes)
 	c.Regions, c.Events, c.Offsets = tableOf(w.Space.Table(memory.DeviceSide)), cursorOf(log.Events), cursorOf(log.Offsets)
 	c.StoredBias = addressOf(log.Stored) - c.Events.Start/2
-	for i, param := range w.Kernel.Func.Params {
+	for i, param := range w.Func.Params {
 		switch value := w.Params[i]; param.Value.Type {
 		case ir.Ptr:
 			_, offset := memory.Split(value)

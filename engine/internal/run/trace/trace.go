@@ -5,6 +5,8 @@
 package trace
 
 import (
+	"math/bits"
+
 	"warpbook/devices"
 	"warpbook/engine/internal/base/ir"
 )
@@ -81,6 +83,14 @@ type Warp struct {
 	Omitted int64
 
 	offsets []int64
+	// lists finds the offsets that an affine access has been given.
+	lists map[steps]int64
+}
+
+// steps is how an affine access lies in the lanes of a mask.
+type steps struct {
+	x, y int32
+	mask uint32
 }
 
 // Step says that the lanes of Mask ran Block.Values[From:To]. A step ends at a
@@ -101,7 +111,7 @@ type Access struct {
 	Write bool
 	// Bytes is for each lane.
 	Bytes uint8
-	// listed says that step indexes Warp.offsets.
+	// listed says that step indexes Warp.offsets, which are from base.
 	listed bool
 	base   uint64
 	step   int64
@@ -119,18 +129,46 @@ func (w *Warp) Record(a Access, addresses *Lanes) {
 	w.Accesses = append(w.Accesses, a)
 }
 
+// RecordAffine is Record for a lane's address of origin + stepX*threadIdx.x + stepY*threadIdx.y + stepLane*lane.
+// The last is only for one whose other steps are zero.
+func (w *Warp) RecordAffine(a Access, origin uint64, stepX, stepY, stepLane int32, threads *Threads) {
+	xs, ys := &threads[0], &threads[1]
+	first, last := First(a.Mask), (bits.Len32(a.Mask)-1)%devices.WarpSize
+	if a.base = origin; stepX == 0 && stepY == 0 || int(xs[last]-xs[first]) == last-first {
+		if first != last {
+			a.step = int64(stepX) + int64(stepLane)
+		}
+		a.base += uint64(int64(stepX)*int64(xs[first]) + int64(stepY)*int64(ys[first]) + (int64(stepLane)-a.step)*int64(first))
+		w.Accesses = append(w.Accesses, a)
+		return
+	}
+	key := steps{stepX, stepY, a.Mask}
+	if a.step, a.listed = w.lists[key]; !a.listed {
+		if w.lists == nil {
+			w.lists = map[steps]int64{}
+		}
+		a.step, a.listed, w.lists[key] = int64(len(w.offsets)), true, int64(len(w.offsets))
+		for lane := range Each(a.Mask) {
+			w.offsets = append(w.offsets, int64(stepX)*int64(xs[lane])+int64(stepY)*int64(ys[lane]))
+		}
+	}
+	w.Accesses = append(w.Accesses, a)
+}
+
 // Addresses sets the address of each lane of a's mask, as hardware would see it.
 // A global or constant one is physical, a shared one is an offset in the block's
 // memory, and a local one is an offset in the warp's own, where the words of its
 // lanes alternate: further words of a lane's access lie LocalStride bytes apart.
 func (w *Warp) Addresses(a *Access, addresses *Lanes) {
-	next := a.step
-	for lane := range Each(a.Mask) {
-		if a.listed {
-			addresses[lane] = uint64(w.offsets[next])
-			next++
-		} else {
-			addresses[lane] = a.base + uint64(int64(lane)*a.step)
+	base, step := a.base, a.step
+	if !a.listed {
+		for lane := range addresses {
+			addresses[lane], base = base, base+uint64(step)
 		}
+		return
+	}
+	offsets := w.offsets[step:]
+	for i, mask := 0, a.Mask; mask != 0; i, mask = i+1, mask&(mask-1) {
+		addresses[First(mask)] = base + uint64(offsets[i])
 	}
 }

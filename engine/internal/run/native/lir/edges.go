@@ -190,6 +190,13 @@ func (a *allocator) shuffle(moves []move) {
 	if len(moves) == 0 {
 		return
 	}
+	// Most edges only store, or only load, and then no move waits for another.
+	if memory := moves[0].to.InMemory(); !slices.ContainsFunc(moves, func(m move) bool { return m.to.InMemory() != memory || m.from.InMemory() == memory }) {
+		for _, m := range moves {
+			a.target.Copy(m.class, m.to, m.from)
+		}
+		return
+	}
 	readers := make(map[Place]int, len(moves))
 	for _, m := range moves {
 		readers[m.from]++

@@ -5,6 +5,8 @@
 // processor's registers act as a cache of those homes, which Allocate manages.
 package lir
 
+import "slices"
+
 // Reg is a register. Zero stands for none.
 type Reg int32
 
@@ -124,8 +126,8 @@ func (u *Unit) NewFunc(fixedBytes int) *Func {
 	return &Func{Unit: u, regs: make([]register, Context+1), copies: [][]Copy{nil}, fixedBytes: fixedBytes}
 }
 
-// Len returns the number of instructions so far.
-func (f *Func) Len() int { return len(f.code) }
+// Expect makes room for about n more instructions.
+func (f *Func) Expect(n int) { f.code, f.regs = slices.Grow(f.code, n), slices.Grow(f.regs, n) }
 
 // Reserve sets aside more bytes of the frame, and returns their address.
 func (f *Func) Reserve(bytes int) Mem {

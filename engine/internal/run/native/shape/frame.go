@@ -179,12 +179,12 @@ func (f *Frame) transfer(v *ir.Value) Shape {
 	case ir.OpExtract, ir.OpMaybeUnset:
 		return f.Seen(v.Args[0], v.Block)
 	case ir.OpLoad:
-		if pointer := f.Seen(v.Args[0], v.Block); !pointer.Uniform() || f.private(pointer, v) {
+		if pointer := f.Seen(v.Args[0], v.Block); !pointer.Uniform() || f.Private(pointer, v) {
 			return f.varying(loaded(v.Operation))
 		}
 		return loaded(v.Operation)
 	case ir.OpThreadIdx:
-		return f.Block.Index[v.Imm]
+		return f.Index[v.Imm]
 	case ir.OpBlockDim:
 		return Const(ir.I32, uint64(f.Dim[v.Imm]))
 	case ir.OpBlockIdx, ir.OpGridDim, ir.OpSMID, ir.OpDynamicShared:
@@ -209,8 +209,8 @@ func (f *Frame) transfer(v *ir.Value) Shape {
 	return f.varying(unknown)
 }
 
-// private reports whether one address could name other bytes in each lane.
-func (f *Frame) private(pointer Shape, access *ir.Value) bool {
+// Private reports whether one address could name other bytes in each lane.
+func (f *Frame) Private(pointer Shape, access *ir.Value) bool {
 	space := pointer.Space
 	if space == ir.Generic {
 		space = access.Space

@@ -22,7 +22,7 @@ func (t *translator) memoryOp(v *ir.Value) (results []*form, ok bool) {
 	if p.Window == 0 && spaceOf(p, v) == ir.Local && t.host == nil || v.Op.Is(ir.Atomic) && (t.host != nil || v.Size < wordBytes || t.interleaved(p)) {
 		return nil, false
 	}
-	scalar := p.Uniform() && !t.interleaved(p) && !v.Op.Is(ir.Atomic) && !t.watchedStore(v) &&
+	scalar := p.Uniform() && !t.interleaved(p) && !v.Op.Is(ir.Atomic) && !t.watchedStore(v) && (v.Op != ir.OpLoad || !t.private(v)) &&
 		!slices.ContainsFunc(t.args(), func(f *form) bool { return !f.Uniform() })
 	if scalar || !v.Op.Is(ir.Atomic) && t.suitsStretch(v, p) {
 		switch s := t.locateLinear(v); {
@@ -36,6 +36,11 @@ func (t *translator) memoryOp(v *ir.Value) (results []*form, ok bool) {
 		return nil, false
 	}
 	return t.access(v, t.locateLanes(v)), true
+}
+
+// private reports whether lanes that load from one address may yet get different values.
+func (t *translator) private(load *ir.Value) bool {
+	return t.block.Lanes > 1 && t.frame.Private(t.arg(0).Shape, load)
 }
 
 func (t *translator) suitsStretch(v *ir.Value, p *form) bool {

@@ -153,7 +153,7 @@ func (t *translator) rescaled(f *form, scale int64, base num) *form {
 	}
 	result := *f
 	result.scale *= scale
-	result.scalars = []num{t.calc(lir.Add, 8, t.calc(lir.Mul, 8, f.scalars[0], fixed(scale)), base)}
+	result.scalars = []num{t.index(base, f.scalars[0], scale)}
 	return &result
 }
 

@@ -207,7 +207,8 @@ func (t *translator) fuses(v *ir.Value) bool {
 
 // choose ends a block at which all lanes go the same way.
 func (t *translator) choose(i int, targets []int, test *ir.Value) {
-	cond, size, x, y := lir.Ne, wordBytes, num{}, num{}
+	var x, y num
+	cond, size := lir.Ne, wordBytes
 	if test == nil {
 		x = t.arg(0).scalars[0]
 	} else {

@@ -121,6 +121,10 @@ func (t *translator) calc(op lir.Op, size int, a, b num) num {
 		return t.calc(lir.Shl, size, a, fixed(int64(bits.TrailingZeros64(uint64(b.imm)))))
 	case b.imm == 0 && op != lir.Mul && op != lir.And:
 		return a
+	case a.reg == 0 && op == lir.Mul:
+		return fixed(wrap(size, a.imm*b.imm))
+	case a.reg == 0 && op == lir.And:
+		return fixed(wrap(size, a.imm&b.imm))
 	case a.reg == 0 && op == lir.Add:
 		return fixed(wrap(size, a.imm+b.imm))
 	case a.reg == 0 && op == lir.Shl:

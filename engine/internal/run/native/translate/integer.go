@@ -196,9 +196,9 @@ func (t *translator) multiply(size int, v vec, by *form) vec {
 		return t.each(lir.VMul, size, v, t.vector(by))
 	}
 	high := func(a lir.Reg) lir.Reg { return t.OpImm(lir.VShrU, 8, a, 32) }
-	factors, highs := t.vector(by), vec(nil)
-	short := by.Within(0, math.MaxUint32)
-	if highs = factors; by.Uniform() && !short {
+	factors, short := t.vector(by), by.Within(0, math.MaxUint32)
+	highs := factors
+	if by.Uniform() && !short {
 		highs = apply(factors, high)
 	}
 	return zip(func(a, b, bHigh lir.Reg) lir.Reg {

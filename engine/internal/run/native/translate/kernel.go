@@ -37,6 +37,7 @@ func Kernel(l *emu.Launch, options Options, unit *lir.Unit, target lir.Target) *
 	p.Start, p.Release, p.Runs = unit.NewLabel(), unit.NewLabel(), map[int]Cell{}
 	t := p.newTranslator(block, int(unsafe.Sizeof(warp)))
 	t.launch, t.boundsOnly, t.terse = l, l.BoundsOnly, len(l.Sites.All) > terseSites
+	t.Expect(8*l.Operations() + 32*len(l.Sites.All))
 	t.shared, t.local = t.Cell(inContext(&context.Shared)), t.Cell(inWarp(&warp.Local))
 	args, shapes := t.parameters(options.Aligned)
 	analysis := &shape.Program{
@@ -45,7 +46,7 @@ func Kernel(l *emu.Launch, options Options, unit *lir.Unit, target lir.Target) *
 			return slices.ContainsFunc(r.Locals, func(w emu.Window) bool { return !w.Var.Spill })
 		}),
 	}
-	t.warp(analysis.Analyse(l.Kernel.Func, shapes), args)
+	t.warp(analysis.Analyse(l.Func, shapes), args)
 	p.FrameBytes = t.assemble(target, 1)
 
 	first := len(p.Sites)
@@ -57,7 +58,7 @@ func Kernel(l *emu.Launch, options Options, unit *lir.Unit, target lir.Target) *
 }
 
 func (t *translator) parameters(aligned bool) (args []*form, shapes []shape.Shape) {
-	for _, param := range t.launch.Kernel.Func.Params {
+	for _, param := range t.launch.Func.Params {
 		cell, typ := t.program.newCells(1), param.Value.Type
 		f := uniform(typ, t.cell(cell.mem()))
 		switch {

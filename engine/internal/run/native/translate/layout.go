@@ -55,6 +55,17 @@ type Context struct {
 	Arguments [MaxArguments]uint64
 	// StackLimit is the greatest address at which a host frame may start.
 	StackLimit uintptr
+	// Leased is the last Lease to have been filled, or zero.
+	Leased uint64
+}
+
+// A Lease remembers the region that an access of host code last used. Go ends them
+// all, by clearing Count, whenever a region may have gone.
+type Lease struct {
+	Base, Count uint64
+	Data        uintptr
+	// Previous is the cell of the lease that was filled before, or zero.
+	Previous uint64
 }
 
 // Table is an array of memory.Entry.

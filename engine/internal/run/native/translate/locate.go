@@ -104,6 +104,35 @@ func (t *translator) lookUp(address num, space ir.Space, span int64, use Use, ot
 	return region{data: lir.At(t.load(8, lir.At(e, offsetIn(&entry, &entry.Data))).reg, 0), count: count}
 }
 
+// worthLeasing reports whether an access is likely to use one region many times
+// over: it is in a loop of host code, and follows no chain of pointers.
+func (t *translator) worthLeasing(v *ir.Value) bool {
+	p := v.Args[0]
+	follows := func(v *ir.Value) bool { return v.Op == ir.OpLoad || v.Op == ir.OpSelect }
+	return t.host != nil && t.frame.Forest.Of(v.Block) != nil && !follows(p) && (p.Op != ir.OpPhi || !slices.ContainsFunc(p.Args, follows))
+}
+
+// leased checks an access against the region that it last used, or else looks that up anew.
+func (t *translator) leased(v *ir.Value, address num) (r region, offset num) {
+	var lease Lease
+	cell := t.program.newCells(int(unsafe.Sizeof(lease)) / 8)
+	base, count, data := cell.mem(), cell.mem().Plus(offsetIn(&lease, &lease.Count)), cell.mem().Plus(offsetIn(&lease, &lease.Data))
+	offset = t.calc(lir.Sub, 8, address, t.cell(base))
+	t.aside(func(l lir.Label) { t.branch(lir.GeU, 8, offset, t.cell(count), l) }, func(lir.Label) {
+		found, listed := t.lookUp(address, ir.Global, v.Bytes(), t.use(v), t.miss()), t.NewLabel()
+		t.Assign(offset.reg, t.reg(t.calc(lir.And, 8, address, fixed(memory.OffsetMask))))
+		t.branch(lir.GeS, 8, offset, found.count, t.miss())
+		t.branch(lir.Ne, 8, t.cell(count), fixed(0), listed)
+		t.store(8, cell.mem().Plus(offsetIn(&lease, &lease.Previous)), t.cell(inContext(&context.Leased)))
+		t.store(8, inContext(&context.Leased), fixed(int64(cell)))
+		t.Bind(listed)
+		t.store(8, base, t.calc(lir.Sub, 8, address, offset))
+		t.store(8, count, found.count)
+		t.store(8, data, held(found.data.Base))
+	})
+	return region{data: lir.At(t.Read(lir.Load, 8, data), 0)}, offset
+}
+
 func spaceOf(p *form, v *ir.Value) ir.Space {
 	if p.Space != ir.Generic {
 		return p.Space
@@ -154,7 +183,9 @@ func (t *translator) locateLinear(v *ir.Value) *stretch {
 		if !known {
 			t.requireAligned(offset, align, t.miss)
 		}
-		if p.Window == 0 {
+		if p.Window == 0 && t.worthLeasing(v) {
+			r, offset = t.leased(v, offset)
+		} else if p.Window == 0 {
 			r = t.lookUp(offset, spaceOf(p, v), s.span, t.use(v), t.miss())
 			offset = t.calc(lir.And, 8, offset, fixed(memory.OffsetMask))
 			t.branch(lir.GeS, 8, offset, r.count, t.miss())

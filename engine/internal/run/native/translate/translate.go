@@ -257,7 +257,7 @@ func (t *translator) variables(v *ir.Value, like []*form) (variables []*form) {
 		variable := t.newVariable(f.t, f.Shape, t.NewReg)
 		variable.raw = f.raw
 		for p := range variable.parts {
-			if len(f.parts) == len(variable.parts) {
+			if len(f.parts) == len(variable.parts) && v.Op == ir.OpLoad && !t.private(v) {
 				variable.parts[p] = variable.parts[slices.Index(f.parts, f.parts[p])]
 			}
 		}

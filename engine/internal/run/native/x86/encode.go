@@ -43,8 +43,8 @@ type assembler struct {
 	labels   []position
 	// references is by section, so that the last jump of each can be taken back.
 	references [lir.NumSections][]reference
-	// jumpEnd is where each section's last jump ends, unless a label follows it.
-	jumpEnd [lir.NumSections]int
+	// These are where each section's last jump and last branch end, unless a label follows.
+	jumpEnd, branchEnd [lir.NumSections]int
 }
 
 // Use directs what follows to a section.
@@ -59,12 +59,21 @@ func (a *assembler) int32(n int64) { a.code = binary.LittleEndian.AppendUint32(a
 
 const jumpBytes = 5
 
-// bind puts a label here, and drops a jump to it that would come just before.
+// bind puts a label here. A jump just before is dropped if it leads here, and
+// so is one that a branch to here skips, which then takes its place.
 func (a *assembler) bind(l lir.Label) {
-	references := a.references[a.section]
-	if last := len(references) - 1; last >= 0 && a.jumpEnd[a.section] == len(a.code) && references[last].label == l {
-		a.code, a.references[a.section] = a.code[:len(a.code)-jumpBytes], references[:last]
+	if references := a.references[a.section]; len(references) > 0 && a.jumpEnd[a.section] == len(a.code) {
+		last, start := len(references)-1, len(a.code)-jumpBytes
+		skipped := last > 0 && a.branchEnd[a.section] == start && references[last-1].label == l
+		if skipped {
+			a.code[start-5] ^= 1
+			references[last-1].label = references[last].label
+		}
+		if skipped || references[last].label == l {
+			a.code, a.references[a.section] = a.code[:start], references[:last]
+		}
 	}
+	a.branchEnd[a.section] = -1
 	a.jumpEnd[a.section] = -1
 	for int(l) >= len(a.labels) {
 		a.labels = append(a.labels, position{})
@@ -82,6 +91,11 @@ func (a *assembler) refer(l lir.Label, opcode ...byte) {
 func (a *assembler) jump(l lir.Label) {
 	a.refer(l, 0xe9)
 	a.jumpEnd[a.section] = len(a.code)
+}
+
+func (a *assembler) branch(condition byte, l lir.Label) {
+	a.refer(l, 0x0f, 0x80|condition)
+	a.branchEnd[a.section] = len(a.code)
 }
 
 // Link returns the whole code, and a function that gives each label's offset in it.
@@ -188,6 +202,7 @@ type length byte
 const (
 	xmm length = iota
 	ymm
+	zmm
 )
 
 func bit(b bool) byte {
@@ -206,4 +221,22 @@ func (a *assembler) vex(f form, l length, reg, second uint8, o operand) {
 		a.bytes(0xc4, rxb<<5|f.table, bit(f.wide)<<7|tail, f.opcode)
 	}
 	a.modRM(reg, o, 1)
+}
+
+// wholeVector is the unit of a short displacement where an operand of 64 bytes is in memory.
+const wholeVector = 64
+
+// evex is vex for AVX-512. The unit is that of modRM.
+func (a *assembler) evex(f form, l length, reg, second uint8, o operand, unit int32) {
+	a.masked(f, l, reg, second, o, unit, 0)
+}
+
+// masked is evex for the lanes of a mask register.
+func (a *assembler) masked(f form, l length, reg, second uint8, o operand, unit int32, mask byte) {
+	rxb := extension(reg, o)
+	if !o.memory {
+		rxb |= o.base >> 4 << 1
+	}
+	a.bytes(0x62, (rxb<<1|reg>>4)<<4^0xf0|f.table, bit(f.wide)<<7|^second&15<<3|4|f.prefix, byte(l)<<5|^second>>4&1<<3|mask, f.opcode)
+	a.modRM(reg, o, unit)
 }

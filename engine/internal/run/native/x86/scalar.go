@@ -144,8 +144,11 @@ func (t *Target) scalar(o *operands) {
 		t.bytes(0xf3)
 		t.legacy(o.Size, [...]uint16{0x0fb8, 0x0fbd, 0x0fbc}[o.Op-lir.PopCount], o.dst, o.a)
 	case lir.ExtendS:
-		t.move(4, rax, o.a)
-		t.legacy(o.Size, [...]uint16{1: 0x0fbe, 2: 0x0fbf, 4: 0x63}[o.Imm], o.dst, direct(rax))
+		if o.Imm == 1 {
+			t.move(4, rax, o.a) // Not every register's low byte can be named without a prefix.
+			o.a = direct(rax)
+		}
+		t.legacy(o.Size, [...]uint16{1: 0x0fbe, 2: 0x0fbf, 4: 0x63}[o.Imm], o.dst, o.a)
 	default:
 		t.access(o)
 	}
@@ -166,6 +169,10 @@ func (t *Target) arithmetic(o *operands) {
 		return
 	}
 	a, b, sum := o.a, t.second(o), o.dst
+	if o.Op == lir.Add && !a.memory && !b.memory && !a.is(sum) && !b.is(sum) {
+		t.legacy(o.Size, 0x8d, sum, operand{memory: true, base: a.base, index: b.base, scale: 1})
+		return
+	}
 	if b.is(sum) && o.Op == lir.Sub {
 		sum = rax
 	} else if b.is(sum) {

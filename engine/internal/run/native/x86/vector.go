@@ -83,7 +83,6 @@ var plain = [lir.NumOps]encoding{
 	lir.VAbs:      unary(anyWidth(t0F38, 0x1e)),
 	lir.VEq:       commuting(encoding{narrow: integer(t0F, 0x76), wide: integer(t0F38, 0x29)}),
 	lir.VGt:       {narrow: integer(t0F, 0x66), wide: integer(t0F38, 0x37)},
-	lir.Mix:       anyWidth(t0F3A, 0x02),
 	lir.Permute:   anyWidth(t0F38, 0x36),
 	lir.Lookup:    anyWidth(t0F38, 0x00),
 
@@ -106,9 +105,22 @@ var plain = [lir.NumOps]encoding{
 
 var roundings = [...]byte{ir.RoundNearest: 0, ir.RoundDown: 1, ir.RoundUp: 2, ir.RoundZero: 3}
 
+func fromLong(double bool) form { return form{pF3 + bit(double), t0F, 0x2a, true} }
+
+func toLong(double bool) form { return form{pF3 + bit(double), t0F, 0x2c, true} }
+
+// whole encodes an operation on whole vectors, whose lanes have a size.
+func (t *Target) whole(f form, size, reg, second uint8, o operand) {
+	if t.length == zmm {
+		t.evex(f.widened(size == 8), zmm, reg, second, o, wholeVector)
+	} else {
+		t.vex(f, ymm, reg, second, o)
+	}
+}
+
 func (t *Target) moveVector(dst uint8, from operand) {
 	if !from.is(dst) {
-		t.vex(loadVector, ymm, dst, 0, from)
+		t.whole(loadVector, 4, dst, 0, from)
 	}
 }
 
@@ -121,48 +133,67 @@ func (t *Target) vectorIn(o operand) uint8 {
 	return scratch
 }
 
-// vexImm encodes an instruction that ends in an immediate.
-func (t *Target) vexImm(f form, l length, reg, second uint8, o operand, imm byte) {
-	t.vex(f, l, reg, second, o)
-	t.bytes(imm)
-}
-
 func (t *Target) vector(o *operands) {
-	wide := o.Size == 8
 	switch e := &plain[o.Op]; {
 	case o.Op >= lir.VShl && o.Op <= lir.VShrS && o.immediate():
-		t.vexImm(integer(t0F, 0x72+bit(wide)), ymm, [...]uint8{6, 2, 4}[o.Op-lir.VShl], o.dst, o.a, byte(o.Imm))
+		t.shiftLanes(o.Op, o.Size, o.dst, o.a, byte(o.Imm))
 	case e.narrow.table != 0:
 		t.plain(o, e)
-	case o.Op == lir.Blend:
-		t.vexImm(integer(t0F3A, 0x4a+bit(wide)), ymm, o.dst, o.c.base, o.b, o.a.base<<4)
 	case o.Op == lir.FMA:
 		t.multiplyAdd(o)
-	case o.Op < lir.Broadcast:
-		t.convert(o)
-	case o.Op < lir.VLoad:
-		t.cross(o)
+	case o.Op == lir.VLoad && o.Size < 4:
+		t.part(zeroExtend[o.Size], o.dst, o.address())
+	case o.Op == lir.VLoad:
+		t.moveVector(o.dst, o.address())
+	case o.Op == lir.VStore && o.Size >= 4:
+		t.whole(storeVector, 4, o.c.base, 0, o.address())
+	case o.Op == lir.LoadBroadcast:
+		t.broadcast(o.Size, o.dst, o.address())
+	case t.length == zmm:
+		t.avx512(o)
 	default:
-		t.vectorAccess(o)
+		t.avx2(o)
 	}
+}
+
+// part encodes an operation that makes a whole vector of less than one.
+func (t *Target) part(f form, dst uint8, o operand) {
+	if t.length == zmm {
+		t.evex(f, zmm, dst, 0, o, 0)
+	} else {
+		t.vex(f, ymm, dst, 0, o)
+	}
+}
+
+func (t *Target) broadcast(size, dst uint8, o operand) {
+	t.part(broadcast[size].widened(size == 8 && t.length == zmm), dst, o)
+}
+
+func (t *Target) shiftLanes(op lir.Op, size, dst uint8, o operand, count byte) {
+	t.whole(integer(t0F, 0x72+bit(size == 8)), size, [...]uint8{6, 2, 4}[op-lir.VShl], dst, o)
+	t.bytes(count)
 }
 
 func (t *Target) plain(o *operands, e *encoding) {
+	dst, viaMask := o.dst, t.length == zmm && (o.Op == lir.VEq || o.Op == lir.VGt || o.Op >= lir.FEq && o.Op <= lir.FUnordered)
+	if viaMask {
+		dst = k1
+	}
 	switch f := e.of(o.Size); {
 	case e.unary:
-		t.vex(f, ymm, o.dst, 0, o.a)
+		t.whole(f, o.Size, dst, 0, o.a)
 	case o.a.memory:
-		t.vex(f, ymm, o.dst, o.b.base, o.a)
+		t.whole(f, o.Size, dst, o.b.base, o.a)
 	default:
-		t.vex(f, ymm, o.dst, o.a.base, o.b)
+		t.whole(f, o.Size, dst, o.a.base, o.b)
 	}
-	switch {
-	case e.suffix != 0:
+	if e.suffix != 0 {
 		t.bytes(e.suffix - 1)
-	case o.Op == lir.FRound:
+	} else if o.Op == lir.FRound {
 		t.bytes(roundings[o.Imm])
-	case o.Op == lir.Mix:
-		t.bytes(byte(o.Imm))
+	}
+	if viaMask {
+		t.whole(maskToVector, o.Size, o.dst, 0, direct(k1))
 	}
 }
 
@@ -177,11 +208,11 @@ func (t *Target) multiplyAdd(o *operands) {
 	switch {
 	case o.c.is(o.dst) || !a.is(o.dst):
 		t.moveVector(o.dst, o.c)
-		t.vex(fma(order231), ymm, o.dst, a.base, b)
+		t.whole(fma(order231), o.Size, o.dst, a.base, b)
 	case b.memory:
-		t.vex(fma(order132), ymm, o.dst, o.c.base, b)
+		t.whole(fma(order132), o.Size, o.dst, o.c.base, b)
 	default:
-		t.vex(fma(order213), ymm, o.dst, b.base, o.c)
+		t.whole(fma(order213), o.Size, o.dst, b.base, o.c)
 	}
 }
 
@@ -189,94 +220,4 @@ var conversions = map[lir.Op]form{
 	lir.WidenS: integer(t0F38, 0x25), lir.WidenU: integer(t0F38, 0x35),
 	lir.WidenFloat: {bare, t0F, 0x5a, false}, lir.IntToDouble: {pF3, t0F, 0xe6, false},
 	lir.NarrowFloat: integer(t0F, 0x5a), lir.DoubleToInt: integer(t0F, 0xe6),
-}
-
-// inOrder is the permutation of 8-byte lanes that undoes the interleaving of halves.
-const inOrder = 0b11_01_10_00
-
-func (t *Target) convert(o *operands) {
-	switch o.Op {
-	case lir.ToHalf:
-		t.vexImm(integer(t0F3A, 0x1d), ymm, o.a.base, 0, direct(o.dst), roundings[o.Imm])
-		t.vex(zeroExtend[2], ymm, o.dst, 0, direct(o.dst))
-	case lir.FromHalf:
-		t.packToWords(o.a)
-		t.vex(integer(t0F38, 0x13), ymm, o.dst, 0, direct(scratch))
-	case lir.NarrowLow, lir.NarrowHigh:
-		picks := [...]byte{0b10_00_10_00, 0b11_01_11_01}[o.Op-lir.NarrowLow]
-		t.vexImm(form{bare, t0F, 0xc6, false}, ymm, o.dst, o.a.base, o.b, picks) // vshufps
-		t.vexImm(permuteLongs, ymm, o.dst, 0, direct(o.dst), inOrder)
-	case lir.NarrowFloat, lir.DoubleToInt:
-		t.vex(conversions[o.Op], ymm, scratch, 0, o.b)
-		t.vex(conversions[o.Op], ymm, o.dst, 0, o.a)
-		t.vexImm(insertHalf, ymm, o.dst, o.dst, direct(scratch), 1)
-	default:
-		half := o.a
-		if half.memory {
-			half.disp += int32(o.Imm) * VectorBytes / 2
-		} else if o.Imm == 1 {
-			half = direct(scratch)
-			t.vexImm(extractHalf, ymm, o.a.base, 0, half, 1)
-		}
-		t.vex(conversions[o.Op], ymm, o.dst, 0, half)
-	}
-}
-
-// packToWords puts lanes that fit in 2 bytes side by side in the scratch register.
-func (t *Target) packToWords(o operand) {
-	t.vex(packWords, ymm, scratch, o.base, o)
-	t.vexImm(permuteLongs, ymm, scratch, 0, direct(scratch), inOrder)
-}
-
-// cross encodes what passes between scalars and vectors.
-func (t *Target) cross(o *operands) {
-	wide := o.Size == 8
-	scalarFloat := func(opcode byte) form { return form{pF3 + bit(wide), t0F, opcode, true} }
-	switch o.Op {
-	case lir.Broadcast:
-		if !o.a.memory {
-			t.vex(fromScalar.widened(wide), xmm, o.dst, 0, o.a)
-			o.a = direct(o.dst)
-		}
-		t.vex(broadcast[o.Size], ymm, o.dst, 0, o.a)
-	case lir.First:
-		t.vex(toScalar.widened(wide), xmm, o.a.base, 0, direct(o.dst))
-	case lir.Signs:
-		t.vex(form{bit(wide), t0F, 0x50, false}, ymm, o.dst, 0, o.a)
-	case lir.LongToFloat:
-		t.vex(plain[lir.VXor].narrow, xmm, o.dst, o.dst, direct(o.dst))
-		t.vex(scalarFloat(0x2a), xmm, o.dst, o.dst, o.a)
-		t.vex(broadcast[o.Size], ymm, o.dst, 0, direct(o.dst))
-	case lir.FloatToLong:
-		t.vex(scalarFloat(0x2c), xmm, o.dst, 0, o.a)
-	}
-}
-
-func (t *Target) vectorAccess(o *operands) {
-	m, wide := o.address(), o.Size == 8
-	switch {
-	case o.Op == lir.VLoad && o.Size < 4:
-		t.vex(zeroExtend[o.Size], ymm, o.dst, 0, m)
-	case o.Op == lir.VLoad:
-		t.moveVector(o.dst, m)
-	case o.Op == lir.VStore && o.Size == 1:
-		t.packToWords(o.c)
-		t.vex(packBytes, xmm, scratch, scratch, direct(scratch))
-		t.vex(toScalar.widened(true), xmm, scratch, 0, m)
-	case o.Op == lir.VStore && o.Size == 2:
-		t.packToWords(o.c)
-		t.vex(storeVector, xmm, scratch, 0, m)
-	case o.Op == lir.VStore:
-		t.vex(storeVector, ymm, o.c.base, 0, m)
-	case o.Op == lir.LoadBroadcast:
-		t.vex(broadcast[o.Size], ymm, o.dst, 0, m)
-	case o.Op == lir.StoreFirst:
-		t.vex(toScalar.widened(wide), xmm, o.c.base, 0, m)
-	case o.Op == lir.StoreMasked:
-		t.vex(integer(t0F38, 0x8e).widened(wide), ymm, o.c.base, o.b.base, m)
-	case o.Op == lir.Gather:
-		t.vex(plain[lir.VEq].narrow, ymm, scratch, scratch, direct(scratch))
-		t.vex(plain[lir.VXor].narrow, xmm, o.dst, o.dst, direct(o.dst))
-		t.vex(integer(t0F38, 0x90), ymm, o.dst, scratch, m)
-	}
 }

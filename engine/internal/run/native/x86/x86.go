@@ -1,4 +1,5 @@
-// Package x86 encodes lir for x86-64 processors that have AVX2, FMA, F16C and BMI2.
+// Package x86 encodes lir for x86-64 processors that have AVX2, FMA, F16C and BMI2,
+// and perhaps AVX-512 with its BW, DQ and VL parts.
 package x86
 
 import "warpbook/engine/internal/run/native/lir"
@@ -11,16 +12,10 @@ const (
 	fuel     = 15 // r15
 )
 
-// The allocator numbers the vector registers from firstVector. The last is scratch.
-const (
-	firstVector = 16
-	scratch     = 15
-)
+// The allocator numbers the vector registers from firstVector, and leaves one for scratch.
+const firstVector, scratch = 16, 15
 
-var (
-	scalars = []uint8{1, 3, 6, 7, 8, 9, 10, 11, 12, 13}
-	vectors = []uint8{16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30}
-)
+var scalars = []uint8{1, 3, 6, 7, 8, 9, 10, 11, 12, 13}
 
 // Target assembles one lir.Unit.
 type Target struct {
@@ -29,14 +24,22 @@ type Target struct {
 	Entry lir.Label
 	exit  lir.Label
 	unit  *lir.Unit
-}
 
-// VectorBytes is the size of a vector register.
-const VectorBytes = 32
+	length  length
+	vectors []uint8
+}
 
 // New returns a target that already holds the ways in from Go and out again.
 func New(unit *lir.Unit) *Target {
-	t := &Target{Entry: unit.NewLabel(), exit: unit.NewLabel(), unit: unit}
+	t := &Target{Entry: unit.NewLabel(), exit: unit.NewLabel(), unit: unit, length: ymm}
+	if unit.VectorBytes == wholeVector {
+		t.length = zmm
+	}
+	for n := range uint8(16 * t.length) {
+		if n != scratch {
+			t.vectors = append(t.vectors, firstVector+n)
+		}
+	}
 	t.bind(t.Entry)
 	t.exchangeState(0x8b, loadVector)
 	t.legacy(4, 0xff, 4, at(context, lir.StateResume)) // jmp
@@ -56,15 +59,15 @@ func (t *Target) exchangeState(scalarOpcode uint16, vectorForm form) {
 	for _, n := range scalars {
 		t.legacy(8, scalarOpcode, n, at(context, lir.StateRegister(n)))
 	}
-	for _, n := range vectors {
-		t.vex(vectorForm, ymm, n-firstVector, 0, at(context, lir.StateRegister(n)))
+	for _, n := range t.vectors {
+		t.whole(vectorForm, 4, n-firstVector, 0, at(context, lir.StateRegister(n)))
 	}
 }
 
 // Registers lists those of a class that the allocator may use.
 func (t *Target) Registers(class lir.Class) []uint8 {
 	if class == lir.Vector {
-		return vectors
+		return t.vectors
 	}
 	return scalars
 }
@@ -94,7 +97,7 @@ func (t *Target) Constraints(in *lir.Instr) (memory uint8, apart bool) {
 		return a | b, false
 	case op == lir.FMA:
 		return a | b | c, false
-	case op == lir.Blend:
+	case op == lir.Blend, op == lir.Mix:
 		return b, false
 	}
 	switch p := plain[in.Op]; {
@@ -121,15 +124,14 @@ func (t *Target) operand(p lir.Place) operand {
 // Copy moves a whole register's worth.
 func (t *Target) Copy(class lir.Class, to, from lir.Place) {
 	dst, src := t.operand(to), t.operand(from)
-	if class == lir.Vector {
-		if dst.memory {
-			t.vex(storeVector, ymm, t.vectorIn(src), 0, dst)
-		} else {
-			t.moveVector(dst.base, src)
-		}
-	} else if dst.memory {
+	switch {
+	case class == lir.Vector && dst.memory:
+		t.whole(storeVector, 4, t.vectorIn(src), 0, dst)
+	case class == lir.Vector:
+		t.moveVector(dst.base, src)
+	case dst.memory:
 		t.legacy(8, 0x89, t.scalarIn(src), dst)
-	} else {
+	default:
 		t.move(8, dst.base, src)
 	}
 }
@@ -183,13 +185,13 @@ func (t *Target) control(o *operands) {
 	resume := at(frame, lir.ResumeOffset)
 	switch o.Op {
 	case lir.Branch:
-		t.refer(o.Label, 0x0f, 0x80|t.compare(o))
+		t.branch(t.compare(o), o.Label)
 	case lir.Burn:
 		t.arithmeticImm(8, extSub, direct(fuel), o.Imm)
-		t.refer(o.Label, 0x0f, 0x80|conditions[lir.LtS])
+		t.branch(conditions[lir.LtS], o.Label)
 	case lir.Countdown:
 		t.arithmeticImm(8, extSub, o.address(), 1)
-		t.refer(o.Label, 0x0f, 0x80|conditions[lir.GeS])
+		t.branch(conditions[lir.GeS], o.Label)
 	case lir.Exit:
 		t.constant(rax, o.Imm)
 		t.refer(t.exit, 0xe8) // call
