@@ -33,7 +33,7 @@ install_program() {
 	if [ -f "$here/go.mod" ]; then
 		command -v go >/dev/null || fail "building needs Go 1.26 or later; a release archive needs no Go"
 		echo "Building warpbook"
-		CGO_ENABLED=0 go -C "$here" build -o "$new" ./cmd/warpbook
+		CGO_ENABLED=0 go -C "$here" build -trimpath -o "$new" ./cmd/warpbook
 	else
 		cp "$here/warpbook" "$new"
 	fi
@@ -76,19 +76,10 @@ remove_from_path() {
 }
 
 open_lab() {
-	lab=jupyter-lab
-	if ! "$lab" --version >/dev/null 2>&1; then
-		"$here/tools/python-env.sh" "$private/lab" jupyterlab
-		lab=$private/lab/bin/jupyter-lab
-	fi
-	"$bin/warpbook" course "$course"
-	# Jupyter refuses root unless told, and containers often have no other user.
-	[ "$(id -u)" != 0 ] || set -- --allow-root "$@"
-	cd "$course"
-	PATH=$bin:$PATH
-	for first in 01-*.ipynb; do
-		exec "$lab" --LabApp.default_url="/lab/tree/$first" "$@"
-	done
+	# A jupyter-lab on the PATH may be a shim that leads nowhere.
+	jupyter-lab --version >/dev/null 2>&1 || "$here/tools/python-env.sh" "$private/lab" jupyterlab
+	echo "Next time, run: warpbook lab"
+	PATH=$bin:$PATH exec "$bin/warpbook" lab "$course" -- "$@"
 }
 
 uninstall() {

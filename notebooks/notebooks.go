@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 )
 
+// First names the notebook that a reader starts with.
+const First = "01-first-kernel.ipynb"
+
 //go:embed *.ipynb
 var course embed.FS
 

@@ -24,6 +24,33 @@ class Conformance(jupyter_kernel_test.KernelTests):
     code_history_pattern = "6*7"
     supported_history_operations = ("tail", "range", "search")
 
+    def failure_of(self, code, interrupt=False):
+        """Runs a cell, and returns its reply. An interrupt follows its first output."""
+        self.flush_channels()
+        self.kc.execute(code)
+        if interrupt:
+            while self.kc.get_iopub_msg(timeout=60)["msg_type"] != "stream":
+                pass
+            self.km.interrupt_kernel()
+        reply = self.kc.get_shell_msg(timeout=60)["content"]
+        while self.kc.get_iopub_msg(timeout=60)["content"].get("execution_state") != "idle":
+            pass
+        return reply
+
+    def test_interrupt_keeps_state(self):
+        self.execute_helper("kept := 42")
+        flood = '%%kernel\nint main() { for (;;) puts("again"); }'
+        for endless in ('fmt.Println("go"); for {}', flood):
+            self.assertEqual(self.failure_of(endless, interrupt=True)["ename"], "Interrupted")
+        _, shown = self.execute_helper("kept")
+        self.assertEqual(shown[0]["content"]["data"]["text/plain"], "42")
+
+    def test_restart_forgets(self):
+        self.execute_helper("lost := 1")
+        self.km.restart_kernel()
+        self.kc.wait_for_ready(timeout=60)
+        self.assertIn("undefined: lost", self.failure_of("lost")["evalue"])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -94,7 +94,7 @@ func (in *Interpreter) candidates(code string) map[string]types.Object {
 		return nil
 	}
 	visible, _ := in.visibleNames(c)
-	in.checkPass(c, visible)
+	_ = in.checkPass(c, visible) // unfinished code has errors
 	for _, file := range []*ast.File{c.decls, c.statements} {
 		for node := range ast.Preorder(file) {
 			if sel, ok := node.(*ast.SelectorExpr); ok && sel.Sel.Name == placeholder {
