@@ -62,6 +62,13 @@ func describe(findings []*diag.Finding) string {
 	return text.String()
 }
 
+func kindsAndLines(findings []*diag.Finding) (list []string) {
+	for _, f := range findings {
+		list = append(list, fmt.Sprint(f.Kind, min(f.Pos.Line(), f.Other.Line()), max(f.Pos.Line(), f.Other.Line())))
+	}
+	return list
+}
+
 // Each bug must be found where it is marked, and a correct program must be silent.
 func TestBugsAndLookAlikes(t *testing.T) {
 	for _, c := range checkCases(t) {
@@ -74,8 +81,15 @@ func TestBugsAndLookAlikes(t *testing.T) {
 			}
 			for _, flags := range []string{"-arch=sm_90", "-G"} {
 				p := mustCompile(t, c.File, parse(t, flags))
-				for _, tier := range tiers {
-					switch got := runToEnd(t, p, tier); {
+				var first []string
+				for i, tier := range tiers {
+					got := runToEnd(t, p, tier)
+					if i == 0 {
+						first = kindsAndLines(got.Findings)
+					}
+					switch {
+					case !slices.Equal(first, kindsAndLines(got.Findings)):
+						t.Fatalf("%s: tier %s found %v, but tier %s:%s", flags, tiers[0], first, tier, describe(got.Findings))
 					case c.Marks == nil && (got.Findings != nil || got.ExitStatus != 0):
 						t.Fatalf("%s, tier %s: exit status %d after a false alarm:%s", flags, tier, got.ExitStatus, describe(got.Findings))
 					case c.Marks != nil && !slices.ContainsFunc(got.Findings, marked):

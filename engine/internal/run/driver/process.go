@@ -94,7 +94,7 @@ func (p *Process) Func(address uint64) *ir.Func { return p.host.Func(address) }
 // Report adds a finding, or counts it with an earlier one of its kind and place.
 func (p *Process) Report(f *diag.Finding) {
 	// Merging changes the finding that is kept, and f may be part of a launch's profile.
-	_ = p.findings.Add(new(*f), sanitize.Thread{})
+	p.findings.Add(new(*f), sanitize.Thread{})
 	p.reported = f
 }
 

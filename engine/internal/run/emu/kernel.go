@@ -49,7 +49,7 @@ func alignUp(n, align int64) int64 { return (n + align - 1) / align * align }
 func (im *Image) Prepare(f *ir.Func) *Kernel {
 	reach := im.Module.Reach(f)
 	k := &Kernel{
-		Image: im, Func: f, Sites: trace.NewSites(reach.Funcs), AllMustMeet: sanitize.AllMustMeet(f),
+		Image: im, Func: f, Sites: trace.NewSites(reach.Funcs), AllMustMeet: sanitize.AllMustMeet(reach.Funcs),
 		routines: map[*ir.Func]*Routine{}, sharedIDs: map[string]memory.ID{},
 	}
 	k.races = sync.OnceValue(func() *sanitize.Kernel { return sanitize.NewKernel(k.Sites) })

@@ -267,7 +267,7 @@ func (l *Launch) Finish(stdout io.Writer) (Outcome, error) {
 	var findings sanitize.Findings
 	for _, s := range l.sightings {
 		if s.by.Block <= l.lastBlock.Load() {
-			_ = findings.Add(s.finding, s.by)
+			findings.Add(s.finding, s.by)
 		}
 	}
 	if l.watch != nil {

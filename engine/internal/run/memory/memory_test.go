@@ -21,6 +21,13 @@ func alloc(t *testing.T, s *Space, kind Kind, size int64) *Region {
 	return r
 }
 
+func allowed(t *testing.T, f *diag.Finding) {
+	t.Helper()
+	if f != nil {
+		t.Fatal(f)
+	}
+}
+
 func TestResolveNamesTheMistake(t *testing.T) {
 	s := New(1<<20, 0)
 	device, host, freed := alloc(t, s, Device, 40), alloc(t, s, Host, 40), alloc(t, s, Device, 40)
@@ -56,13 +63,13 @@ func TestUnsetBytesSurviveCopies(t *testing.T) {
 	s := New(1<<20, 0)
 	host, device, text := alloc(t, s, Host, 32), alloc(t, s, Device, 32), alloc(t, s, Device, 8)
 	// Data that looks like the pattern is still data.
-	s.Store(HostSide, host.Base()+4, 4, PatternWord)
-	s.Fill(HostSide, host.Base()+16, 0, 8)
-	s.Copy(Runtime, device.Base(), host.Base(), 32)
+	allowed(t, s.Store(HostSide, host.Base()+4, 4, PatternWord))
+	allowed(t, s.Fill(HostSide, host.Base()+16, 0, 8))
+	allowed(t, s.Copy(Runtime, device.Base(), host.Base(), 32))
 	if got, want := device.UnsetRanges(0, device.Size), [][2]int64{{0, 4}, {8, 16}, {24, 32}}; !slices.Equal(got, want) {
 		t.Errorf("unset are %v, want %v", got, want)
 	}
-	s.Copy(Runtime, text.Base(), host.Base()+16, 7)
+	allowed(t, s.Copy(Runtime, text.Base(), host.Base()+16, 7))
 	if contents := text.Contents(); contents.IsUnset(6, text.Bytewise()) || !contents.IsUnset(7, text.Bytewise()) {
 		t.Error("a copy of seven bytes must leave just the eighth unset")
 	}
@@ -84,9 +91,9 @@ func TestWideStoresWaitForWiden(t *testing.T) {
 func TestSaveRestoresWhatWasUnset(t *testing.T) {
 	s := New(1<<20, 0)
 	r := alloc(t, s, Device, 16)
-	s.Fill(Runtime, r.Base(), 1, 8)
+	allowed(t, s.Fill(Runtime, r.Base(), 1, 8))
 	restore := r.Save()
-	s.Fill(Runtime, r.Base(), Pattern, 16)
+	allowed(t, s.Fill(Runtime, r.Base(), Pattern, 16))
 	restore()
 	if value, _ := s.Load(Runtime, r.Base(), 1); value != 1 || !slices.Equal(r.UnsetRanges(0, r.Size), [][2]int64{{8, 16}}) {
 		t.Errorf("restored %d, with %v unset", value, r.UnsetRanges(0, r.Size))

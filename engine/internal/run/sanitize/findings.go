@@ -87,9 +87,7 @@ type sighting struct {
 }
 
 // Add takes over a finding, or counts it with an earlier one of its kind and lines.
-// It returns the finding that is kept, which stays the same, so a caller that meets
-// the mistake again in a later thread may just raise its Count.
-func (fs *Findings) Add(f *diag.Finding, by Thread) *diag.Finding {
+func (fs *Findings) Add(f *diag.Finding, by Thread) {
 	f.Count = max(f.Count, 1)
 	key := mistakeOf(f)
 	s := fs.index[key]
@@ -99,14 +97,13 @@ func (fs *Findings) Add(f *diag.Finding, by Thread) *diag.Finding {
 		}
 		s = &sighting{f, by}
 		fs.index[key], fs.seen = s, append(fs.seen, s)
-		return f
+		return
 	}
 	count := s.finding.Count + f.Count
 	if by.compare(s.by) < 0 {
-		*s.finding, s.by = *f, by
+		s.finding, s.by = f, by
 	}
 	s.finding.Count = count
-	return s.finding
 }
 
 // dropUnset forgets that a read has found unset values.

@@ -270,7 +270,15 @@ func (s *solution) private(accesses []*ir.Value) bool {
 	return !loops || span <= all.period
 }
 
-// provePrivate clears the rivals of each use whose memory is divided among the threads.
+func storeOneConstant(accesses []*ir.Value) bool {
+	return !slices.ContainsFunc(accesses, func(v *ir.Value) bool {
+		return v.Op != ir.OpStore || v.Count > 1 || v.Operation != accesses[0].Operation || v.Align != v.Size ||
+			!v.Args[1].IsConst() || v.Args[1] != accesses[0].Args[1]
+	})
+}
+
+// provePrivate clears the rivals of each use whose memory is divided among the
+// threads, or only ever given one value.
 func (k *Kernel) provePrivate(c *Config, shared origins, widen func(origins) origins, rivals []role) {
 	var s *solution
 	var tried origins
@@ -291,7 +299,7 @@ func (k *Kernel) provePrivate(c *Config, shared origins, widen func(origins) ori
 		if own && s == nil {
 			s = k.addressing.solve(c)
 		}
-		if !own || !s.private(accesses) {
+		if !storeOneConstant(accesses) && (!own || !s.private(accesses)) {
 			continue
 		}
 		for j, other := range k.uses {

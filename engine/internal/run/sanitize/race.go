@@ -123,7 +123,8 @@ func (l *Launch) report(all []*race, findings *Findings) {
 		if f := kept[key]; f != nil {
 			f.Count += r.count
 		} else {
-			kept[key] = findings.Add(l.explain(r), r.later.Thread)
+			kept[key] = l.explain(r)
+			findings.Add(kept[key], r.later.Thread)
 		}
 		for _, pair := range [][2]uint32{{r.earlier.site, r.later.site}, {r.later.site, r.earlier.site}} {
 			if l.roles[pair[0]]&writes == 0 && l.roles[pair[1]]&writes != 0 && !l.isUpdate(pair[0], pair[1]) {

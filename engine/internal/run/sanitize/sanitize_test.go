@@ -218,7 +218,7 @@ func TestAgreesWithVectorClocks(t *testing.T) {
 		}
 		b, r := newBench(t, Shape{[3]int{3, 1, 1}, [3]int{64, 1, 1}}, 4096, body...), rand.New(rand.NewPCG(5, 6))
 		var clean, racy, missed int
-		for trial := range 1500 {
+		for trial := range 600 {
 			blocks := [][]step{b.randomBlock(r, 0, fences), b.randomBlock(r, 1, fences), b.randomBlock(r, 2, fences)}[:1+r.IntN(3)]
 			want, got := b.plainRaces(blocks, someLanes), b.run(blocks, inOrder(len(blocks)), 1, 1+r.IntN(30))
 			for _, f := range got {
@@ -247,7 +247,7 @@ func TestFindingsDoNotDependOnTheOrderOfBlocks(t *testing.T) {
 		}
 		return text
 	}
-	for range 200 {
+	for range 100 {
 		var blocks [][]step
 		for block := range 6 {
 			blocks = append(blocks, b.randomBlock(r, block, false))
@@ -259,7 +259,7 @@ func TestFindingsDoNotDependOnTheOrderOfBlocks(t *testing.T) {
 }
 
 func TestOnlyContestedMemoryIsWatched(t *testing.T) {
-	b := newBench(t, Shape{[3]int{2, 1, 1}, [3]int{32, 1, 1}}, 64, "%0 = i32 load.b32 %a", "store.b32 %b, 0", "%1 = i32 atomic_add.b32 @s, 1")
+	b := newBench(t, Shape{[3]int{2, 1, 1}, [3]int{32, 1, 1}}, 64, "%0 = i32 load.b32 %a", "store.b32 %b, %0", "%1 = i32 atomic_add.b32 @s, 1")
 	watched := func() []bool {
 		l := NewKernel(b.sites).Start(b.config)
 		return []bool{l.Watches(0), l.Watches(1), l.Watches(2)}

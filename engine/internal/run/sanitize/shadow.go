@@ -146,18 +146,19 @@ func (b *Block) touch(c *cell, a *access) (earlier stamp) {
 	if c.write.lanes != 0 {
 		other = b.clash(c.write, a)
 	}
-	if a.role == atomic {
+	switch {
+	case a.role == atomic:
 		c.atomic = a.stamp
-	} else if other.lanes != 0 && b.agrees(&other, a) {
+	case other.lanes != 0 && b.agrees(&other, a):
 		lanes := a.lanes
 		if c.write.sameWarp(&a.stamp) && b.order.quietSince(c.write.time) {
 			lanes |= c.write.lanes
 		}
 		c.write, other = a.stamp, stamp{}
 		c.write.lanes = lanes
-	} else if earlier.lanes == 0 {
+	case earlier.lanes == 0:
 		*c = cell{write: a.stamp}
-	} else {
+	default:
 		c.write = a.stamp
 	}
 	if earlier.lanes == 0 {
