@@ -76,7 +76,7 @@ func Compile(ctx context.Context, files []*source.File, options Options) (*Unit,
 		meaning := lower.Options{FastMath: options.FastMath, OpenCL: options.OpenCL, Only: options.Only}
 		c.unit.Device, c.unit.Host = lower.Program(ctx, device, host, meaning, &c.diags)
 	}
-	if c.failed() {
+	if c.settleSkippedHeaders(); c.failed() {
 		return nil, withoutRepeats(c.diags)
 	}
 	slices.Sort(c.unit.Macros)

@@ -235,3 +235,28 @@ func BenchmarkCompile(b *testing.B) {
 		})
 	}
 }
+
+func TestHeadersOutsideTheSubsetAreRefusedOnlyIfUsed(t *testing.T) {
+	const includes = "#include <conio.h>\n#include <cublas_v2.h>\n"
+	mustCompile(t, Options{}, includes+"int main() {}")
+	for _, c := range []struct {
+		cells      bool
+		body, want string
+	}{
+		{false, "int main() { cublasHandle_t h; cublasCreate(&h); }", ":2:10: error: warpbook does not support cuBLAS"},
+		{false, "int main() { getch(); }", ":1:10: error: warpbook does not support the Windows API"},
+		{false, "int main() { cudaGraph_t g; }", "error: warpbook does not support graphs"},
+		{true, "", ":1:10: error: warpbook does not support the Windows API"},
+	} {
+		if _, diags := compile(t, Options{Cells: c.cells}, includes+c.body); len(diags) != 1 || !strings.Contains(diags[0].Error(), c.want) {
+			t.Errorf("%q: got %v, want only %q", c.body, diags, c.want)
+		}
+	}
+}
+
+func TestOwnReduceWinsOverThatOfCooperativeGroups(t *testing.T) {
+	mustCompile(t, Options{}, `#include <cooperative_groups.h>
+		using namespace cooperative_groups;
+		__device__ int reduce(thread_group, int* scratch, int x) { return *scratch = x; }
+		__global__ void k(int* p) { reduce(tiled_partition(this_thread_block(), 8), p, 1); }`)
+}

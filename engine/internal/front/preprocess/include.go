@@ -68,10 +68,13 @@ func (p *Preprocessor) include(directive token.Token, line []token.Token) {
 		}
 		return
 	}
-	// Without the header, every later message would be noise.
+	// Programs often include what they never use, so whether this matters is settled later.
 	if feature, ok := headers.Unsupported(name); ok {
-		p.diags.Addf(diag.Error, diag.Unsupported, pos, "warpbook does not support %s (%s)", feature, name)
-	} else if errors.Is(err, fs.ErrNotExist) {
+		p.diags.Addf(diag.Comment, diag.Unsupported, pos, "warpbook does not support %s (%s)", feature, name)
+		return
+	}
+	// Without the header, every later message would be noise.
+	if errors.Is(err, fs.ErrNotExist) {
 		p.errorf(pos, "cannot find the header '%s'", name).Helpf("check its path, or name its folder with -I")
 	} else {
 		p.errorf(pos, "cannot read the header '%s': %v", name, err)

@@ -47,9 +47,10 @@ var computedMacros = map[string]func(*Preprocessor, source.Pos) string{
 	"__FILE__": func(p *Preprocessor, use source.Pos) string {
 		return cmp.Or(p.file().presumedName, quote(use.FileName()))
 	},
-	"__LINE__": func(p *Preprocessor, use source.Pos) string { return strconv.Itoa(use.Line() + p.file().lineShift) },
-	"__DATE__": func(*Preprocessor, source.Pos) string { return quote(time.Now().Format("Jan _2 2006")) },
-	"__TIME__": func(*Preprocessor, source.Pos) string { return quote(time.Now().Format(time.TimeOnly)) },
+	"__LINE__":      func(p *Preprocessor, use source.Pos) string { return strconv.Itoa(use.Line() + p.file().lineShift) },
+	"__TIMESTAMP__": func(*Preprocessor, source.Pos) string { return quote(time.Now().Format(time.ANSIC)) },
+	"__DATE__":      func(*Preprocessor, source.Pos) string { return quote(time.Now().Format("Jan _2 2006")) },
+	"__TIME__":      func(*Preprocessor, source.Pos) string { return quote(time.Now().Format(time.TimeOnly)) },
 	"__COUNTER__": func(p *Preprocessor, _ source.Pos) string {
 		p.counter++
 		return strconv.Itoa(p.counter - 1)

@@ -244,7 +244,7 @@ template <class Group, class T, class Op = plus<T>> __device__ T exclusive_scan(
   }
   return group.thread_rank() ? earlier : T();
 }
-template <class T, class Op> __device__ T reduce(const coalesced_group& group, T value, Op op) {
+template <class T, class Op> __device__ auto reduce(const coalesced_group& group, T value, Op op) -> decltype(T(op(value, value))) {
   return group.shfl(cooperative_groups::inclusive_scan(group, value, op), group.size() - 1);
 }
 template <unsigned Size, class Parent, class T, class Op> __device__ T reduce(const thread_block_tile<Size, Parent>& tile, T value, Op op) {

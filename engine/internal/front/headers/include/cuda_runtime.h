@@ -18,6 +18,7 @@
 #include <bits/wide_integers.h>
 #include <bits/vector_types.h>
 #include <bits/scalar_intrinsics.h>
+#include <bits/gnu_builtins.h>
 #include <bits/thread_intrinsics.h>
 #include <bits/runtime_api.h>
 #include <bits/unsupported.h>

@@ -24,3 +24,11 @@
 #define DBL_MIN 2.22507385850720138e-308
 #define DBL_TRUE_MIN 4.94065645841246544e-324
 #define DBL_MAX 1.79769313486231571e+308
+
+// A long double has the range and precision of a double.
+#define LDBL_MANT_DIG DBL_MANT_DIG
+#define LDBL_DIG DBL_DIG
+#define LDBL_EPSILON ((long double)DBL_EPSILON)
+#define LDBL_MIN ((long double)DBL_MIN)
+#define LDBL_MAX ((long double)DBL_MAX)
+#define DECIMAL_DIG DBL_DECIMAL_DIG

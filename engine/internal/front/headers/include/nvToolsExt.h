@@ -10,3 +10,21 @@ inline nvtxRangeId_t nvtxRangeStart(const char*) { return 0; }
 inline void nvtxRangeEnd(nvtxRangeId_t) {}
 inline void nvtxMarkA(const char*) {}
 inline void nvtxMark(const char*) {}
+inline void nvtxNameOsThreadA(unsigned, const char*) {}
+inline void nvtxNameOsThread(unsigned, const char*) {}
+inline void nvtxNameCudaStreamA(cudaStream_t, const char*) {}
+inline void nvtxNameCudaEventA(cudaEvent_t, const char*) {}
+
+enum { NVTX_VERSION = 3, NVTX_COLOR_UNKNOWN = 0, NVTX_COLOR_ARGB, NVTX_MESSAGE_UNKNOWN = 0, NVTX_MESSAGE_TYPE_ASCII };
+struct nvtxEventAttributes_t {
+  unsigned short version, size;
+  unsigned category;
+  int colorType;
+  unsigned color;
+  int messageType;
+  union { const char* ascii; } message;
+};
+#define NVTX_EVENT_ATTRIB_STRUCT_SIZE sizeof(nvtxEventAttributes_t)
+inline int nvtxRangePushEx(const nvtxEventAttributes_t*) { return 0; }
+inline nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t*) { return 0; }
+inline void nvtxMarkEx(const nvtxEventAttributes_t*) {}

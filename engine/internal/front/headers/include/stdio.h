@@ -57,6 +57,7 @@ int rename(const char* from, const char* to);
 }
 
 inline int getc(FILE* file) { return fgetc(file); }
+inline int getchar_unlocked() { return fgetc(stdin); }
 inline int getchar() { return fgetc(stdin); }
 inline ssize_t getline(char** line, size_t* capacity, FILE* file) { return getdelim(line, capacity, '\n', file); }
 inline int putc(int c, FILE* file) { return fputc(c, file); }
@@ -67,12 +68,16 @@ inline void perror(const char* prefix) {
   fprintf(stderr, "%s\n", strerror(errno));
 }
 inline int fseeko(FILE* file, long offset, int whence) { return fseek(file, offset, whence); }
+typedef long fpos_t;
+inline int fgetpos(FILE* file, fpos_t* out) { return (*out = ftell(file)) < 0; }
+inline int fsetpos(FILE* file, const fpos_t* at) { return fseek(file, *at, SEEK_SET); }
 inline long ftello(FILE* file) { return ftell(file); }
 [[warpbook::unsupported("starting processes")]] FILE* popen(const char* command, const char* mode);
 inline int fileno(FILE* file) { return int(size_t(file)) - 1; }
 inline void rewind(FILE* file) { fseek(file, 0, SEEK_SET); clearerr(file); }
 // The runtime decides when output is delivered, so a program's buffers go unused.
 inline int setvbuf(FILE*, char*, int, size_t) { return 0; }
+inline void setlinebuf(FILE*) {}
 inline void setbuf(FILE*, char*) {}
 
 namespace std {

@@ -48,6 +48,7 @@ inline int system(const char* command) {
 __host__ __device__ inline void* alloca(size_t size) { return malloc(size); }
 // Every allocation starts at a multiple of any alignment.
 inline void* aligned_alloc(size_t, size_t size) { return malloc(size); }
+inline void* valloc(size_t size) { return malloc(size); }
 inline void* memalign(size_t, size_t size) { return malloc(size); }
 inline int posix_memalign(void** out, size_t alignment, size_t size) { return (*out = aligned_alloc(alignment, size)) ? 0 : 12; }
 inline long long strtoll(const char* text, char** end, int base) { return strtol(text, end, base); }
@@ -61,6 +62,10 @@ inline double atof(const char* text) { return strtod(text, nullptr); }
 inline char* strndup(const char* text, size_t limit) {
   size_t n = strnlen(text, limit);
   return (char*)memcpy(calloc(n + 1, 1), text, n);
+}
+inline int putenv(char* setting) {
+  size_t n = strcspn(setting, "=");
+  return setenv(strndup(setting, n), setting + n + (setting[n] == '='), 1);
 }
 inline int asprintf(char** out, const char* format, ...) {
   va_list args;

@@ -18,7 +18,9 @@ constexpr size_t strlen(const char* s) { size_t n = 0; while (s[n]) n++; return 
 inline size_t strnlen(const char* s, size_t limit) { size_t n = 0; while (n < limit && s[n]) n++; return n; }
 inline int ffs(int x) { int n = 1; while (n <= 32 && !(x >> (n - 1) & 1)) n++; return n % 33; }
 inline void bzero(void* to, size_t count) { memset(to, 0, count); }
+inline void bcopy(const void* from, void* to, size_t count) { memmove(to, from, count); }
 inline char* strcpy(char* to, const char* from) { for (size_t i = 0; (to[i] = from[i]); i++) {} return to; }
+inline char* stpcpy(char* to, const char* from) { return strcpy(to, from) + strlen(from); }
 inline char* strncpy(char* to, const char* from, size_t count) {
   for (size_t i = 0; i < count; i++) to[i] = *from ? *from++ : 0;
   return to;
@@ -36,6 +38,7 @@ inline int strncmp(const char* a, const char* b, size_t count) {
   return 0;
 }
 inline int strcmp(const char* a, const char* b) { return strncmp(a, b, ~0UL); }
+inline int strcoll(const char* a, const char* b) { return strcmp(a, b); }
 inline int strncasecmp(const char* a, const char* b, size_t count) {
   for (; count; count--, a++, b++)
     if (int order = tolower((unsigned char)*a) - tolower((unsigned char)*b); order || !*a) return order;
@@ -53,6 +56,7 @@ inline char* strrchr(const char* s, int c) {
     if (s[i] == char(c)) return (char*)s + i;
   return nullptr;
 }
+inline char* basename(const char* path) { char* slash = strrchr(path, '/'); return slash ? slash + 1 : (char*)path; }
 inline char* strstr(const char* s, const char* part) {
   for (size_t n = strlen(part); strncmp(s, part, n); s++)
     if (!*s) return nullptr;

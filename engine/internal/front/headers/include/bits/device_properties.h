@@ -66,15 +66,21 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ
 };
 
+struct cudaUUID_t { char bytes[16]; };
+
 #define FIELD(T, field, name, number) T field;
 struct cudaDeviceProp {
   char name[256];
-  struct { char bytes[16]; } uuid;
+  cudaUUID_t uuid;
   size_t totalGlobalMem;
   int maxThreadsDim[3], maxGridSize[3];
   PROPERTIES(FIELD)
-  // These are zero, as there are no textures.
+  // These are zero, as what they describe is outside the subset.
   int maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2], maxTexture2DLayered[3];
+  int maxTexture1DLinear, maxTexture2DLinear[3], maxTexture1DMipmap, maxTexture2DMipmap[2], maxTexture2DGather[2], maxTexture3DAlt[3];
+  int maxTextureCubemap, maxTextureCubemapLayered[2], maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
+  int maxSurface1D, maxSurface2D[2], maxSurface3D[3], maxSurface1DLayered[2], maxSurface2DLayered[3];
+  int pageableMemoryAccessUsesHostPageTables;
 };
 
 extern "C" {

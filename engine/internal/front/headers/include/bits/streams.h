@@ -1,5 +1,6 @@
 // Streams are thin: every one, string streams too, is a FILE, and the runtime formats its numbers.
 #pragma once
+#include <locale.h>
 #include <string>
 
 namespace std {
@@ -24,6 +25,16 @@ bool __stream_put_real(const std::__stream_format* format, double value);
 namespace std {
 struct streambuf { FILE* file; };
 
+class locale {
+ public:
+  explicit locale(const char* name = "C") {
+    if (!setlocale(LC_ALL, name)) throw runtime_error("only the C locale is installed");
+  }
+  static locale classic() { return locale(); }
+  static locale global(locale) { return locale(); }
+  string name() const { return "C"; }
+};
+
 class ios : protected __stream_format {
  protected:
   int state = 0, throwing = 0;
@@ -45,6 +56,8 @@ class ios : protected __stream_format {
   ios(const ios&) = delete;
   static bool sync_with_stdio(bool = true) { return true; }
   void tie(const void*) {}
+  locale imbue(locale) { return locale(); }
+  locale getloc() const { return locale(); }
   streambuf* rdbuf() { buffer.file = file; return &buffer; }
   streambuf* rdbuf(streambuf* other) { streambuf* old = new streambuf{file}; file = other->file; return old; }
 
