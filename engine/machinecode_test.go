@@ -89,3 +89,15 @@ func TestWhatDoesNotFitTheDeviceIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestLoadsWaitForTheirUsesWhenRegistersAreShort(t *testing.T) {
+	k := onlyKernel(t, `__global__ void k(const float* x, float* y) {
+		float v[64], sum = 0;
+		for (int i = 0; i < 64; i++) v[i] = x[32 * i + threadIdx.x];
+		for (int i = 0; i < 64; i++) sum += v[i];
+		y[threadIdx.x] = sum;
+	}`, "-maxrregcount=32")
+	if k.SpillStoreBytes > 0 {
+		t.Errorf("%+v", k.Frame)
+	}
+}

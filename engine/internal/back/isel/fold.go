@@ -103,6 +103,12 @@ func (s *selector) match(v *ir.Value) *tile {
 	switch v.Op {
 	case ir.OpAdd, ir.OpSub:
 		s.matchSum(v, t)
+		for i, input := range t.inputs {
+			// The zero register stands for a high word of zeros.
+			if input.Op == ir.OpZext && input.Args[0].Type == ir.I32 {
+				t.inputs[i] = input.Args[0]
+			}
+		}
 	case ir.OpMul:
 		if a, b, ok := widened(v); ok {
 			t.pattern, t.inputs = multiplyWide, []*ir.Value{a, b}

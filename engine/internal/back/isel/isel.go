@@ -53,13 +53,23 @@ type selector struct {
 	blocks   []*mir.Block // by the ID of the IR's block
 	copies   map[copyKey]copyOf
 	divisors map[copyKey]bool
+	lastFed  map[*mir.Reg]feeding
+}
+
+// A feeding is the move of a value to a phi's register, at the end of a block.
+type feeding struct {
+	value *ir.Value
+	block *mir.Block
 }
 
 // Select returns the machine code of f, in virtual registers.
 func Select(f *ir.Func, options Options) *mir.Func {
 	s := &selector{
 		Options: options, f: &mir.Func{IR: f}, loops: analysis.Order(f),
-		copies: map[copyKey]copyOf{}, divisors: map[copyKey]bool{},
+		copies: map[copyKey]copyOf{}, divisors: map[copyKey]bool{}, lastFed: map[*mir.Reg]feeding{},
+	}
+	if !s.Plain {
+		remake(f, s.loops)
 	}
 	for v := range f.Values {
 		if v.Op == ir.OpIndex {
@@ -140,6 +150,11 @@ func (s *selector) feedPhis(b *mir.Block) {
 			} else if succ.Index > b.Index {
 				from.Reg = cmp.Or(fed[from.Value], from.Reg)
 			}
+			// Along a row of side exits, what has not changed is already in place.
+			if len(b.Preds) == 1 && s.lastFed[join] == (feeding{from.Value, b.Preds[0]}) && from.Reg != nil && b.Preds[0] != succ {
+				from.Reg = join
+			}
+			s.lastFed[join] = feeding{from.Value, b}
 			b.Instrs = append(b.Instrs, mir.NewMove(join, from, b.IR.Terminator().Pos))
 		}
 	}

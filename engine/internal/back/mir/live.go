@@ -1,5 +1,7 @@
 package mir
 
+import "warpbook/engine/internal/base/ir"
+
 // Liveness lists the registers that hold a needed value at the edges of each
 // block. Both tables are indexed by Block.Index.
 type Liveness struct {
@@ -60,6 +62,8 @@ type Range struct {
 	Start, End int
 	// Def is the operand that starts the range, or nil at the start of a block.
 	Def *Operand
+	// Read is what the register is last read for in the range, if anything.
+	Read *ir.Value
 }
 
 // Ranges returns, for each register by ID, its ranges in rising order, and the
@@ -67,7 +71,11 @@ type Range struct {
 func (f *Func) Ranges() (ranges [][]Range, points int) {
 	live := f.Live()
 	ranges = make([][]Range, len(f.Regs))
-	extend := func(r *Reg, end int) { ranges[r.ID][len(ranges[r.ID])-1].End = end }
+	extend := func(r *Reg, end int) *Range {
+		last := &ranges[r.ID][len(ranges[r.ID])-1]
+		last.End = end
+		return last
+	}
 	for _, b := range f.Blocks {
 		for _, r := range live.In[b.Index] {
 			ranges[r.ID] = append(ranges[r.ID], Range{Start: points, End: points})
@@ -75,14 +83,14 @@ func (f *Func) Ranges() (ranges [][]Range, points int) {
 		for _, in := range b.Instrs {
 			for _, use := range in.Uses {
 				if use.Reg != nil {
-					extend(use.Reg, points+1)
+					extend(use.Reg, points+1).Read = use.Value
 				}
 			}
 			for _, r := range in.Scratch {
 				ranges[r.ID] = append(ranges[r.ID], Range{Start: points, End: points + 2})
 			}
 			for i, def := range in.Defs {
-				ranges[def.Reg.ID] = append(ranges[def.Reg.ID], Range{points + 1, points + 2, &in.Defs[i]})
+				ranges[def.Reg.ID] = append(ranges[def.Reg.ID], Range{Start: points + 1, End: points + 2, Def: &in.Defs[i]})
 			}
 			points += 2
 		}

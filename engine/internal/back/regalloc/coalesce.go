@@ -55,7 +55,7 @@ type webs struct {
 }
 
 func newWebs(f *mir.Func) *webs {
-	// As selected, the first read of a register is of the value that it carries between blocks.
+	// As selected, a register that passes through a block unread only ever holds one value.
 	read := make([]*ir.Value, len(f.Regs))
 	for in := range f.Instrs {
 		for _, use := range in.Uses {
@@ -68,7 +68,7 @@ func newWebs(f *mir.Func) *webs {
 	ranges, _ := f.Ranges()
 	for id, list := range ranges {
 		for _, r := range list {
-			h := holding{r.Start, r.End, read[id]}
+			h := holding{r.Start, r.End, cmp.Or(r.Read, read[id])}
 			if r.Def != nil {
 				h.value = r.Def.Value
 			}

@@ -6,8 +6,13 @@ import (
 	"warpbook/engine/internal/back/mir"
 )
 
-// choices bounds how many ready instructions each step weighs.
-const choices = 256
+const (
+	// choices bounds how many ready instructions each step weighs.
+	choices = 256
+	// manyReaders is how many must share a value, such as the base of a row of
+	// loads, for its longer life to be worth what each of them frees.
+	manyReaders = 2
+)
 
 // compact orders the block from the bottom. It keeps to the present order, except
 // that a value whose making frees a register sinks to its first use.
@@ -85,7 +90,7 @@ func (n *node) growth() int {
 		}
 	}
 	for _, l := range n.reads {
-		if !l.live {
+		if !l.live && len(l.readers) < manyReaders {
 			growth += weight(l)
 		}
 	}
