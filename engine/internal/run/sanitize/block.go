@@ -1,7 +1,6 @@
 package sanitize
 
 import (
-	"slices"
 	"sync"
 
 	"warpbook/engine/internal/run/memory"
@@ -159,19 +158,6 @@ func (b *Block) readInTurn(log *trace.Log, last bool) {
 	}
 }
 
-// clears reports whether the screen, or the verdict on a like interval, finds nothing.
-func (b *Block) clears(interval events) bool {
-	shape := b.fingerprint(interval)
-	if b.worker.isClean(shape) {
-		return true
-	}
-	suspect := b.suspect(interval)
-	if !suspect {
-		b.worker.remember(shape, nil)
-	}
-	return !suspect
-}
-
 // readIntervals judges some whole intervals. If they leave no footprint, a repeat
 // of them all is known at once.
 func (b *Block) readIntervals(log *trace.Log, start, end int) {
@@ -276,85 +262,4 @@ func (b *Block) resetShadow() {
 	b.shadow.reset()
 	b.order.reset()
 	b.tallies, b.byValue = b.tallies[:0], false
-}
-
-// judge finds the races within a whole interval. It reports whether there would
-// be none whatever values were stored.
-func (b *Block) judge(interval events) (alwaysClean bool) {
-	w := b.worker
-	shape := b.fingerprint(interval)
-	if clean := w.isClean(shape); clean || w.recount(shape) {
-		return clean
-	}
-	if !b.suspect(interval) {
-		w.remember(shape, nil)
-		return true
-	}
-	withValues := shape
-	for i := range interval.list {
-		if e := &interval.list[i]; e.Kind <= trace.Listed && b.launch.roles[e.Site]&writes != 0 && b.matters(e) {
-			withValues = mix(withValues, uint64(interval.stored[i].Changed)<<32|uint64(interval.stored[i].Lost))
-		}
-	}
-	if w.isClean(withValues) || w.recount(withValues) {
-		return false
-	}
-	b.resetShadow()
-	b.replay(interval)
-	if b.byValue {
-		shape = withValues
-	}
-	w.remember(shape, b.tallies)
-	return !b.byValue && len(b.tallies) == 0
-}
-
-// matters reports whether an access of the open interval has a rival in its space.
-func (b *Block) matters(e *trace.Event) bool {
-	id, _ := memory.Split(e.Address)
-	rivals := b.launch.roles[e.Site].rivals()
-	return inShared(id) && rivals&b.sharedRoles != 0 || id < memory.FirstWindow && rivals&b.globalRoles != 0
-}
-
-// fingerprint hashes what an interval's races depend on, but for the values that it stores.
-func (b *Block) fingerprint(interval events) uint64 {
-	var at anchors
-	hash := b.launch.seed
-	for i := range interval.list {
-		e := &interval.list[i]
-		if e.Kind <= trace.Listed && !b.matters(e) {
-			continue
-		}
-		address := e.Address
-		if address < memory.FirstWindow.Base() {
-			address = at.relative(address, 1)
-		}
-		hash = mix(hash, hashEvent(e, address, interval.offsets))
-	}
-	return hash
-}
-
-func (w *Worker) isClean(fingerprint uint64) bool {
-	return slices.Contains(w.clean[fingerprint%uint64(len(w.clean))][:], fingerprint)
-}
-
-// recount counts again the races of an interval like an earlier one, if there is one.
-func (w *Worker) recount(fingerprint uint64) bool {
-	tallies, known := w.racy[fingerprint]
-	for _, t := range tallies {
-		t.race.count += t.count
-	}
-	return known
-}
-
-func (w *Worker) remember(fingerprint uint64, tallies []tally) {
-	switch {
-	case len(tallies) == 0:
-		set := &w.clean[fingerprint%uint64(len(w.clean))]
-		*set = [4]uint64{fingerprint, set[0], set[1], set[2]}
-	case len(w.racy) < maxVerdicts:
-		if w.racy == nil {
-			w.racy = map[uint64][]tally{}
-		}
-		w.racy[fingerprint] = append([]tally(nil), tallies...)
-	}
 }

@@ -9,7 +9,8 @@
 //   - A buffer is not watched if its addresses show that each thread keeps to its
 //     own elements (private.go).
 //   - Within a block, an interval between barriers that is like an earlier one,
-//     but for where its buffers start, gets the same verdict (block.go).
+//     but for where its buffers start, gets the same verdict (block.go, verdict.go).
+//   - A new one is clean if each granule has one thread or no rival roles (screen.go).
 //   - Otherwise each lane's access is put to shadow memory (shadow.go), which asks
 //     what barriers, fences and atomics have ordered (order.go).
 //   - Between blocks, each block's footprint is tested against bitmaps of what

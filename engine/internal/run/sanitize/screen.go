@@ -29,11 +29,11 @@ const (
 	minVisits, maxVisits = 1 << 11, 1 << 20
 )
 
-// suspect reports whether an interval may have a race.
-func (b *Block) suspect(interval events) bool {
+// suspect reports whether an interval may have a race, if each access had some more roles.
+func (b *Block) suspect(interval events, more role) bool {
 	for size := max(len(b.screen.visits), minVisits); size <= maxVisits; size *= 4 {
 		b.screen.reset(size)
-		if clash, full := b.sift(interval); !full {
+		if clash, full := b.sift(interval, more); !full {
 			return clash
 		}
 	}
@@ -51,7 +51,7 @@ func (s *screen) reset(size int) {
 }
 
 // sift puts an interval to the screen, until it finds a clash or runs out of room.
-func (b *Block) sift(interval events) (clash, full bool) {
+func (b *Block) sift(interval events, more role) (clash, full bool) {
 	var spread trace.Offsets
 	l, s := b.launch, &b.screen
 	for i := range interval.list {
@@ -67,7 +67,7 @@ func (b *Block) sift(interval events) (clash, full bool) {
 			if 2*s.used > len(s.visits) {
 				return false, true
 			}
-			if s.clashes(e.Mask, e.Warp*devices.WarpSize, l.roles[e.Site], first+n, offsets, grain) {
+			if s.clashes(e.Mask, e.Warp*devices.WarpSize, l.roles[e.Site]|more, first+n, offsets, grain) {
 				return true, false
 			}
 		}
