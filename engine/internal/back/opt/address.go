@@ -61,13 +61,14 @@ func (s *simplifier) extractConstant(v *ir.Value, exact func(*ir.Value) bool, de
 		return v, 0
 	}
 	x, c := s.extractConstant(v.Args[0], exact, depth-1)
-	y, d := v.Args[1], int64(0)
+	y := v.Args[1]
 	switch _, factor, isScaled := scaled(v); {
 	case v.Op == ir.OpAdd && y.IsConst():
 		if c+y.Int() != 0 {
 			return x, c + y.Int()
 		}
 	case v.Op == ir.OpAdd || v.Op == ir.OpSub:
+		var d int64
 		y, d = s.extractConstant(y, exact, depth-1)
 		constant = c + either(v.Op == ir.OpAdd, d, -d)
 	case isScaled:

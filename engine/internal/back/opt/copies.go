@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"maps"
+
 	"warpbook/engine/ctype"
 	"warpbook/engine/internal/base/ir"
 )
@@ -23,16 +25,19 @@ type layout struct {
 	cuts   map[int64]bool
 }
 
-// layoutOf trusts the accesses to l above its declared type, which a union does not have.
+// layoutOf keeps each declared scalar whole, and takes the rest from the accesses,
+// which are all that a union has.
 func layoutOf(l *local) *layout {
 	t := &layout{map[int64]shape{}, map[int64]bool{}}
-	for _, a := range l.accesses {
-		if !a.bulk() && !a.Op.Is(ir.Check) && !a.varies {
-			t.add(a.offset, shape{a.Bytes(), accessType(a.Value)})
-		}
-	}
 	if l.Size <= deviceSplitBytes {
 		t.addType(0, l.CType)
+	}
+	declared := maps.Clone(t.shapes)
+	for _, a := range l.accesses {
+		partial := a.Bytes() < 4 && declared[a.offset&^3].size >= 4
+		if !a.bulk() && !a.Op.Is(ir.Check) && !a.varies && !partial {
+			t.add(a.offset, shape{a.Bytes(), accessType(a.Value)})
+		}
 	}
 	return t
 }
@@ -123,7 +128,7 @@ func (f *function) expandCopies() {
 
 // split emits the pieces of a copy or a fill. All loads come first, since the ends may overlap.
 func (f *function) split(v *ir.Value, ends [2]end) {
-	inMemory := !ends[0].leaving || v.Op == ir.OpCopy && !ends[1].leaving
+	inMemory := !ends[0].leaving && !ends[1].leaving
 	type piece struct {
 		ir.Operation
 		value *ir.Value
@@ -137,10 +142,10 @@ func (f *function) split(v *ir.Value, ends [2]end) {
 		s := pieceAt(ends, at, min(length-at, either(inMemory && !f.onHost(), align, 8)), align)
 		p := piece{Operation: ir.Operation{
 			Op: ir.OpLoad, Type: s.typ, Flags: ir.Piece | v.Flags&ir.Volatile,
-			Size: uint8(s.size), Count: 1, Align: uint8(either(inMemory, align, 1)), Imm: at,
+			Size: uint8(s.size), Count: 1, Align: uint8(align), Imm: at,
 		}}
 		if v.Op == ir.OpCopy {
-			p.value = f.Emit(ends[1].access(p.Operation), ends[1].pointer)
+			p.value = f.loadPiece(ends[1], p.Operation)
 		} else {
 			whole := integerOf(s.size)
 			repeated := f.Op(ir.OpMul, whole, f.reinterpret(f.bytesOf(v.Args[1], 0, 1), whole), f.Const(whole, 0x0101010101010101))
@@ -149,14 +154,38 @@ func (f *function) split(v *ir.Value, ends [2]end) {
 		pieces, at = append(pieces, p), at+s.size
 	}
 	for _, p := range pieces {
-		p.Op, p.Type = ir.OpStore, ir.Void
-		f.Emit(ends[0].access(p.Operation), ends[0].pointer, p.value)
+		for _, part := range f.partsOf(ends[0], p.Operation) {
+			f.storePiece(part, ends[0].pointer, f.bytesOf(p.value, part.Imm-p.Imm, part.Bytes()))
+		}
 	}
 }
 
-func (e end) access(op ir.Operation) ir.Operation {
-	op.Align = either(e.leaving, 1, op.Align)
-	return op
+// partsOf returns the accesses that move a piece at one end. The device cannot
+// make one that is wider than its alignment.
+func (f *function) partsOf(e end, piece ir.Operation) []ir.Operation {
+	if e.leaving {
+		piece.Align = 1
+	}
+	if e.leaving || f.onHost() || piece.Align >= piece.Size {
+		return []ir.Operation{piece}
+	}
+	var parts []ir.Operation
+	for at := uint8(0); at < piece.Size; at += piece.Align {
+		part := piece
+		part.Type, part.Size, part.Imm = ir.I32, piece.Align, piece.Imm+int64(at)
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func (f *function) loadPiece(from end, piece ir.Operation) *ir.Value {
+	parts, whole := f.partsOf(from, piece), integerOf(piece.Bytes())
+	value := f.Emit(parts[0], from.pointer)
+	for _, part := range parts[1:] {
+		shifted := f.shifted(ir.OpShl, f.reinterpret(f.Emit(part, from.pointer), whole), int(8*(part.Imm-piece.Imm)))
+		value = f.Op(ir.OpOr, whole, f.reinterpret(value, whole), shifted)
+	}
+	return f.reinterpret(value, piece.Type)
 }
 
 // pieceAt chooses the next piece of a copy: a scalar of either end, or else the

@@ -183,7 +183,7 @@ func (r rehearsal) inputs(v *ir.Value) []*ir.Value {
 	var seen orderedSet[*ir.Value]
 	var phis []*ir.Value
 	seen.add(v)
-	for i := 0; i < len(seen.items); i++ {
+	for i := 0; i < len(seen.items); i++ { //nolint:intrange // The list grows on the way.
 		switch v := seen.items[i]; {
 		case r.carries(v):
 			phis = append(phis, v)

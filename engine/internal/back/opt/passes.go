@@ -162,7 +162,7 @@ func (u *unit) reachable() []*function {
 			reach(u.target(r))
 		}
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // The list grows on the way.
 		for v := range found[i].Values {
 			reach(v.Func)
 			for _, arg := range v.Args {

@@ -46,14 +46,14 @@ func (f *function) spanFromArguments(v *ir.Value, depth int) span {
 		return anyInt
 	}
 	x, y := f.spanOf(v.Args[0], depth), f.spanOf(v.Args[1], depth)
-	switch {
-	case v.Op == ir.OpAdd:
+	switch v.Op {
+	case ir.OpAdd:
 		return span{x.low + y.low, x.high + y.high}
-	case v.Op == ir.OpSub:
+	case ir.OpSub:
 		return span{x.low - y.high, x.high - y.low}
-	case v.Op == ir.OpMinS:
+	case ir.OpMinS:
 		return span{min(x.low, y.low), min(x.high, y.high)}
-	case v.Op == ir.OpMaxS:
+	case ir.OpMaxS:
 		return span{max(x.low, y.low), max(x.high, y.high)}
 	}
 	return span{0, int64(upperBound(v))}

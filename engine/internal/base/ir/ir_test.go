@@ -60,7 +60,8 @@ func TestCloneIsIndependent(t *testing.T) {
 	if err := clone.Verify(); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := clone.Func("sum").String(), sample[strings.Index(sample, "kernel"):]; got != want {
+	_, kernel, _ := strings.Cut(sample, "kernel")
+	if got, want := clone.Func("sum").String(), "kernel"+kernel; got != want {
 		t.Error(cmp.Diff(want, got))
 	}
 }

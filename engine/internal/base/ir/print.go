@@ -54,7 +54,7 @@ func (v *Var) describe() string {
 		text += " = " + strconv.Quote(string(v.Init))
 	}
 	for _, r := range v.Relocs {
-		symbol := ""
+		var symbol string
 		if r.Var != nil {
 			symbol = r.Var.Symbol
 		} else {
@@ -205,7 +205,7 @@ func (p *printer) blockList(blocks []*Block) string {
 }
 
 func (p *printer) instruction(v *Value) string {
-	text := v.Operation.String()
+	text := v.String()
 	if v.Type != Void {
 		text = fmt.Sprintf("%s = %v %s", p.values[v], v.Type, text)
 	}

@@ -14,7 +14,7 @@ func (m *Module) Reach(root *Func) Reach {
 	r := reacher{seen: map[*Func]bool{}, named: map[string]bool{}}
 	r.add(root)
 	indirect := false
-	for i := 0; i < len(r.Funcs); i++ {
+	for i := 0; i < len(r.Funcs); i++ { //nolint:intrange // The list grows on the way.
 		for v := range r.Funcs[i].Values {
 			r.visit(v)
 			for _, arg := range v.Args {

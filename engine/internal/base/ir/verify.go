@@ -162,7 +162,7 @@ func (v *Value) matches(signature string) bool {
 		return slices.Contains(admits[letter], t)
 	}
 	letters, repeats := strings.CutSuffix(signature[2:], "*")
-	if !fits(signature[0], v.Type) || len(v.Args) != len(letters) && !(repeats && len(v.Args) >= len(letters)-1) {
+	if !fits(signature[0], v.Type) || len(v.Args) != len(letters) && (!repeats || len(v.Args) < len(letters)-1) {
 		return false
 	}
 	for i, arg := range v.Args {
