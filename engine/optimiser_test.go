@@ -38,7 +38,7 @@ func TestRemarks(t *testing.T) {
 
 // TestFrames holds the agreement with ptxas that docs/optimiser.md reports. With -v it lists the misses.
 func TestFrames(t *testing.T) {
-	const floorPercent = 80
+	const floorPercent = 85
 	var frames rate
 	for _, c := range corpus.Load(t, "frames") {
 		const flags = "-arch=sm_90"

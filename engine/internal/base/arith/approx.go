@@ -38,7 +38,7 @@ var library = map[string]func(x, y float64) float64{
 	"asinh": unary(math.Asinh), "acosh": unary(math.Acosh), "atanh": unary(math.Atanh),
 	"erf": unary(math.Erf), "erfc": unary(math.Erfc), "erfinv": unary(math.Erfinv), "erfcinv": unary(math.Erfcinv),
 	"j0": unary(math.J0), "j1": unary(math.J1), "y0": unary(math.Y0), "y1": unary(math.Y1),
-	"cbrt": unary(math.Cbrt), "tgamma": unary(math.Gamma),
+	"cbrt": unary(math.Cbrt), "tgamma": unary(math.Gamma), "sinpi": unary(sinPi), "cospi": unary(cosPi),
 	"pow": math.Pow, "atan2": math.Atan2, "hypot": math.Hypot, "fmod": math.Mod, "remainder": math.Remainder,
 	"exp10": func(x, _ float64) float64 { return math.Pow(10, x) },
 	"jn":    func(n, x float64) float64 { return math.Jn(int(n), x) },
@@ -47,6 +47,26 @@ var library = map[string]func(x, y float64) float64{
 		y, _ := math.Lgamma(x)
 		return y
 	},
+}
+
+// sinPi and cosPi reduce their argument exactly, before it is multiplied by pi.
+func sinPi(x float64) float64 {
+	r := math.Remainder(x, 2)
+	if r == math.Trunc(r) {
+		return math.Copysign(0, x)
+	}
+	if math.Abs(r) > 0.5 {
+		r = math.Copysign(1, r) - r
+	}
+	return math.Sin(math.Pi * r)
+}
+
+func cosPi(x float64) float64 {
+	r := math.Abs(math.Remainder(x, 2))
+	if r < 0.25 {
+		return math.Cos(math.Pi * r)
+	}
+	return math.Sin(math.Pi * (0.5 - r))
 }
 
 // log2 avoids the cancellation that math.Log2 suffers just above 1.

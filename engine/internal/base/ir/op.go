@@ -211,7 +211,7 @@ var Reductions = []Op{OpAdd, OpMinS, OpMinU, OpMaxS, OpMaxU, OpAnd, OpOr, OpXor}
 var MathFuncs = []string{
 	"exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p", "cbrt",
 	"sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
-	"erf", "erfc", "erfinv", "erfcinv", "lgamma", "tgamma", "j0", "j1", "y0", "y1",
+	"erf", "erfc", "erfinv", "erfcinv", "lgamma", "tgamma", "j0", "j1", "y0", "y1", "sinpi", "cospi",
 	"pow", "atan2", "hypot", "fmod", "remainder", "jn", "yn",
 }
 

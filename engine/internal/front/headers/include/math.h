@@ -47,7 +47,7 @@ OP1(fabs, "fabs") OP1(sqrt, "sqrt") OP1(rsqrt, "rsqrt") OP2(fmin, "fmin") OP2(fm
 OP1(floor, "round.rm") OP1(ceil, "round.rp") OP1(trunc, "round.rz") OP1(rint, "round") OP1(nearbyint, "round")
 LIBRARY1(expm1) LIBRARY1(log1p) LIBRARY1(cbrt) LIBRARY1(asin) LIBRARY1(acos) LIBRARY1(atan) LIBRARY1(sinh) LIBRARY1(cosh)
 LIBRARY1(asinh) LIBRARY1(acosh) LIBRARY1(atanh) LIBRARY1(erf) LIBRARY1(erfc) LIBRARY1(erfinv) LIBRARY1(erfcinv)
-LIBRARY1(lgamma) LIBRARY1(tgamma) LIBRARY1(j0) LIBRARY1(j1) LIBRARY1(y0) LIBRARY1(y1)
+LIBRARY1(lgamma) LIBRARY1(tgamma) LIBRARY1(j0) LIBRARY1(j1) LIBRARY1(y0) LIBRARY1(y1) LIBRARY1(sinpi) LIBRARY1(cospi)
 LIBRARY2(atan2) LIBRARY2(hypot) LIBRARY2(fmod) LIBRARY2(remainder)
 DOUBLE1(exp, "math.exp") DOUBLE1(exp2, "math.exp2") DOUBLE1(exp10, "math.exp10") DOUBLE1(log, "math.log")
 DOUBLE1(log2, "math.log2") DOUBLE1(log10, "math.log10") DOUBLE1(sin, "math.sin") DOUBLE1(cos, "math.cos")
@@ -117,11 +117,6 @@ BOTH double nan(const char*) { return NAN; }
 
 // The largest number below one half makes ties, and only ties, carry.
 template <class T> BOTH T __round(T x) { return trunc(x + copysign(T(sizeof x == 4 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2), x)); }
-BOTH double __sinpi(double x) {
-  double r = remainder(x, 2.0);
-  return r == trunc(r) ? copysign(0.0, x) : sin(M_PI * (fabs(r) > 0.5 ? copysign(1.0, r) - r : r));
-}
-BOTH double __cospi(double x) { double r = fabs(remainder(x, 2.0)); return r < 0.25 ? cos(M_PI * r) : sin(M_PI * (0.5 - r)); }
 BOTH double __scale(double x, int n) {
   for (int step = 0; step < 3 && n > 1023; step++, n -= 1023) x *= 0x1p1023;
   for (int step = 0; step < 3 && n < -1022; step++, n += 969) x *= 0x1p-969;
@@ -157,8 +152,6 @@ DERIVED1(LONG, lround, long(round(x)))
 DERIVED1(LONG, lrint, long(rint(x)))
 DERIVED1(LONG_LONG, llround, (long long)round(x))
 DERIVED1(LONG_LONG, llrint, (long long)rint(x))
-DERIVED1(SAME, sinpi, __sinpi(x))
-DERIVED1(SAME, cospi, __cospi(x))
 DERIVED1(SAME, rcbrt, 1 / cbrt(x))
 DERIVED1(SAME, erfcx, __scaled_erfc(x))
 DERIVED1(SAME, cyl_bessel_i0, __modified_bessel(x, 0))
