@@ -123,7 +123,11 @@ func TestCourse(t *testing.T) {
 				t.Error("it has no outputs; -update writes them")
 			}
 			state := script.New(script.Options{})
-			defer state.Close()
+			t.Cleanup(func() {
+				if err := state.Close(); err != nil {
+					t.Error(err)
+				}
+			})
 			if err := notebook.Run(t.Context(), state, nil); err != nil {
 				t.Fatal(err)
 			}

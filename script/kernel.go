@@ -129,11 +129,12 @@ func (c *cell) launch(p part) error {
 	var config []string
 	start, depth := at[4], 0
 	for i, r := range p.arguments[at[4]:at[5]] + "," {
-		if strings.ContainsRune("([{", r) {
+		switch {
+		case strings.ContainsRune("([{", r):
 			depth++
-		} else if strings.ContainsRune(")]}", r) {
+		case strings.ContainsRune(")]}", r):
 			depth--
-		} else if r == ',' && depth == 0 {
+		case r == ',' && depth == 0:
 			config, start = append(config, operands(start, at[4]+i)), at[4]+i+1
 		}
 	}

@@ -153,10 +153,10 @@ func (c *cell) run(parts []part) error {
 }
 
 func (c *cell) runPart(p part, last bool) error {
-	switch {
-	case p.magic == "":
+	switch p.magic {
+	case "":
 		return c.runGo(p.padded(), last)
-	case p.magic == "!":
+	case "!":
 		return c.shell(p.arguments)
 	default:
 		return c.runMagic(p)

@@ -122,6 +122,9 @@ def main(chromium, course, screenshots=None):
         scratch = pathlib.Path(scratch)
         folders = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR")
         environment = os.environ | {name: str(scratch / name) for name in folders}
+        settings = scratch / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab/apputils-extension"
+        settings.mkdir(parents=True)
+        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         server = [
             sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser",
             f"--IdentityProvider.token={secrets.token_hex()}", f"--ServerApp.root_dir={course}", "--NotebookNotary.db_file=:memory:",

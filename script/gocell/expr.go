@@ -173,6 +173,13 @@ func (f *function) arithmetic(x operand, op token.Token, y operand) operand {
 	if basic, ok := x.typ.Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 && op == token.ADD {
 		return f.do("concatenate", f.machine().concatenate, []types.Type{x.typ}, x, y)[0]
 	}
+	if (op == token.SHL || op == token.SHR) && !isBasic(y.typ, types.IsUnsigned) {
+		y = f.pin(y)
+		allowed := f.newLabel()
+		f.emit("if %s >= %s { goto %s }", y.code, f.zero(y.typ).code, allowed)
+		f.do("negative shift", func(reflect.Type, []reflect.Value) []reflect.Value { panic(runtimeError("negative shift amount")) }, nil)
+		f.place(allowed)
+	}
 	return operand{fmt.Sprintf("(%s %s %s)", x.code, op, y.code), x.typ}
 }
 

@@ -34,6 +34,8 @@ func panicValue(p any) any {
 	case string:
 		switch {
 		case !strings.HasPrefix(p, "reflect"):
+		case strings.Contains(p, "cannot convert slice"):
+			return runtimeError(strings.TrimPrefix(p, "reflect: "))
 		case strings.Contains(p, "Slice"):
 			return runtimeError("slice bounds out of range")
 		case strings.Contains(p, "index out of range"):

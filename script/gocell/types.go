@@ -7,12 +7,11 @@ import (
 )
 
 var (
-	anyType    = types.Universe.Lookup("any").Type().Underlying()
-	boolType   = types.Typ[types.Bool]
-	intType    = types.Typ[types.Int]
-	runeType   = types.Typ[types.Int32]
-	stringType = types.Typ[types.String]
-	thunkType  = signature(nil)
+	anyType   = types.Universe.Lookup("any").Type().Underlying()
+	boolType  = types.Typ[types.Bool]
+	intType   = types.Typ[types.Int]
+	runeType  = types.Typ[types.Int32]
+	thunkType = signature(nil)
 )
 
 func tuple(list []types.Type) *types.Tuple {

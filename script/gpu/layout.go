@@ -186,10 +186,25 @@ type array struct {
 
 func (a array) len() int { return len(a.data) / int(max(a.element.Size, 1)) }
 
+// float32s returns the elements in place if they are float32, the usual case
+// and worth a path of its own, or else nil.
+func (a array) float32s() []float32 {
+	if a.element.Kind != ctype.Float || a.element.Size != 4 {
+		return nil
+	}
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(a.data))), a.len())
+}
+
 // numbers returns every scalar of every element.
 func (a array) numbers() []float64 {
 	parts := scalars(a.element)
 	values := make([]float64, 0, a.len()*len(parts))
+	if floats := a.float32s(); floats != nil {
+		for _, x := range floats {
+			values = append(values, float64(x))
+		}
+		return values
+	}
 	for element := range slices.Chunk(a.data, int(max(a.element.Size, 1))) {
 		for _, s := range parts {
 			values = append(values, s.get(element))

@@ -183,12 +183,23 @@ func (m *Memory) Tile(slice any) {
 	})
 }
 
-func (m *Memory) fillNumbers(number func(s scalar, index int) float64) {
+// fillNumbers sets each number of each element, from a source made for its kind.
+func (m *Memory) fillNumbers(sourceFor func(s scalar) func(index int) float64) {
 	parts, size := scalars(m.element), int(m.element.Size)
+	sources := make([]func(int) float64, len(parts))
+	for n, s := range parts {
+		sources[n] = sourceFor(s)
+	}
 	m.generate(size, func(chunk []byte, index int) {
+		if floats := (array{m.element, chunk}).float32s(); floats != nil {
+			for i := range floats {
+				floats[i] = float32(sources[0](index + i))
+			}
+			return
+		}
 		for ; len(chunk) > 0; chunk, index = chunk[size:], index+1 {
-			for _, s := range parts {
-				s.set(chunk, number(s, index))
+			for n, s := range parts {
+				s.set(chunk, sources[n](index))
 			}
 		}
 	})
@@ -196,117 +207,50 @@ func (m *Memory) fillNumbers(number func(s scalar, index int) float64) {
 
 // FillRange sets element i to start + i*step.
 func (m *Memory) FillRange(start, step float64) {
-	m.fillNumbers(func(_ scalar, index int) float64 { return start + float64(float64(index)*step) })
+	m.fillNumbers(func(scalar) func(int) float64 {
+		return func(index int) float64 { return start + float64(float64(index)*step) }
+	})
 }
 
 // Randomize fills the buffer with random numbers from low up to high, or as
 // Rand does if both are zero.
 func (m *Memory) Randomize(low, high float64) {
 	rng := rand.NewPCG(m.session.seeds.Add(1), 0)
-	m.fillNumbers(func(s scalar, _ int) float64 {
+	m.fillNumbers(func(s scalar) func(int) float64 {
 		// A fraction with no more bits than the type holds cannot round up to 1.
-		bits := 24
+		bits, span, whole := uint(24), high-low, s.isInteger()
 		if s.kind == ctype.Half || s.kind == ctype.BFloat16 {
 			bits = 8
-		} else if s.size == 8 || s.isInteger() {
+		} else if s.size == 8 || whole {
 			bits = 53
 		}
-		fraction, span := float64(rng.Uint64()>>(64-bits))/float64(uint64(1)<<bits), high-low
 		if low == 0 && high == 0 {
-			if span = 1; s.isInteger() {
+			if span = 1; whole {
 				span = 100
 			}
 		}
-		if s.isInteger() {
-			return math.Floor(low + float64(fraction*span))
+		step := span / float64(int64(1)<<bits)
+		return func(int) float64 {
+			x := low + float64(float64(int64(rng.Uint64()>>(64-bits)))*step)
+			if whole {
+				return math.Floor(x)
+			}
+			return x
 		}
-		return low + float64(fraction*span)
 	})
 }
 
 // Sum adds up the numbers in the buffer, in double precision.
 func (m *Memory) Sum() float64 {
 	m.warnIfUnset()
-	sum := 0.0
-	for _, x := range m.contents().numbers() {
-		sum += x
-	}
-	return sum
-}
-
-// A Difference is the result of comparing a buffer with what it should hold.
-type Difference struct {
-	// Count is how many of the Len elements differ, and First the first of them.
-	Count, Len, First int
-	// Got and Want are the numbers that differ in element First.
-	Got, Want float64
-	// MaxError is the largest error of any number, within the tolerance or not.
-	MaxError float64
-}
-
-func (d Difference) String() string {
-	switch {
-	case d.Count > 0:
-		return fmt.Sprintf("%d of %d elements differ; the first is [%d]: %.9g, not %.9g", d.Count, d.Len, d.First, d.Got, d.Want)
-	case d.MaxError > 0:
-		return fmt.Sprintf("all %d elements agree; the largest error is %.2g", d.Len, d.MaxError)
-	default:
-		return fmt.Sprintf("all %d elements are equal", d.Len)
-	}
-}
-
-// Compare compares the buffer with a slice or another Buffer. The error of a
-// number is its distance from the one wanted, relative to that if it exceeds 1.
-func (m *Memory) Compare(want any, tolerance float64) Difference {
-	wanted, ok := arrayOf(want)
-	if !ok || len(scalars(wanted.element)) != len(scalars(m.element)) {
-		fail("a buffer of %s cannot be compared with %T", m.element.Name, want)
-	}
-	if wanted.len() != m.length {
-		fail("a buffer of %d elements cannot be compared with %d", m.length, wanted.len())
-	}
-	m.warnIfUnset()
-	return difference(m.contents(), wanted, tolerance)
-}
-
-type wrongResult struct{ Difference }
-
-func (w wrongResult) Error() string { return fmt.Sprint("wrong result: ", w.Difference) }
-
-// Expect is Compare, and fails if any element differs.
-func (m *Memory) Expect(want any, tolerance float64) Difference {
-	d := m.Compare(want, tolerance)
-	if d.Count > 0 {
-		check(wrongResult{d})
-	}
-	return d
-}
-
-func difference(got, want array, tolerance float64) Difference {
-	d := Difference{Len: got.len()}
-	gotParts, wantParts := scalars(got.element), scalars(want.element)
-	if slices.Equal(gotParts, wantParts) && bytes.Equal(got.data, want.data) {
-		return d
-	}
-	for i := range d.Len {
-		g, w, differs := got.data[int64(i)*got.element.Size:], want.data[int64(i)*want.element.Size:], false
-		for n, s := range gotParts {
-			x, y := s.get(g), wantParts[n].get(w)
-			exact := s.isInteger() && wantParts[n].isInteger()
-			if exact && s.integer(g) == wantParts[n].integer(w) || !exact && cmp.Compare(x, y) == 0 {
-				continue
-			}
-			err := math.Abs(x-y) / max(1, math.Abs(y))
-			d.MaxError = max(d.MaxError, err)
-			if differs || !exact && err <= tolerance {
-				continue
-			}
-			if differs, d.Count = true, d.Count+1; d.Count == 1 {
-				d.First, d.Got, d.Want = i, x, y
-			}
+	sum, step := 0.0, max(chunkBytes/int(m.element.Size), 1)
+	for start := 0; start < m.length; start += step {
+		check(m.session.context().Err())
+		for _, x := range m.Part(start, min(start+step, m.length)).contents().numbers() {
+			sum += x
 		}
 	}
-	return d
+	return sum
 }
 
 // String gives the type, the length and the first elements.
