@@ -47,7 +47,8 @@ func (c *cell) explain(err error) error {
 	} else if exceeded, ok := errors.AsType[*engine.QuotaError](context.Cause(c.ctx)); ok {
 		shown.Value, d = exceeded.Error(), append(report.Error(exceeded), doc.Listing(interruption(cause, c.ctx.Err())))
 	} else if c.ctx.Err() != nil {
-		shown.Name, d = "Interrupted", doc.Doc{doc.Listing(interruption(cause, c.ctx.Err()))}
+		shown.Name, shown.Value = "Interrupted", interruption(cause, c.ctx.Err())
+		d = doc.Doc{doc.Listing(shown.Value)}
 	} else if build, ok := errors.AsType[*gpu.BuildError](cause); ok {
 		shown.Name, d = "CompileError", report.Diagnostics(buildDiagnostics(build.Diagnostics))
 	} else {

@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"io/fs"
+	"math"
 	"os"
 	"path"
 	"strconv"
@@ -21,27 +23,27 @@ var hostBytes = sync.OnceValue(func() int64 {
 	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil {
 		least = min(least, limit.Cur/2)
 	}
-	for _, file := range limitFiles() {
-		text, _ := os.ReadFile(file)
-		if n, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 63); err == nil {
-			least = min(least, n)
-		}
-	}
-	return int64(least)
+	return int64(min(least, groupBytes(os.DirFS("/"))))
 })
 
-// limitFiles lists where either version of control groups may limit this process.
-func limitFiles() (files []string) {
-	groups, _ := os.ReadFile("/proc/self/cgroup")
+// groupBytes returns the least limit that either version of control groups sets
+// on this process's group or on one above it.
+func groupBytes(root fs.FS) uint64 {
+	least := uint64(math.MaxUint64)
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
 	for line := range strings.Lines(string(groups)) {
 		_, group, _ := strings.Cut(strings.TrimSpace(line), ":/")
 		for group = path.Clean("/" + group); ; group = path.Dir(group) {
-			files = append(files, path.Join("/sys/fs/cgroup", group, "memory.max"),
-				path.Join("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"))
+			for _, file := range []string{path.Join(group, "memory.max"), path.Join("memory", group, "memory.limit_in_bytes")} {
+				text, _ := fs.ReadFile(root, path.Join("sys/fs/cgroup", file))
+				if n, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 63); err == nil {
+					least = min(least, n)
+				}
+			}
 			if group == "/" {
 				break
 			}
 		}
 	}
-	return files
+	return least
 }
