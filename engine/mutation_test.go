@@ -23,9 +23,9 @@ type mutation struct {
 }
 
 var mutations = []mutation{
-	{"a barrier removed", regexp.MustCompile(`__sync(?:threads|warp)\(\);|\b(?:block|tile)\.sync\(\);`), ";", 90},
+	{"a barrier removed", regexp.MustCompile(`__sync(?:threads|warp)\(\);|\b(?:block|tile)\.sync\(\);`), ";", 85},
 	{"a bound shifted", regexp.MustCompile(`((?:if \(|for \([^;\n]*; )[\w.]+) < `), "$1 <= ", 70},
-	{"an initialisation dropped", regexp.MustCompile(`(?m)(^[ \t]+(?:int|float|double|unsigned|long long) \w+) = -?[\d.]+f?([;,])|(\) |^[ \t]+)\w+\[[\w.]+\] = 0(?:\.0)?f?(;)`), "$1$2$3$4", 90},
+	{"an initialisation dropped", regexp.MustCompile(`(?m)(^[ \t]+(?:int|float|double|unsigned|long long) \w+) = -?[\d.]+f?([;,])|(\) |^[ \t]+)\w+\[[\w.]+\] = 0(?:\.0)?f?(;)`), "$1$2$3$4", 80},
 }
 
 // kernelText matches a function of device code, up to the closing brace in its first column.

@@ -3,6 +3,7 @@ package emu
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/arith"
@@ -53,6 +54,9 @@ type unsetRead struct {
 // shadow holds the marks of one value. That of a uniform value has all alike.
 type shadow [warpSize]mark
 
+// blanks holds shadows without marks.
+var blanks = sync.Pool{New: func() any { return new(shadow) }}
+
 func cloneShadows(shadows map[uint32]*shadow) map[uint32]*shadow {
 	if len(shadows) == 0 {
 		return nil
@@ -71,7 +75,7 @@ func (f *frame) setShadow(s slot, from *shadow, lanes uint32) {
 		return
 	}
 	if sh == nil {
-		sh = new(shadow)
+		sh = blanks.Get().(*shadow)
 	}
 	first := trace.First(lanes)
 	for lane := range sh {
@@ -87,6 +91,7 @@ func (f *frame) setShadow(s slot, from *shadow, lanes uint32) {
 	}
 	if sh.lanes() == 0 {
 		delete(f.unset, s.at)
+		blanks.Put(sh)
 		return
 	}
 	if f.unset == nil {
@@ -310,7 +315,11 @@ func (w *Worker) shadowStore(f *frame, value slot, t *target, element int64, lan
 			s.keep(t, lane, offset, r.size, m)
 			m.bits = 0
 		case m.derived || m.bits == sizeMask(r.size) && t.region != nil && !m.cargo && !moving:
-			w.reportUnset(&m, lane)
+			if w.reportUnset(&m, lane); memory.Suspect(f.regs[value.of(lane)], r.size) && r.size >= wordBytes {
+				// Any garbage will do, and the pattern would slow every later access to it.
+				t.put(lane, offset, r.size, f.regs[value.of(lane)]^(1<<32|1))
+				continue
+			}
 			m.bits = 0
 		case t.space == ir.Shared && w.relayOf(t) < 0:
 			w.relays = append(w.relays, relay{t.window.Var, m.origin(), m.cargo || moving})

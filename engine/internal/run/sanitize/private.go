@@ -79,6 +79,7 @@ type addressing struct {
 	places []int32
 	// pinned has, by block ID, a bit for each axis of threadIdx that is zero there.
 	pinned []uint8
+	tests  map[*ir.Value]test
 }
 
 // maxAddressing bounds the work that each launch spends on proofs.
@@ -93,6 +94,7 @@ func (k *Kernel) findAddressing() *addressing {
 		}
 	}
 	a := &addressing{kernel: f, places: make([]int32, f.NumValues())}
+	a.findTests(needed)
 	for v := range f.Values {
 		if needed[v.ID] && len(a.values) < maxAddressing {
 			a.values = append(a.values, v)
@@ -278,7 +280,7 @@ func storeOneConstant(accesses []*ir.Value) bool {
 }
 
 // provePrivate clears the rivals of each use whose memory is divided among the
-// threads, or only ever given one value.
+// threads, only ever given one value, or only marked and tested.
 func (k *Kernel) provePrivate(c *Config, shared origins, widen func(origins) origins, rivals []role) {
 	var s *solution
 	var tried origins
@@ -299,7 +301,7 @@ func (k *Kernel) provePrivate(c *Config, shared origins, widen func(origins) ori
 		if own && s == nil {
 			s = k.addressing.solve(c)
 		}
-		if !storeOneConstant(accesses) && (!own || !s.private(accesses)) {
+		if !storeOneConstant(accesses) && (!own || !s.private(accesses) && !s.marksOnce(accesses)) {
 			continue
 		}
 		for j, other := range k.uses {

@@ -198,7 +198,7 @@ func verb(r role) string {
 	case r&writes != 0:
 		return "writes"
 	}
-	return "updates atomically"
+	return "atomically updates"
 }
 
 // cure returns the usual way to end a race between two sites.

@@ -7,7 +7,7 @@
 //   - Pointers are traced to their origins, and only the sites that have a rival
 //     on the same memory in this launch are watched (origin.go, role.go).
 //   - A buffer is not watched if its addresses show that each thread keeps to its
-//     own elements (private.go).
+//     own elements (private.go), or if no order can change its result (marking.go).
 //   - Within a block, an interval between barriers that is like an earlier one,
 //     but for where its buffers start, gets the same verdict (block.go, verdict.go).
 //   - A new one is clean if each granule has one thread or no rival roles (screen.go).
