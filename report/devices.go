@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"warpbook/devices"
 	"warpbook/report/chart"
@@ -145,7 +146,7 @@ func occupancyAdvice(d *devices.Device, u devices.Usage) string {
 	if o := d.Occupancy(u); u.Registers > 0 && o.Blocks > blocks {
 		advice += fmt.Sprintf("With at most %d registers an SM would hold %s (%s).", u.Registers, plural(o.Blocks, "block"), percent(o.Fraction()))
 	}
-	return advice
+	return strings.TrimSpace(advice)
 }
 
 func occupancyCharts(d *devices.Device, u devices.Usage) doc.Doc {

@@ -98,11 +98,15 @@ var bareLaunch = regexp.MustCompile(`^\s*[\w:]+(<.*>)?\s*<<<`)
 
 const launchHelp = "start the line with %launch"
 
-// buildDiagnostics adds the notebook's cure for a launch outside any function.
+var goDeclaration = regexp.MustCompile(`^\s*\w+(, *\w+)* *:=`)
+
+// buildDiagnostics adds the notebook's cures for a launch outside any function, and for Go.
 func buildDiagnostics(list diag.List) diag.List {
 	for _, d := range list {
 		if strings.HasPrefix(d.Message, "expected a declaration") && bareLaunch.MatchString(d.Pos.LineText()) {
 			d.Help = launchHelp
+		} else if goDeclaration.MatchString(d.Pos.LineText()) {
+			d.Help = "this looks like Go, which belongs in a cell of its own"
 		}
 	}
 	return list

@@ -162,3 +162,14 @@ func (u *user) play(cell txtar.File) {
 		}
 	}
 }
+
+func TestPastedTextIsAsGoodAsClean(t *testing.T) {
+	cells := []string{kernelExample + "\n%why scale\n", goExample, "%device t4\n%launch scale<<<1, 32>>>(2,\n\tx, 32)\nx.At(1)\n"}
+	clean, pasted := newUser(t), newUser(t)
+	for _, cell := range cells {
+		want := clean.run(cell)
+		if got := pasted.run("\ufeff" + strings.ReplaceAll(cell, "\n", " \r\n")); got != want {
+			t.Errorf("with a byte-order mark, trailing spaces and CRLF, a cell shows\n%s\nand not\n%s", got, want)
+		}
+	}
+}

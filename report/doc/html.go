@@ -76,7 +76,7 @@ func (h Heading) html(w *htmlWriter) {
 }
 
 func (c Code) html(w *htmlWriter) {
-	w.open("pre", "margin:6px 0;line-height:1.3;white-space:pre-wrap;word-break:normal;background-color:transparent")
+	w.open("pre", "margin:6px 0;font-family:monospace;line-height:1.3;white-space:pre-wrap;word-break:normal;background-color:transparent")
 	w.lines(c, "\n")
 	w.markup("</pre>")
 }

@@ -174,7 +174,11 @@ func (s *Session) options(modules []*Module, target *Module, kernel string, v va
 
 	switch {
 	case kernel != "":
-		options.Only = func(name string, _ source.Pos) bool { return baseName(name) == baseName(kernel) }
+		wanted := kernel
+		if k := target.first(kernel); k != nil {
+			wanted = k.Name
+		}
+		options.Only = func(name string, _ source.Pos) bool { return baseName(name) == baseName(wanted) }
 		isTemplate := slices.ContainsFunc(target.Templates(), func(t engine.Template) bool { return t.Name == baseName(kernel) })
 		if isTemplate && (kernel != baseName(kernel) || target.Scope != Program || len(v.overrides) > 0) {
 			options.Instantiate = []string{kernel}

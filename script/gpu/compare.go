@@ -80,7 +80,7 @@ func (s *Session) rerun(r *record, flags string) (last *profile.Launch, printed 
 	outcome := must(engine.Run(s.context(), program, s.machine.Settings, engine.Process{
 		Args: r.args, Stdout: &text, Stderr: &text,
 		Launched: func(l *profile.Launch) {
-			if l.Kernel.Name == r.profile.Kernel.Name {
+			if l.Kernel.Symbol == r.profile.Kernel.Symbol {
 				last = l
 			}
 		},

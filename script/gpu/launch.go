@@ -138,7 +138,7 @@ func (s *Session) start(k *engine.Kernel, r *request) (l *profile.Launch, bound 
 func (s *Session) remember(r *record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.last, s.launches[r.profile.Kernel.Name] = r, r
+	s.last, s.launches[r.profile.Kernel.Symbol] = r, r
 }
 
 func (s *Session) showFindings(findings []*diag.Finding) {

@@ -84,6 +84,21 @@ func (m *Module) Templates() []engine.Template {
 	return slices.DeleteFunc(slices.Clone(m.Program.Templates), func(t engine.Template) bool { return !m.holds(t.Pos) })
 }
 
+// overloads reports whether another kernel has k's name, so that it goes by its symbol.
+func (m *Module) overloads(k *engine.Kernel) bool {
+	return slices.ContainsFunc(m.Program.Kernels, func(other *engine.Kernel) bool { return other != k && other.Name == k.Name })
+}
+
+// first returns the first kernel that has a symbol or a base name, or nil.
+func (m *Module) first(name string) *engine.Kernel {
+	for _, k := range m.Program.Kernels {
+		if k.Symbol == name || baseName(k.Name) == name {
+			return k
+		}
+	}
+	return nil
+}
+
 func (m *Module) holds(pos source.Pos) bool { return slices.Contains(m.Files, pos.Use().File) }
 
 var (
@@ -119,7 +134,9 @@ func (s *Session) Define(src Source) *Module {
 	}
 	m.Program = program
 	for _, k := range program.Kernels {
-		m.names = append(m.names, baseName(k.Name))
+		if m.names = append(m.names, baseName(k.Name)); m.overloads(k) {
+			m.names = append(m.names, k.Symbol)
+		}
 	}
 	for _, t := range m.Templates() {
 		m.names = append(m.names, t.Name)
@@ -133,7 +150,9 @@ func (s *Session) Define(src Source) *Module {
 	})
 	clear(s.builds)
 	for _, k := range program.Kernels {
-		s.builds[variant{device: device}.key(k.Name)] = finishedBuild(k)
+		if !m.overloads(k) {
+			s.builds[variant{device: device}.key(k.Name)] = finishedBuild(k)
+		}
 	}
 	return m
 }
@@ -195,7 +214,7 @@ func (s *Session) Signature(kernel string) string {
 			return fmt.Sprintf("%s<%s>, in %s", t.Name, strings.Join(t.Params, ", "), t.Pos.FileName())
 		}
 	}
-	k := m.Program.Kernels[slices.IndexFunc(m.Program.Kernels, func(k *engine.Kernel) bool { return baseName(k.Name) == kernel })]
+	k := m.first(kernel)
 	return fmt.Sprintf("%s(%s), in %s", k.Name, strings.Join(parameters(k), ", "), k.Pos.FileName())
 }
 

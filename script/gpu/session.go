@@ -57,7 +57,7 @@ type Session struct {
 	deviceFile string    // where device was read from, if it is the user's own
 	modules    []*Module // oldest first
 	builds     map[buildKey]*build
-	launches   map[string]*record // each kernel's last
+	launches   map[string]*record // each kernel's last, by symbol
 	last       *record
 	lastSweep  *SweepResult
 }

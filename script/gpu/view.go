@@ -61,7 +61,7 @@ func (s *Session) lastLaunch(k *engine.Kernel) *record {
 	if k == nil {
 		return s.last
 	}
-	return s.launches[k.Name]
+	return s.launches[k.Symbol]
 }
 
 // Profile is the package's Profile.
