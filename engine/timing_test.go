@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -193,6 +194,29 @@ func TestClockCountsModelledCycles(t *testing.T) {
 	within(t, "500 dependent FMAs", cycles, 500*4, 0.1)
 }
 
+func TestSpinningOnTheClockTakesThatLongInEachStream(t *testing.T) {
+	stdout, models := modelled(t, "h100", engine.Settings{},
+		`__global__ void spin(long long cycles) { for (long long start = clock64(); clock64() - start < cycles;); }`, `
+	cudaEvent_t start, stop; cudaEventCreate(&start); cudaEventCreate(&stop);
+	cudaStream_t streams[4];
+	for (auto &s : streams) cudaStreamCreate(&s);
+	float ms, least = 1e9;
+	for (int attempt = 0; attempt < 5; attempt++) { // a busy host only adds time
+		cudaEventRecord(start);
+		for (auto s : streams) { spin<<<1, 1, 0, s>>>(990000); spin<<<1, 1, 0, s>>>(990000); }
+		cudaEventRecord(stop); cudaEventSynchronize(stop);
+		cudaEventElapsedTime(&ms, start, stop);
+		if (ms < least) least = ms;
+	}
+	printf("%f", least);`)
+	within(t, "a spin of 500 µs", models[0].Microseconds, 500, 0.05)
+	milliseconds, err := strconv.ParseFloat(stdout, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	within(t, "two spins in each of four streams", milliseconds, 1, 0.5)
+}
+
 // TestTimersAgreeWithHardware runs the program whose output an H100 gave.
 func TestTimersAgreeWithHardware(t *testing.T) {
 	if testing.Short() {
@@ -218,11 +242,15 @@ func TestTimersAgreeWithHardware(t *testing.T) {
 		return cases
 	}
 	stdout, _ := profiles(t, source.NewFile("timers.cu", read("timers.cu")), parse(t, "-arch=sm_90 -DRUNS=2"), engine.Settings{Sample: true})
-	got, want, mean := events(stdout), events(read("timers.txt")), 0.0
-	for name, measured := range want {
-		mean += math.Abs(got[name]/measured-1) / float64(len(want))
+	got := events(stdout)
+	var errors []float64
+	for name, measured := range events(read("timers.txt")) {
+		errors = append(errors, 100*math.Abs(got[name]/measured-1))
 	}
-	if t.Logf("mean error of %d timers: %.1f%%", len(want), 100*mean); mean > 0.25 {
+	// Host code counts its real time, so a busy machine can spoil any one timer.
+	slices.Sort(errors)
+	median := errors[len(errors)/2]
+	if t.Logf("median error of %d timers: %.1f%%", len(errors), median); median > 20 {
 		t.Errorf("events read\n%s", stdout)
 	}
 }

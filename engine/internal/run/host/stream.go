@@ -122,7 +122,11 @@ func (p *process) ready(s *stream) microseconds {
 // enqueue puts work on the timeline, which takes the given share of an engine while it lasts.
 func (p *process) enqueue(s *stream, e engine, span microseconds, share float64) {
 	start := max(p.now, p.ready(s), p.idle[e])
-	if e != noEngine {
+	const hyperQ = 35
+	if share < 1 && p.GPU.Device.Capability >= hyperQ {
+		// Each stream has a queue of its own, so small work that waits holds up no other.
+		p.idle[e] = max(p.now, p.idle[e]) + span*share
+	} else if e != noEngine {
 		p.idle[e] = start + span*share
 	}
 	p.extend(s, start+span)

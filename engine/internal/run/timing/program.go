@@ -353,32 +353,3 @@ func (b *block) countFlops(in *mir.Instr, line int32) {
 		}
 	}
 }
-
-// timeAlone finds what clock() must add for each value: the time that a lone warp
-// takes over its block, with global loads served by L2.
-func (p *program) timeAlone() {
-	p.clock = map[*ir.Value]int64{}
-	latency := &p.device.Timing.Latency
-	ready := make([]tick, p.registers)
-	var now, settled tick
-	for _, b := range p.blocks {
-		for i, v := range b.ir.Values {
-			before, s := now, b.span(int32(i), int32(i+1))
-			for _, o := range p.ops[s.from:s.to] {
-				now = max(now+p.interval[o.pipe], ready[o.uses[0]], ready[o.uses[1]], ready[o.uses[2]])
-				done := now + p.latency[o.pipe]
-				if o.kind == accesses && (v.Space == ir.Global || v.Space == ir.Generic) {
-					done = now + ticks(latency.L2)
-				}
-				for r := range register(o.defs) {
-					ready[o.def+r], settled = done, max(settled, done)
-				}
-			}
-			// What a block leaves unfinished is needed, as a rule, by the next.
-			if v.Op.Is(ir.Ends) && s.to > s.from {
-				now = max(now+ticks(latency.Branch), settled)
-			}
-			p.clock[v] = int64(now/cycle - before/cycle)
-		}
-	}
-}

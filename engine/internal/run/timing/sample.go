@@ -44,8 +44,8 @@ func geometryOf(l *Launch) geometry {
 }
 
 // choose returns the blocks to record. Some stand for those of the busiest SM: one
-// from each of equal parts of the grid, at offsets that follow no period of the
-// kernel's. The grid's first and last are added, since they bound the addresses
+// from each of equal parts of the grid, at offsets that follow no period in the
+// kernel's work. The grid's first and last are added, since they bound the addresses
 // that it touches, and are the likeliest to have more to do.
 func (p *Plan) choose() []int64 {
 	resident, n := int64(p.resident), p.share

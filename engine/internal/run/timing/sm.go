@@ -205,8 +205,8 @@ func (m *sm) run(s *scheduler, until tick) {
 	}
 }
 
-// choose returns the warp to issue from, and when. Warps that wait for one pipe get it
-// in the order in which they asked.
+// choose returns the warp to issue from, and when. Warps that wait for room in the
+// load/store queue get it in the order in which they asked.
 func (s *scheduler) choose() (chosen *warp, at tick) {
 	now := s.now | reasonBits
 	if w := s.last; w != nil && max(w.ready, s.free[w.pipe]) <= now {
@@ -215,10 +215,10 @@ func (s *scheduler) choose() (chosen *warp, at tick) {
 	at = never
 	for _, w := range s.warps {
 		t := max(w.ready, s.free[w.pipe], now)
-		if t == now && w.pipe != mir.Memory && at > now {
+		if t == now {
 			return w, s.now
 		}
-		if t < at || t == at && chosen != nil && w.pipe == chosen.pipe && w.ready < chosen.ready {
+		if t < at || t == at && chosen != nil && w.pipe == mir.Memory && w.ready < chosen.ready {
 			chosen, at = w, t
 		}
 	}
@@ -317,7 +317,8 @@ func (m *sm) release(s *slot, at tick) {
 
 const (
 	maxWarps = 32
-	retired  = never + 1
+	// A warp's ready is never at a barrier, and retired once it has ended.
+	retired = never + 1
 )
 
 func (m *sm) retire(w *warp, at tick) {
