@@ -81,6 +81,25 @@ func TestProcess(t *testing.T) {
 			stdout: "before", stderr: "aborted", status: 134,
 		},
 		{name: "a wild pointer", text: `int main() { return puts((char*)64); }`, status: 139, findings: 1},
+		{
+			name: "cuRAND checks its buffer",
+			text: `#include <curand.h>
+				int main() {
+					float* d; curandGenerator_t g;
+					cudaMalloc(&d, 16); curandCreateGenerator(&g, CURAND_RNG_PSEUDO_DEFAULT);
+					for (int n : {4, 5}) printf("%d ", curandGenerateUniform(g, d, n));
+				}`,
+			stdout: "0 201 ",
+		},
+		{
+			name: "the default pool takes hints",
+			text: `int main() {
+					cudaMemPool_t pool; size_t keep = ~0UL;
+					cudaDeviceGetDefaultMemPool(&pool, 0);
+					printf("%d", cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep));
+				}`,
+			stdout: "0",
+		},
 		{name: "a terabyte", text: `int main() { printf("%d", malloc(1UL << 40) == nullptr); }`, stdout: "1"},
 		{
 			name:   "output that nobody waits for",

@@ -26,6 +26,8 @@ int main() {
   int narrow;
   bool wrapped = __builtin_mul_overflow(65536, 65537, &narrow);
   printf("%d %d %d\n", wrapped, narrow, __builtin_parity(7));
+  struct Pair { double a, b; } kept = {1, 2};
+  asm volatile("" : "+m"(kept) : "r,m"(kept) : "memory");
 
   utsname system;
   uname(&system);

@@ -412,13 +412,22 @@ func (c *checker) asmStmt(s *syntax.Asm) {
 		}
 		return tree.AsmOperand{Constraint: operand.Constraint, X: x}
 	}
+	// An empty statement only keeps an object alive for a benchmark, and may name any.
+	onlyMentions := func(x tree.Expr) bool { return strings.TrimSpace(s.Text) == "" && !x.Type().IsScalar() }
 	for _, out := range s.Outputs {
 		op := c.typed(c.expr(out.X))
+		if onlyMentions(op.x) {
+			continue
+		}
 		c.checkAssignable(op)
 		stmt.Outputs = append(stmt.Outputs, check(out, op.x))
 	}
 	for _, in := range s.Inputs {
-		x := c.value(c.expr(in.X))
+		op := c.typed(c.expr(in.X))
+		if onlyMentions(op.x) {
+			continue
+		}
+		x := c.value(op)
 		if strings.Contains(in.Constraint, "n") && x.Type().IsScalar() {
 			x = constOf(x.Position(), x.Type(), c.constantOf(x, `an "n" operand`).Bits)
 		}

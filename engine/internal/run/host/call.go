@@ -100,6 +100,7 @@ var publicNames = map[string]string{
 	"__symbol_size": "cudaGetSymbolSize", "__find_symbol": "cudaGetSymbolAddress",
 	"__fill_rows": "cudaMemset", "__check_managed": "the hint about managed memory",
 	"__check_cooperative": "cudaLaunchCooperativeKernel", "__device_identity": "cudaGetDeviceProperties", "__warpbook_launch": "the launch",
+	"__end_stand_in":    "cuRAND's generator",
 	"__stream_put_text": "the stream", "__string_file": "the string stream",
 	"cudaStreamCreateWithPriority": "cudaStreamCreate", "cudaEventCreateWithFlags": "cudaEventCreate",
 }

@@ -18,6 +18,8 @@ var copyFunctions = map[string]function{
 	"__copy_from_symbol": api(f6((*process).copyFromSymbol)),
 	"__find_symbol":      api(f2((*process).findSymbol)),
 	"__symbol_size":      api(f2((*process).symbolSize)),
+	"__begin_stand_in":   api(f0(func(*process) cudaError { return success })),
+	"__end_stand_in":     (*process).endStandIn,
 }
 
 // direction is a cudaMemcpyKind.
@@ -173,6 +175,22 @@ func (p *process) memset2D(at address, pitch uint64, value int32, width, height 
 		return p.wait(s.done)
 	}
 	return success
+}
+
+// endStandIn delivers results that a header has worked out in place of a library's kernel.
+// The program's clock forgets the host time that this took since the last runtime call.
+func (p *process) endStandIn(args []uint64) uint64 {
+	p.resume(false)
+	return api(f3(func(p *process, to, results address, n uint64) cudaError {
+		if n == 0 {
+			return success
+		}
+		target := p.end(rows{to, n}, n, 1, true)
+		p.check(p.space.Copy(memory.Runtime, to, results, int64(n)))
+		p.now += p.overheads.Submit
+		p.enqueue(p.stream(legacyStream), kernelEngine, p.GPU.Simulator.Fill(p.GPU.Device, place(target, to).Address, int64(n)), 1)
+		return success
+	}))(p, args)
 }
 
 // symbol returns the device variable that starts at an address.

@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"math"
+	"strconv"
 	"strings"
 
 	"warpbook/engine/internal/run/cformat"
@@ -161,6 +162,8 @@ func (p *process) putInteger(format address, value uint64, size, signed int32) i
 		return p.putNumber(f, f.conversion(iosShowBase, "lx"), unsigned)
 	case f.has(iosOct):
 		return p.putNumber(f, f.conversion(iosShowBase, "lo"), unsigned)
+	case signed != 0 && !f.has(iosShowPos):
+		return p.putField(f, strconv.AppendInt(nil, int64(value), 10), int(value>>63))
 	case signed != 0:
 		return p.putNumber(f, f.conversion(iosShowBase, "ld"), value)
 	}

@@ -41,8 +41,14 @@ func (p *process) malloc(size int64) address {
 		p.setErrno(enomem)
 		return 0
 	}
+	if size <= eagerBytes {
+		r.Contents()
+	}
 	return r.Base()
 }
+
+// eagerBytes bounds the blocks that get their bytes at once, which spares the first store a second trip through Go.
+const eagerBytes = 4 << 10
 
 // allocate is malloc for the library's own needs, without which it cannot go on.
 func (p *process) allocate(size int64) address {

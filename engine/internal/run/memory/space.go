@@ -92,14 +92,21 @@ func (s *Space) reserve(n int) {
 }
 
 func (s *Space) newRegion(kind Kind, size int64, pos source.Pos) *Region {
-	r := &Region{Kind: kind, Size: size, Pos: pos, Physical: s.physical, space: s}
-	r.bytewise.Store(kind == Device)
+	id := s.next
 	if len(s.freed) > quarantine {
-		r.ID, s.freed = s.freed[0], s.freed[1:]
+		id, s.freed = s.freed[0], s.freed[1:]
 	} else {
 		s.reserve(1)
-		r.ID = s.next
 		s.next++
+	}
+	// Nothing keeps hold of a block from malloc, so its record can serve again.
+	r := s.regions[id]
+	if r == nil || r.Kind != Host || r.Var != nil || r.Registered {
+		r = new(Region)
+	}
+	*r = Region{ID: id, Kind: kind, Size: size, Pos: pos, Physical: s.physical, space: s}
+	if kind == Device {
+		r.bytewise.Store(true)
 	}
 	if kind >= Pinned {
 		s.physical += uint64(size+physicalAlign-1) &^ (physicalAlign - 1)

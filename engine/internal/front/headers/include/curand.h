@@ -17,6 +17,12 @@ typedef enum curandRngType {
 OTHER(QUASI_DEFAULT) OTHER(QUASI_SOBOL32) OTHER(QUASI_SOBOL64) OTHER(QUASI_SCRAMBLED_SOBOL32)
 #undef OTHER
 
+extern "C" {
+// The host code between these two stands for a kernel, and takes the time of writing its results.
+cudaError_t __begin_stand_in();
+cudaError_t __end_stand_in(void* to, const void* results, size_t bytes);
+}
+
 typedef struct curandGenerator_st {
   static constexpr unsigned sequences = 4096;
   unsigned long long seed = 0, offset = 0;
@@ -37,10 +43,11 @@ typedef struct curandGenerator_st {
     using Result = decltype(draw(states));
     const size_t draws = count * sizeof(T) / sizeof(Result);
     if (draws * sizeof(Result) != count * sizeof(T)) return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+    __begin_stand_in();
     if (!seeded) start();
     Result* results = new Result[draws];
     for (size_t i = 0; i < draws; i++) results[i] = draw(&states[offset++ % sequences]);
-    cudaError_t error = cudaMemcpy(out, results, count * sizeof(T), cudaMemcpyDefault);
+    cudaError_t error = __end_stand_in(out, results, count * sizeof(T));
     delete[] results;
     return error ? CURAND_STATUS_LAUNCH_FAILURE : CURAND_STATUS_SUCCESS;
   }

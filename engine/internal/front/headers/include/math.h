@@ -52,7 +52,9 @@ LIBRARY2(atan2) LIBRARY2(hypot) LIBRARY2(fmod) LIBRARY2(remainder)
 DOUBLE1(exp, "math.exp") DOUBLE1(exp2, "math.exp2") DOUBLE1(exp10, "math.exp10") DOUBLE1(log, "math.log")
 DOUBLE1(log2, "math.log2") DOUBLE1(log10, "math.log10") DOUBLE1(sin, "math.sin") DOUBLE1(cos, "math.cos")
 DOUBLE1(tan, "math.tan") DOUBLE1(tanh, "math.tanh")
-[[warpbook::op("math.pow")]] double pow(double, double);
+[[warpbook::op("math.pow")]] double __library_pow(double, double);
+// Host compilers turn a square into a product, which has the same value.
+BOTH double pow(double x, double y) { return !__on_device() && y == 2 ? x * x : __library_pow(x, y); }
 PROMOTE2(pow)
 [[warpbook::op("fma")]] float fmaf(float, float, float);
 [[warpbook::op("fma")]] float fma(float, float, float);

@@ -12,6 +12,12 @@ template <class K, class T, class Index, bool Multi> class __associative {
   list<T> elements;
   Index index;
   static const K& key_of(const T& element) { return std::__key_of(element, (const K*)nullptr); }
+  // Adds an element whose key is known to be new, or may repeat.
+  template <class... A> __ring_iterator<T> add(const K& key, A&&... args) {
+    auto at = elements.emplace(index.place(key, elements), static_cast<A&&>(args)...);
+    index.add(key_of(*at), at);
+    return at;
+  }
 
  public:
   using key_type = K;
@@ -51,10 +57,7 @@ template <class K, class T, class Index, bool Multi> class __associative {
   auto insert(T element) {
     iterator at = Multi ? end() : find(key_of(element));
     bool fresh = at == end();
-    if (fresh) {
-      at = elements.emplace(index.place(key_of(element), elements), std::move(element));
-      index.add(key_of(*at), at);
-    }
+    if (fresh) at = add(key_of(element), std::move(element));
     if constexpr (Multi) return at;
     else return pair<iterator, bool>(at, fresh);
   }
@@ -86,7 +89,7 @@ template <class K, class V, class Index> class __mapping : public __associative<
   template <class... A> pair<typename Base::iterator, bool> try_emplace(const K& key, A&&... args) {
     auto at = this->find(key);
     if (at != this->end()) return {at, false};
-    return this->emplace(key, V(static_cast<A&&>(args)...));
+    return {this->add(key, key, V(static_cast<A&&>(args)...)), true};
   }
   auto insert_or_assign(const K& key, V value) {
     auto result = try_emplace(key, std::move(value));

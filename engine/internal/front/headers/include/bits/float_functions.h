@@ -101,7 +101,7 @@ FUNCTION(tanh, __hyperbolic_tangent(x))
 
 __host__ __device__ inline float powf(float x, float y) {
   if (__on_device()) return ON_DEVICE(__powf(x, y), y == 2 ? x * x : __library_pow(x, y));
-  return __library_pow(x, y);
+  return y == 2 ? x * x : __library_pow(x, y);
 }
 __host__ __device__ inline float pow(float x, float y) { return powf(x, y); }
 #undef ON_DEVICE

@@ -99,6 +99,18 @@ inline cudaError_t cudaMemAdvise(const void* p, size_t bytes, cudaMemoryAdvise, 
 inline cudaError_t cudaMemAdvise(const void* p, size_t bytes, cudaMemoryAdvise, cudaMemLocation) { return __check_managed(p, bytes); }
 inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* p, size_t bytes = 0, unsigned = cudaMemAttachSingle) { return __check_managed(p, bytes); }
 
+// The default pool, behind cudaMallocAsync, holds nothing back, so its settings are hints too.
+typedef struct CUmemPoolHandle_st* cudaMemPool_t;
+enum cudaMemPoolAttr {
+  cudaMemPoolReuseFollowEventDependencies = 1, cudaMemPoolReuseAllowOpportunistic, cudaMemPoolReuseAllowInternalDependencies,
+  cudaMemPoolAttrReleaseThreshold
+};
+inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* out, int device) { *out = cudaMemPool_t(1); return cudaSetDevice(device); }
+inline cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* out, int device) { return cudaDeviceGetDefaultMemPool(out, device); }
+inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
+inline cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
+[[warpbook::unsupported("statistics of memory pools")]] cudaError_t cudaMemPoolGetAttribute(...);
+
 // Memory.
 
 template <class T> cudaError_t cudaMalloc(T** out, size_t bytes) { return cudaMalloc((void**)out, bytes); }

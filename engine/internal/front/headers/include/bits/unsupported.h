@@ -18,7 +18,7 @@ TYPE("graphs", cudaGraph_t) TYPE("graphs", cudaGraphExec_t) TYPE("graphs", cudaG
 FUNCTION("graphs", cudaStreamBeginCapture) FUNCTION("graphs", cudaGraphCreate) FUNCTION("graphs", cudaStreamIsCapturing)
 
 TYPE("stream attributes", cudaAccessPolicyWindow) TYPE("graphics interoperation", cudaGraphicsResource)
-TYPE("memory pools", cudaMemPool_t) TYPE("stream attributes", cudaStreamAttrValue)
+TYPE("memory pools of your own", cudaMemPoolProps) TYPE("stream attributes", cudaStreamAttrValue)
 TYPE("launch attributes and clusters", cudaLaunchConfig_t) TYPE("launch attributes and clusters", cudaLaunchAttribute)
 TYPE("sharing between processes", cudaIpcMemHandle_t) TYPE("graphics interoperation", cudaGraphicsResource_t)
 FUNCTION("several devices", cudaMemcpyPeerAsync) FUNCTION("several devices", cudaDeviceDisablePeerAccess)
