@@ -136,6 +136,7 @@ var (
 		"f = f * 0.5f + (float)I;", "f = (float)(f * 0.25) - (float)(int)V / 4;", "p.b = V;", "p.c = V;", "(C ? x : p.a) = z;", "u.wide += V;",
 		"{ unsigned old = x; x = y; y = z; z = old; }", "{ auto q = p; p.a = V; if (C) p = q; }", "u.halves[1] = V;", "x ^= u.bytes[5];",
 		"{ unsigned* at = C ? &y : own + I; *at += 5; }", "own[I * 0 + 3] += V;",
+		"for (int i = 2; i <= 301; i += 2) { y += z; w += i * 3 - 9; }", "{ int i = 210; do x += i; while (--i > 3); z += i; }",
 	}
 )
 

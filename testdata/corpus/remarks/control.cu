@@ -32,6 +32,12 @@ __global__ void counts(float* io, int n) {
     for (int i = 0; i < n; i++) x += i;                        // expect: nothing uses what it computes
 }
 
+__global__ void formula(long long* out) {
+    long long sum = 0;
+    for (int i = 0; i < 1000000; i++) sum += i; // expect: a formula gives its result
+    *out = sum;
+}
+
 __global__ void bounded(float* io, int n) {
     float a[8];
     for (int i = 0; i < 8; i++) a[i] = io[i];

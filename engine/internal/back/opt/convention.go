@@ -91,7 +91,7 @@ func (f *function) planSignature(sites []site, usesIn func(*function) *analysis.
 			}) {
 				s.pieces[i] = piecesOf(p)
 			}
-		default:
+		case f.pipeline != debug:
 			s.pieces[i] = f.fieldsRead(uses, sites, i)
 		}
 	}

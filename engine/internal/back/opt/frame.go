@@ -15,7 +15,9 @@ const angleTableBytes = 28
 func (f *function) completeFrame() {
 	f.mergeInlinedLocals()
 	f.shareArgumentBuffers()
-	f.reserveAngleTable()
+	if f.pipeline != debug { // Under -G the routines are called, and have frames of their own.
+		f.reserveAngleTable()
+	}
 }
 
 // shareArgumentBuffers gives the calls of printf one buffer between them. A call

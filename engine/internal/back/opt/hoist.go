@@ -114,16 +114,3 @@ func (h hoister) keepInRegisters(l loop) {
 		v.Operation, v.Args = ir.Operation{Op: v.Op, Type: v.Type, Imm: c}, v.Args[1:]
 	}
 }
-
-// removeIdle removes a loop that must end, has no effect, and whose results nothing uses.
-func (f *function) removeIdle(l loop, uses *analysis.UseLists) bool {
-	if c, counted := l.counter(); !counted || !c.mustEnd(l) || anyValue(l.Blocks, func(v *ir.Value) bool {
-		return !v.Op.Is(ir.Ends) && !v.Removable() ||
-			slices.ContainsFunc(uses.Of(v), func(use analysis.Use) bool { return !l.Contains(use.User.Block) })
-	}) {
-		return false
-	}
-	f.remarkOnLoop(l.Header, "", "The loop is removed, because nothing uses what it computes.")
-	decide(l.latch, otherSuccessor(l.latch, l.Header))
-	return true
-}

@@ -49,7 +49,7 @@ var latePasses = []pass{
 	{"hoist", (*function).hoistInvariants, optimising},
 	{"strides", (*function).reduceStrides, device},
 	{"widen", (*function).unrollPartly, device},
-	{"frame", (*function).completeFrame, device},
+	{"frame", (*function).completeFrame, device | debug},
 	{"lookups", (*function).promoteLookups, full},
 	{"copies", (*function).expandCopies, optimising},
 	{"divisions", (*function).expandDivisions, optimising},
@@ -119,7 +119,7 @@ func (u *unit) optimise() (err error) {
 			})
 		}
 	}()
-	if u.pipeline&device != 0 {
+	if u.pipeline&(device|debug) != 0 {
 		u.passInRegisters(u.reachable())
 	}
 	for _, f := range u.reachable() {
