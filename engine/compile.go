@@ -29,7 +29,7 @@ func Compile(ctx context.Context, files []*source.File, options Options) (*Progr
 	options.Device = options.device()
 	options.OpenCL = options.OpenCL || len(files) > 0 && filepath.Ext(files[0].Name) == ".cl"
 	p := &Program{Options: options}
-	diags, err := p.build(ctx, files)
+	diags, err := p.buildUntilInterrupted(ctx, files)
 	if err != nil {
 		diags.Addf(diag.Error, diag.Internal, source.Pos{}, "%v", err)
 	}
@@ -40,6 +40,24 @@ func Compile(ctx context.Context, files []*source.File, options Options) (*Progr
 		return nil, diags
 	}
 	return p, diags
+}
+
+// buildUntilInterrupted does not wait for a long pass to notice an interrupt.
+func (p *Program) buildUntilInterrupted(ctx context.Context, files []*source.File) (diag.List, error) {
+	var diags diag.List
+	done := make(chan error, 1)
+	go func() {
+		done <- stage(ctx, "the compiler", func() (err error) {
+			diags, err = p.build(ctx, files)
+			return err
+		})
+	}()
+	select {
+	case err := <-done:
+		return diags, err
+	case <-ctx.Done():
+		return nil, fmt.Errorf("interrupted in the compiler: %w", ctx.Err())
+	}
 }
 
 func (p *Program) build(ctx context.Context, files []*source.File) (diags diag.List, err error) {

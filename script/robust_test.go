@@ -46,7 +46,7 @@ type interrupter struct {
 
 func (i interrupter) Stdout() io.Writer {
 	return writerFunc(func(p []byte) (int, error) {
-		time.AfterFunc(100*time.Millisecond, i.interrupt)
+		time.AfterFunc(50*time.Millisecond, i.interrupt)
 		return len(p), nil
 	})
 }
@@ -61,9 +61,10 @@ func TestInterruptSaysWhere(t *testing.T) {
 	for cell, want := range map[string]string{
 		"fmt.Println(); gpu.Launch(`endless`, 1, 1, []int32{0, 0})":                                                    "at In[…]:1",
 		"fmt.Println(); gpu.Sweep(`endless`, gpu.Axes{`n`: {1}}, func(p gpu.Point) { p.Launch(1, 1, []int32{0, 0}) })": "at In[…]:1",
-		"fmt.Println()\nfor {}":                           "at In[…]:2",
-		program + "for (volatile int i = 0;; i = 1) {} }": "in host code",
-		program + "sleep(1000); }":                        "in host code",
+		"fmt.Println()\nfor {}":                                                             "at In[…]:2",
+		program + "for (volatile int i = 0;; i = 1) {} }":                                   "in host code",
+		program + "sleep(1000); }":                                                          "in host code",
+		program + "for (void* p = malloc(1 << 26);;) memset(p, 1, 1 << 26); }":              "in host code at In[…]:4",
 		"fmt.Println()\n%%kernel\nconstexpr int f() { for (;;) {} } constexpr int x = f();": "while compiling In[",
 	} {
 		ctx, cancel := context.WithCancel(t.Context())

@@ -113,7 +113,7 @@ func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, err
 	}
 	defer in.forget()
 	u := newUnit(in, c)
-	run, err := u.build()
+	run, err := u.build(ctx)
 	if err != nil {
 		u.rollBack()
 		return nil, err

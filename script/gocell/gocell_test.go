@@ -155,10 +155,13 @@ func TestInterrupt(t *testing.T) {
 		"var m sync.Mutex; m.Lock(); m.Lock()", "c := sync.NewCond(new(sync.Mutex)); c.L.Lock(); c.Wait()"} {
 		n := newNotebook(t)
 		n.run("count := 0; next := func() int { count++; return count }")
-		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-		_, err := n.try(ctx, "defer func() { count = 10 }()\n"+cell)
+		ctx, cancel := context.WithCancel(t.Context())
+		n.options.Packages = []Package{{Path: "soon", Symbols: map[string]reflect.Value{
+			"Interrupt": reflect.ValueOf(func() { time.AfterFunc(50*time.Millisecond, cancel) }),
+		}}}
+		_, err := n.try(ctx, "defer func() { count = 10 }(); soon.Interrupt()\n"+cell)
 		cancel()
-		if !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "In[2]:2") {
+		if !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "In[2]:2") {
 			t.Errorf("%s: error %v", cell, err)
 		}
 		if got := n.run("next()"); got != "11" {
@@ -177,7 +180,7 @@ func TestCodeLeftInALibraryCallDoesNotLoopOn(t *testing.T) {
 		cancel()
 		<-blocked
 	})}}}
-	if _, err := n.try(ctx, "for i := range 2 { slow.Call(i) }"); !errors.Is(err, context.Canceled) {
+	if _, err := n.try(ctx, "for i := range 2 { slow.Call(i) }"); !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "In[1]:1") {
 		t.Fatal(err)
 	}
 	n.run("1")

@@ -45,6 +45,8 @@ type machine struct {
 
 	epoch atomic.Pointer[epoch]
 	polls atomic.Uint32
+	// statement is the position of the cell's outermost statement that is running.
+	statement atomic.Int64
 	// goroutines holds a token for each that a cell has started.
 	goroutines chan struct{}
 
@@ -86,6 +88,7 @@ func (m *machine) run(ctx context.Context, cell func()) error {
 	if m.epoch.Load().Err() != nil {
 		m.newEpoch()
 	}
+	m.statement.Store(0)
 	m.setRunning(true)
 	defer m.setRunning(false)
 	current, finished := m.epoch.Load(), make(chan struct{})
@@ -111,6 +114,9 @@ func (m *machine) run(ctx context.Context, cell func()) error {
 		p := m.report(cause)
 		if len(p.Trace) == 0 {
 			p.Cause = fmt.Errorf("%w: in a library call, which ends in the background", cause)
+			if pos := token.Pos(m.statement.Load()); pos.IsValid() {
+				p.Trace = []token.Position{m.fset.Position(pos)}
+			}
 		}
 		return p
 	}

@@ -44,7 +44,7 @@ func (in *Interpreter) parse(name, code string) (*cell, error) {
 	return nil, Errors{first}
 }
 
-// Checking and translating cannot be interrupted, so their work is bounded.
+// Checking cannot be interrupted, and yaegi takes kilobytes for each token.
 const (
 	maxTokens = 200_000
 	// maxNesting counts open brackets, and the operators of unfinished expressions.

@@ -1,6 +1,8 @@
 package gocell
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -80,7 +82,7 @@ func (u *unit) rollBack() {
 }
 
 // build checks and translates the cell, and returns the function that runs it.
-func (u *unit) build() (run func(), err error) {
+func (u *unit) build(ctx context.Context) (run func(), err error) {
 	u.in.typeMu.Lock()
 	defer u.in.typeMu.Unlock()
 	defer func() {
@@ -103,25 +105,41 @@ func (u *unit) build() (run func(), err error) {
 		u.queue = u.queue[1:]
 		next()
 	}
-	return run, u.load()
+	return run, u.load(ctx)
 }
 
 // load hands the translation to a new yaegi, and fills the function slots.
-func (u *unit) load() error {
+func (u *unit) load(ctx context.Context) error {
 	imports, m, info := u.imports, u.in.machine, u.cell.info
 	symbols := map[string]reflect.Value{
 		"Bind":  reflect.ValueOf(func(i int, variable any) { bind(reflect.ValueOf(variable).Elem(), imports[i]) }),
 		"Leave": reflect.ValueOf(func(at *int) { m.leave(at); runtime.KeepAlive(info) }), // see forgetLines
 		"Poll":  reflect.ValueOf(m.poll),
+		"Reach": reflect.ValueOf(func(pos int) { m.statement.Store(int64(pos)) }),
 		"Guard": reflect.ValueOf(m.guard),
 	}
 	for t, name := range u.hostTypes {
 		symbols[name] = reflect.Zero(reflect.PointerTo(t))
 	}
 	yaegi := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
-	err := yaegi.Use(interp.Exports{"h/h": symbols})
+	// Compiling is most of the time, and changes nothing, so an interrupt can walk away from it.
+	var program *interp.Program
+	compiled := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { compiled <- cmp.Or(panicError(recover()), err) }()
+		if err = yaegi.Use(interp.Exports{"h/h": symbols}); err == nil {
+			program, err = yaegi.Compile(fmt.Sprintf("package main\nimport \"h\"\n%sfunc main() {\n%s}\n", &u.text, &u.setup))
+		}
+	}()
+	var err error
+	select {
+	case err = <-compiled:
+	case <-ctx.Done():
+		return fmt.Errorf("interrupted while compiling Go: %w", ctx.Err())
+	}
 	if err == nil {
-		_, err = yaegi.Eval(fmt.Sprintf("package main\nimport \"h\"\n%sfunc main() {\n%s}\n", &u.text, &u.setup))
+		_, err = yaegi.Execute(program)
 	}
 	if err != nil {
 		return fmt.Errorf("internal error in the Go interpreter: %w", err)
@@ -307,6 +325,7 @@ func (u *unit) cellBody() string {
 // visible to later cells only once it has run.
 func (f *function) topLevel(s ast.Stmt) {
 	u, outcome := f.unit, f.unit.outcome
+	f.emit("h.Reach(%d)", s.Pos())
 	if final := u.cell.finalExpression(); s == final {
 		f.mark(s.Pos())
 		f.show(final.X)

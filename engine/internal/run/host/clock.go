@@ -69,7 +69,6 @@ func (p *process) sleep(span time.Duration) void {
 	case <-time.After(span):
 		p.now += float64(max(span, 0)) / float64(time.Microsecond)
 	case <-p.ctx.Done():
-		p.stop(fmt.Errorf("interrupted in host code, which was asleep: %w", p.ctx.Err()))
 	}
 	return 0
 }

@@ -100,9 +100,6 @@ func (h *Host) Call(ctx context.Context, f *ir.Func, args ...uint64) (uint64, er
 	return t.context.Arguments[0] & f.Result.Mask(), err
 }
 
-// stepFuel is what an operation in Go is taken to cost, since a library function may take long.
-const stepFuel = tank / 64
-
 func (h *Host) run(ctx context.Context, t *thread) (err error) {
 	space := h.emu.Space
 	for err == nil {
@@ -116,8 +113,10 @@ func (h *Host) run(ctx context.Context, t *thread) (err error) {
 		case translate.Finished:
 			return nil
 		case translate.Step:
-			*t.word(lir.StateFuel) -= stepFuel
-			err = h.step(t, t.stop(site, &t.stack[at]))
+			// One step, such as a large copy, may take longer than a tank of fuel.
+			if err = h.step(t, t.stop(site, &t.stack[at])); err == nil && ctx.Err() != nil {
+				err = h.emu.Interrupted(ctx, placeOf(site))
+			}
 		case translate.Refuel:
 			if *t.word(lir.StateFuel) = tank; ctx.Err() != nil {
 				err = h.emu.Interrupted(ctx, placeOf(site))
