@@ -314,7 +314,7 @@ func (w *Worker) copyOrFill(in *instr) {
 	r.value, r.size, r.align = in.Value, min(int64(width), slotBytes), int64(width)
 	r.count = int64(width) / r.size
 	pieces := []slot{{0, warpSize - 1}, {warpSize, warpSize - 1}}[:r.count]
-	if carrier.unset = nil; carrier.regs == nil {
+	if carrier.dropShadows(); carrier.regs == nil {
 		carrier.regs = make([]uint64, 2*warpSize)
 	}
 	aim := func(pointers slot, done uint64) {

@@ -251,7 +251,9 @@ func (p framePool) take(r *Routine) *frame {
 }
 
 func (p framePool) put(f *frame) {
-	f.waiting, f.unset = f.waiting[:0], nil
+	if f.waiting = f.waiting[:0]; len(f.unset) > 0 {
+		f.dropShadows()
+	}
 	p[f.number] = append(p[f.number], f)
 }
 

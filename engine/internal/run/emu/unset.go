@@ -68,6 +68,16 @@ func cloneShadows(shadows map[uint32]*shadow) map[uint32]*shadow {
 	return twins
 }
 
+func (f *frame) dropShadows() {
+	for _, sh := range f.unset {
+		for lane := range sh {
+			sh[lane].bits = 0
+		}
+		blanks.Put(sh)
+	}
+	clear(f.unset)
+}
+
 // setShadow gives some lanes of a slot the marks of from, which may be nil.
 func (f *frame) setShadow(s slot, from *shadow, lanes uint32) {
 	sh := f.unset[s.at]
