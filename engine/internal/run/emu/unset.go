@@ -264,6 +264,9 @@ func (w *Worker) markOf(t *target, lane int, offset, size int64, value uint64) (
 	return m
 }
 
+// followedUses is how often a read of a buffer is followed to its use. After that it is only counted.
+const followedUses = 1 << 12
+
 // shadowLoad marks one element of what the request has read.
 func (w *Worker) shadowLoad(f *frame, into slot, t *target, element int64, lanes uint32, suspect bool) {
 	if !suspect && t.space != ir.Local {
@@ -271,6 +274,13 @@ func (w *Worker) shadowLoad(f *frame, into slot, t *target, element int64, lanes
 		return
 	}
 	r := &w.request
+	if known := w.unsetReads[unsetRead{pos: w.strand.pos(), region: t.region}]; t.region != nil && known != nil && known.Count > followedUses {
+		for lane := range trace.Each(lanes) {
+			known.Count += int64(arith.Bit(memory.Suspect(f.regs[into.of(lane)], r.size)))
+		}
+		f.setShadow(into, nil, lanes)
+		return
+	}
 	cargo := r.value.Op == ir.OpCopy || r.value.Has(ir.Piece) || t.region != nil && !w.isBlank(t.region)
 	var relayed relay
 	if i := w.relayOf(t); i >= 0 {

@@ -3,6 +3,7 @@ package trace
 import (
 	"bytes"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"warpbook/devices"
@@ -68,11 +69,14 @@ type price struct {
 	ends uint32
 }
 
+var counters = sync.Pool{New: func() any { return &Counter{open: new([runEvents]Event)} }}
+
 // NewCounter returns a counter for blocks whose warps hold the given threads.
 func NewCounter(d *devices.Device, space *memory.Space, sites *Sites, threads []Threads) *Counter {
-	c := &Counter{
+	c := counters.Get().(*Counter)
+	*c = Counter{
 		device: d, space: space, sites: sites, threads: threads,
-		significant: ^uint64(memory.OffsetMask/2) | (sectorBytes - 1), open: new([runEvents]Event), costs: make([][ir.ParamSpace + 1]Cost, len(sites.All)),
+		significant: ^uint64(memory.OffsetMask/2) | (sectorBytes - 1), open: c.open, costs: make([][ir.ParamSpace + 1]Cost, len(sites.All)),
 	}
 	if d.Memory.Coalescing != devices.Sectors {
 		c.significant |= 2*lineBytes - 1
@@ -239,8 +243,9 @@ func (c *Counter) quote(e *Event, offsets *Offsets) (ir.Space, Cost) {
 	return space, r.cost(c.device, space, c.sites.atomic[e.Site] != 0)
 }
 
-// AddTo ends the counting, and adds it to a launch's traffic, but for check operations.
+// AddTo adds the counts to a launch's traffic, but for check operations. The counter must not be used again.
 func (c *Counter) AddTo(traffic map[*ir.Value]*Traffic) {
+	defer counters.Put(c)
 	for _, r := range c.runs {
 		c.countAffine(r.events, r.times)
 	}
