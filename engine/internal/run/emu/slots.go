@@ -185,7 +185,8 @@ func (t *slotTable) link(v *ir.Value, b *ir.Block, pc int32) {
 
 // overtakes reports whether lanes may go round a loop while others wait inside it.
 func overtakes(l *analysis.Loop) bool {
-	return l.Irreducible || len(l.Latches) > 1 || l.Latches[0] != l.Blocks[len(l.Blocks)-1]
+	return l.Irreducible || len(l.Latches) > 1 || l.Latches[0] != l.Blocks[len(l.Blocks)-1] ||
+		slices.ContainsFunc(l.Children, func(inner *analysis.Loop) bool { return inner.Contains(l.Latches[0]) })
 }
 
 func (t *slotTable) scan(uniform func(*ir.Value) bool) {

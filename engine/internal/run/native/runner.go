@@ -109,7 +109,7 @@ func (r *runner) runBlock() (wrapped *ir.Value) {
 			r.warp(i).Steps = w.StepsWanted()
 		}
 	}
-	for tanks := 0; ; {
+	for {
 		site, logged := r.resumeLogging()
 		if site.Reason == translate.Finished && !w.Recorded() {
 			return nil
@@ -132,7 +132,7 @@ func (r *runner) runBlock() (wrapped *ir.Value) {
 			}
 		case translate.Refuel:
 			*r.word(lir.StateFuel) = tank
-			if tanks++; !w.Stopped() && tanks < restlessTanks {
+			if !w.Stopped() {
 				continue
 			}
 		case translate.Drain:
@@ -151,9 +151,6 @@ func (r *runner) runBlock() (wrapped *ir.Value) {
 		return wrapped
 	}
 }
-
-// restlessTanks is how many a block may use before Go looks whether it waits for another.
-const restlessTanks = 1 << 14
 
 // place tells the code which block it runs, and where that has its memory.
 func (r *runner) place() {

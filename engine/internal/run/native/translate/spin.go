@@ -9,13 +9,14 @@ import (
 
 // polls reports whether a loop may be waiting for another thread: whether one of
 // its own branches depends on reading, again and again, what only another could change.
-// A spin that this misses, as in unoptimised code, is found by how long it lasts.
 func polls(forest *analysis.Forest, l *analysis.Loop) bool {
 	var branches []*ir.Value
+	writes := false
 	for _, b := range l.Blocks {
 		if forest.Of(b) == l && b.Terminator().Op == ir.OpBranch {
 			branches = append(branches, b.Terminator())
 		}
+		writes = writes || slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op.Is(ir.Writes) })
 	}
 	// moves reports whether a value may differ from turn to turn by the loop's own doing.
 	moves := reaches(l, func(v *ir.Value) bool { return v.Op == ir.OpPhi })
@@ -28,7 +29,8 @@ func polls(forest *analysis.Forest, l *analysis.Loop) bool {
 		case v.Op == ir.OpAtomicAdd:
 			return v.Args[1].IsConst() && v.Args[1].Bits() == 0
 		}
-		return v.Op.Is(ir.Atomic) || v.Has(ir.Volatile|ir.Bypass)
+		// Unoptimised code may spin on a plain load, in a loop that has nothing else to go by.
+		return v.Op.Is(ir.Atomic) || v.Has(ir.Volatile|ir.Bypass) || !writes && len(l.Header.Phis()) == 0
 	}))
 }
 
