@@ -100,6 +100,20 @@ func TestProcess(t *testing.T) {
 				}`,
 			stdout: "0",
 		},
+		{
+			name:  "getline ignores a pointer that has no room",
+			text:  `int main() { char* text; size_t room = 0; while (getline(&text, &room, stdin) > 0) printf("<%s>", text); }`,
+			stdin: "a\nlonger", stdout: "<a\n><longer>",
+		},
+		{
+			name: "counted elements are made, not copied",
+			text: `#include <deque>
+				#include <list>
+				int made;
+				struct Ticket { int n = ++made; };
+				int main() { std::list<Ticket> a(2); std::deque<Ticket> b(3); printf("%d %d", a.back().n, b.back().n); }`,
+			stdout: "2 5",
+		},
 		{name: "a terabyte", text: `int main() { printf("%d", malloc(1UL << 40) == nullptr); }`, stdout: "1"},
 		{
 			name:   "output that nobody waits for",

@@ -259,7 +259,10 @@ func (p *process) fgets(out address, size int32, h handle) address {
 
 func (p *process) getdelim(line, capacity address, delimiter int32, h handle) int64 {
 	n := p.file(h).take(math.MaxInt64, int(byte(delimiter)), func(piece []byte, offset int64) {
-		at, needed := p.load(line, 8), uint64(offset)+uint64(len(piece))+1
+		at, needed := address(0), uint64(offset)+uint64(len(piece))+1
+		if p.load(capacity, 8) != 0 { // otherwise glibc ignores the pointer, which programs leave unset
+			at = p.load(line, 8)
+		}
 		if at == 0 || p.load(capacity, 8) < needed {
 			if at = p.realloc(at, int64(2*needed)); at == 0 {
 				p.stop(enomem)
