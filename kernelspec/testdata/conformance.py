@@ -27,15 +27,18 @@ class Conformance(jupyter_kernel_test.KernelTests):
     def failure_of(self, code, interrupt=False):
         """Runs a cell, and returns its reply. An interrupt follows its first output."""
         self.flush_channels()
-        self.kc.execute(code)
-        if interrupt:
-            while self.kc.get_iopub_msg(timeout=60)["msg_type"] != "stream":
-                pass
-            self.km.interrupt_kernel()
-        reply = self.kc.get_shell_msg(timeout=60)["content"]
-        while self.kc.get_iopub_msg(timeout=60)["content"].get("execution_state") != "idle":
-            pass
-        return reply
+        request = self.kc.execute(code)
+        while True:
+            shown = self.kc.get_iopub_msg(timeout=60)
+            if shown["parent_header"].get("msg_id") != request:
+                continue
+            if interrupt and shown["msg_type"] == "stream":
+                self.km.interrupt_kernel()
+                interrupt = False
+            if shown["content"].get("execution_state") == "idle":
+                reply = self.kc.get_shell_msg(timeout=60)["content"]
+                self.flush_channels()
+                return reply
 
     def test_interrupt_keeps_state(self):
         self.execute_helper("kept := 42")

@@ -21,7 +21,8 @@ var hostBytes = sync.OnceValue(func() int64 {
 	least := info.Totalram * uint64(info.Unit)
 	var limit unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil {
-		least = min(least, limit.Cur/2)
+		const reservedBytes, fewestBytes = 2 << 30, 128 << 20 // Go reserves addresses that it never uses
+		least = min(least, limit.Cur/2, max(limit.Cur, reservedBytes+fewestBytes)-reservedBytes)
 	}
 	return int64(min(least, groupBytes(os.DirFS("/"))))
 })
