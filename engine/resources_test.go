@@ -50,10 +50,10 @@ func TestResources(t *testing.T) {
 		meanErrorPercent       float64
 		near, frames, verdicts int
 	}{
-		"perf":              {13, 85, 80, 80},
-		"programs":          {15, 80, 75, 0},
-		"heldout/perf":      {17, 78, 45, 70},
-		"heldout/registers": {17, 78, 70, 70},
+		"perf":              {11, 88, 95, 85},
+		"programs":          {12.5, 85, 80, 0},
+		"heldout/perf":      {13.5, 84, 80, 80},
+		"heldout/registers": {15, 82, 90, 80},
 	} {
 		t.Run(folder, func(t *testing.T) {
 			t.Parallel()

@@ -13,7 +13,7 @@ import (
 const (
 	farReach   = 250 // a load from global memory
 	localReach = 400
-	nearReach  = 48 // from shared or constant memory
+	nearReach  = 56 // from shared or constant memory
 	slowReach  = 24 // the special function unit
 	// addressLead is how long before a load can start its address is worth making.
 	addressLead = 4
@@ -28,7 +28,7 @@ const (
 
 // The longest chain runs ahead of work that is criticalLead cycles less urgent.
 const (
-	criticalWindow = 32
+	criticalWindow = 24
 	criticalLead   = 8
 	// These are how long a stall it is worth, for integers and for floats.
 	criticalWait = 2
