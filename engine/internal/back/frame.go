@@ -16,9 +16,10 @@ func frameOf(f *mir.Func) (frame profile.Frame) {
 	}
 	frame.StackFrameBytes = int(alignUp(bytes, frameAlign))
 	for in := range f.Instrs {
-		if in.Kind == mir.Spill {
+		switch in.Kind {
+		case mir.Spill:
 			frame.SpillStoreBytes += in.Defs[0].Reg.Words * mir.WordBytes
-		} else if in.Kind == mir.Reload {
+		case mir.Reload:
 			frame.SpillLoadBytes += in.Defs[0].Reg.Words * mir.WordBytes
 		}
 	}

@@ -62,10 +62,11 @@ func (f *function) tenancies() map[source.Pos]*tenancy {
 		}
 	}
 	for in := range f.Instrs {
-		if in.Kind == mir.Spill {
+		switch in.Kind {
+		case mir.Spill:
 			t := of(owner[in.Defs[0].Reg.ID])
 			t.stores, t.spilledAt = t.stores+1, cmp.Or(t.spilledAt, in.Pos)
-		} else if in.Kind == mir.Reload {
+		case mir.Reload:
 			of(owner[in.Uses[0].Reg.ID]).loads++
 		}
 	}

@@ -154,7 +154,7 @@ func (s *selector) priceOnAnyPath(b *mir.Block, v *ir.Value) price {
 }
 
 func (s *selector) priceOthers(b *mir.Block, v *ir.Value) price {
-	name := strings.ToUpper(v.Operation.String())
+	name := strings.ToUpper(v.String())
 	switch v.Op {
 	case ir.OpIndex:
 		return s.index(v)

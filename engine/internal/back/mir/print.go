@@ -113,7 +113,7 @@ func (f *Func) operand(o Operand) string {
 	case v.Op == ir.OpUndef:
 		return "RZ"
 	default:
-		return "c[" + v.Operation.String() + "]"
+		return "c[" + v.String() + "]"
 	}
 }
 
