@@ -10,7 +10,7 @@ import (
 
 // This file has the helpers for slices, maps and channels.
 
-// largeBytes is the size from which an allocation is worth asking about.
+// largeBytes is how much may be allocated between calls of admit.
 const largeBytes = 16 << 20
 
 // reserve panics unless n values of a size fit in the memory allowed.
@@ -20,7 +20,8 @@ func (m *machine) reserve(n int, size uintptr) {
 		panic(fmt.Errorf("out of memory: %d elements take %.1f GiB, and a cell may allocate %.1f GiB",
 			n, bytes/(1<<30), float64(m.memoryBytes)/(1<<30)))
 	}
-	if bytes >= largeBytes && m.admit != nil {
+	if m.admit != nil && m.unadmittedBytes.Add(int64(bytes)) >= largeBytes {
+		m.unadmittedBytes.Store(0)
 		if err := m.admit(int64(bytes)); err != nil {
 			panic(err)
 		}

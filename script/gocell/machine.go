@@ -43,8 +43,9 @@ type machine struct {
 	admit          func(bytes int64) error
 	guardedMethods map[string]reflect.Value // by types.Func.FullName
 
-	epoch atomic.Pointer[epoch]
-	polls atomic.Uint32
+	epoch           atomic.Pointer[epoch]
+	unadmittedBytes atomic.Int64
+	polls           atomic.Uint32
 	// statement is the position of the cell's outermost statement that is running.
 	statement atomic.Int64
 	// goroutines holds a token for each that a cell has started.
