@@ -22,7 +22,7 @@ type Step struct {
 }
 
 // maxTerms bounds those of a formula.
-const maxTerms = 96
+const maxTerms = 128
 
 // function returns f as a Func, which leaves unusual arguments to another.
 func (f *Formula) function(t ir.Type, arguments int, otherwise Func) Func {

@@ -70,8 +70,13 @@ var singles = map[string]func(w *writer, x, y int) int{
 		return w.flipped(w.op(ir.OpFDiv, less, w.op(ir.OpFAdd, less, w.number(2))), sign)
 	},
 	"pow": func(w *writer, x, y int) int {
-		w.Unusual = w.as(ir.I1, ir.OpOr, w.outside(x, 0, math.Inf(1)), w.outside(y, math.Inf(-1), math.Inf(1)))
-		return w.exp2(w.op(ir.OpFMul, w.log2(x), y))
+		// A base that is not positive is usual with a whole exponent, whose low bit says whether the sign stays.
+		const largest = 1 << 40
+		size, rounded := w.op(ir.OpFAbs, x), w.op(ir.OpFAdd, y, w.number(rounder))
+		broken := w.as(ir.I1, ir.OpAnd, w.as(ir.I1, ir.OpFLe, x, w.number(0)), w.as(ir.I1, ir.OpFNe, w.op(ir.OpFSub, rounded, w.number(rounder)), y))
+		w.Unusual = w.as(ir.I1, ir.OpOr, broken, w.as(ir.I1, ir.OpOr, w.outside(size, -1, math.Inf(1)), w.outside(y, -largest, largest)))
+		sign := w.as(ir.I64, ir.OpAnd, w.long(x), w.shifted(ir.OpShl, w.long(rounded), 63))
+		return w.flipped(w.exp2(w.op(ir.OpFMul, w.log2(size), y)), sign)
 	},
 }
 

@@ -11,7 +11,7 @@ import (
 // Go's own functions are within one unit of the truth, so doubles may differ from them by two.
 func TestFormulasAgreeWithTheLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	edges := []float64{0, math.Copysign(0, -1), 1, -1, 2, 10, 1000, 1e-42, 3e38, 88.8, -104, math.Inf(1), math.Inf(-1), math.NaN()}
+	edges := []float64{0, math.Copysign(0, -1), 1, -1, 2, -3, 0.5, 10, 1000, 1e-42, 3e38, 88.8, -104, math.Inf(1), math.Inf(-1), math.NaN()}
 	for key := range formulas() {
 		formula, plain := define(t, "math."+key.name, key.t, key.t), viaDouble(key.t, library[key.name])
 		bitsOf, allowed, differing := Bits64, int64(2), 0

@@ -396,6 +396,10 @@ func (g *generator) rare() *ir.Value {
 	if len(g.module.Funcs) > 0 && g.Rand.IntN(2) == 0 {
 		return g.Call(oneOf(g.Rand, g.module.Funcs...), g.Params[0].Value, oneOf(g.Rand, g.memories...), g.value(ir.I32))
 	}
+	if g.Rand.IntN(6) == 0 {
+		start := g.Offset(oneOf(g.Rand, g.Addr(g.Locals[0]), g.memories[0]), oneOf[int64](g.Rand, 0, 16))
+		return g.Emit(ir.Operation{Op: ir.OpFill, Align: oneOf[uint8](g.Rand, 1, 4, 16)}, start, g.operand(ir.I32), g.Int(ir.I64, oneOf[int64](g.Rand, 6, 24, 64)))
+	}
 	if g.Rand.IntN(6) == 0 || g.module.Host {
 		t := oneOf(g.Rand, ir.I32, ir.F32)
 		v := oneOf(g.Rand, g.NewValue(ir.Operation{Op: ir.OpDeclare}, g.Pos), g.NewValue(ir.Operation{Op: ir.OpMaybeUnset, Type: t}, g.Pos, g.value(t), g.value(ir.I1)))

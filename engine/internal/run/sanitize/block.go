@@ -90,6 +90,7 @@ func (w *Worker) Begin(index int64) *Block {
 	w.spare = w.spare[:len(w.spare)-1]
 	b.launch, b.worker, b.index = w.launch, w, index
 	if w.launch.Serial() {
+		b.resetShadow() // It may hold the last interval of another launch.
 		b.order.begin(w.launch.history)
 	} else if w.launch.grid != nil {
 		w.launch.grid.begin(&b.footprint, w, index)

@@ -154,9 +154,11 @@ func (t *translator) convert(op ir.Operation, x *form) vec {
 		return t.narrow(lir.NarrowFloat, t.vector(x))
 	case op.Op == ir.OpFromHalf:
 		return apply(t.vector(x), func(a lir.Reg) lir.Reg { return t.Op(lir.FromHalf, size, t.with(lir.VAnd, size, a, math.MaxUint16)) })
-	case op.Op == ir.OpToHalf && x.t == ir.F32:
+	case x.t == ir.F64 && (op.Op == ir.OpToHalf || op.Op == ir.OpToBFloat && nearest):
+		return t.convert(op, varying(ir.F32, t.toOdd(t.vector(x))))
+	case op.Op == ir.OpToHalf:
 		return apply(t.vector(x), func(a lir.Reg) lir.Reg { return t.OpImm(lir.ToHalf, size, t.oneNaN(a), int64(op.Rounding)) })
-	case op.Op == ir.OpToBFloat && x.t == ir.F32 && nearest:
+	case op.Op == ir.OpToBFloat && nearest:
 		return apply(t.vector(x), func(a lir.Reg) lir.Reg {
 			odd := t.with(lir.VAnd, size, t.OpImm(lir.VShrU, size, a, 16), 1)
 			rounded := t.Op(lir.VAdd, size, t.with(lir.VAdd, size, a, math.MaxInt16), odd)
@@ -164,6 +166,17 @@ func (t *translator) convert(op ir.Operation, x *form) vec {
 		})
 	}
 	return nil
+}
+
+// toOdd narrows doubles towards zero, and sets the last bit of those that are then
+// inexact. Rounding that to a still narrower format gives what rounding the double would.
+func (t *translator) toOdd(v vec) vec {
+	nearest := t.narrow(lir.NarrowFloat, v)
+	back := t.widen(lir.WidenFloat, nearest)
+	beyond := t.each(lir.FLt, 8, t.eachWith(lir.VAnd, 8, v, math.MaxInt64), t.eachWith(lir.VAnd, 8, back, math.MaxInt64))
+	return zip(func(a, beyond, inexact lir.Reg) lir.Reg {
+		return t.Op(lir.VOr, wordBytes, t.Op(lir.VAdd, wordBytes, a, beyond), t.OpImm(lir.VShrU, wordBytes, inexact, 31))
+	}, nearest, t.narrow(lir.NarrowLow, beyond), t.narrow(lir.NarrowLow, t.each(lir.FNe, 8, v, back)))
 }
 
 // rounded readies a float for a conversion that truncates.

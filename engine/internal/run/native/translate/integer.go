@@ -226,7 +226,7 @@ func (t *translator) shiftLanes(op lir.Op, size int, v vec, count *form) vec {
 	}
 	shift := func(op lir.Op, a, n lir.Reg) lir.Reg {
 		if count.Constant() {
-			return t.OpImm(op, size, a, int64(min(count.Low, 64)))
+			return t.OpImm(op, size, a, int64(min(count.Low, math.MaxUint8)))
 		}
 		return t.Op(op, size, a, n)
 	}

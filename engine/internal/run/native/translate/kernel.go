@@ -180,7 +180,8 @@ func (t *translator) release() {
 // call translates a device function in line.
 func (t *translator) call(frame *shape.Frame, args []*form) *form {
 	a := t.activate(frame, args)
-	t.frame = a
+	// The call's own arguments are no values of the callee's, so an exit here must not look for them.
+	t.frame, t.value = a, nil
 	for i, local := range frame.Func.Locals {
 		if !local.Spill && a.early[local] == nil {
 			t.unsetLocal(i)
@@ -203,38 +204,6 @@ func (a *activation) declaredEarly() map[*ir.Var]*ir.Value {
 		}
 	}
 	return early
-}
-
-// unsetLocal fills the running lanes' bytes of a variable with the pattern.
-func (t *translator) unsetLocal(i int) {
-	_, place := t.localWindow(t.frame.Frame, i)
-	start, rows := int(trace.LocalAddress(place.Offset, 0)), (place.Size+wordBytes-1)/wordBytes
-	pattern, moving := t.spread(wordBytes, fixed(memory.PatternWord)), &lanes{num: t.mask}
-	if rows == 0 {
-		return
-	}
-	t.aside(func(l lir.Label) { t.BranchImm(lir.Ne, 8, t.Cell(inWarp(&warp.Vouched)), 0, l) }, func(lir.Label) {
-		value := t.value
-		t.value = nil
-		t.exit(Doubt).Local, t.value = place, value
-	})
-	if !t.full() {
-		t.maskOf(moving, wordBytes)
-	}
-	row, top, done := t.NewReg(lir.Scalar), t.NewLabel(), t.NewLabel()
-	t.BeginLoop(top, false, lir.Copy{To: row, From: t.Int(0)})
-	for p, r := range pattern {
-		m := indexed(lir.At(t.local, start+p*t.VectorBytes), held(row), 1)
-		if !t.full() {
-			r = t.Op(lir.Blend, wordBytes, t.maskOf(moving, wordBytes)[p], r, t.Read(lir.VLoad, wordBytes, m))
-		}
-		t.Write(lir.VStore, wordBytes, m, r)
-	}
-	next := t.add(held(row), trace.LocalStride)
-	t.branch(lir.Eq, 8, next, fixed(rows*trace.LocalStride), done)
-	t.Jump(top, lir.Copy{To: row, From: next.reg})
-	t.EndLoop()
-	t.Bind(done)
 }
 
 func (t *translator) deviceOp(v *ir.Value) (results []*form, ok bool) {
@@ -262,6 +231,8 @@ func (t *translator) deviceOp(v *ir.Value) (results []*form, ok bool) {
 			t.unsetLocal(i)
 		}
 		return nil, true
+	case ir.OpFill:
+		return nil, t.fillLocal(v)
 	case ir.OpFence:
 		t.Emit(lir.Instr{Op: lir.Fence})
 		return nil, t.boundsOnly

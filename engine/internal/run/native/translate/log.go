@@ -63,6 +63,11 @@ func (t *translator) needRoom(v *ir.Value, listed bool) {
 	}
 }
 
+// makeRoom has the log read if it has no room for an event.
+func (t *translator) makeRoom() {
+	t.exitIf(lir.GeU, 8, t.cell(inContext(&context.Events.Next)), t.cell(inContext(&context.Events.End)), Drain)
+}
+
 // logStored fills the trace.Stored of the next event.
 func (t *translator) logStored(changed, lost, sample num) {
 	half := t.calc(lir.ShrU, 8, t.load(8, inContext(&context.Events.Next)), fixed(1))
@@ -136,7 +141,7 @@ func (t *translator) logMeeting(kind trace.Kind) {
 	if t.boundsOnly {
 		return
 	}
-	t.exitIf(lir.GeU, 8, t.cell(inContext(&context.Events.Next)), t.cell(inContext(&context.Events.End)), Drain)
+	t.makeRoom()
 	e := draft{kind: kind}
 	if kind != trace.Barrier {
 		e.mask, e.warp = t.mask, t.cell(inWarp(&warp.Number))
