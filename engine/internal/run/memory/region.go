@@ -185,8 +185,6 @@ func (r *Region) publish() {
 			e.Readable, e.Writable, e.Wide = 0, 0, 0
 			continue
 		}
-		// Generated code on another core reads the limit first.
-		atomic.StorePointer(&e.Data, unsafe.Pointer(unsafe.SliceData(r.contents.Data)))
 		var writable, wide uint64
 		if r.writable(Side(side)) {
 			writable = uint64(r.Size)
@@ -194,7 +192,16 @@ func (r *Region) publish() {
 		if !r.Bytewise() {
 			wide = writable
 		}
-		e.Readable, e.Writable, e.Wide = uint64(r.Size), writable, wide
+		data := unsafe.Pointer(unsafe.SliceData(r.contents.Data))
+		if Side(side) == HostSide {
+			*e = Entry{data, uint64(r.Size), writable, wide}
+			continue
+		}
+		// Other cores may be reading the entry, limits first.
+		atomic.StorePointer(&e.Data, data)
+		atomic.StoreUint64(&e.Readable, uint64(r.Size))
+		atomic.StoreUint64(&e.Writable, writable)
+		atomic.StoreUint64(&e.Wide, wide)
 	}
 }
 

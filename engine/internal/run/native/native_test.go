@@ -154,7 +154,11 @@ func holdTiersEqual(t *testing.T, host bool, run func(*testing.T, *ir.Module, ui
 		t.Skip("this processor runs no generated code")
 	}
 	t.Logf("the tiers are %v", native.Tiers())
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+	count := *seeds
+	if testing.Short() {
+		count /= 10
+	}
+	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			code := randomModule(seed, host)
 			if err := code.Verify(); err != nil {

@@ -202,7 +202,7 @@ func (r *runner) refreshViews() {
 		}
 		// Another core may be publishing the entry, which sets its limits last.
 		for _, limit := range view.Limits {
-			*r.word(limit.Cell) = uint64(max(int64(*limit.Use.Of(e))-limit.Span+1, 0))
+			*r.word(limit.Cell) = uint64(max(int64(atomic.LoadUint64(limit.Use.Of(e)))-limit.Span+1, 0))
 		}
 		*r.word(view.Base), *r.word(view.Data) = id.Base(), uint64(uintptr(atomic.LoadPointer(&e.Data)))
 	}
