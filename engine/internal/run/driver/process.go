@@ -107,3 +107,6 @@ func (p *Process) Findings() []*diag.Finding {
 	}
 	return all
 }
+
+// Effort rises by one for each long stretch of host code that runs, however busy the computer is.
+func (p *Process) Effort() int64 { return p.host.Tanks }

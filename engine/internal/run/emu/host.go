@@ -27,6 +27,8 @@ type Host struct {
 	// Caller, if set, gives the innermost call in the user's own source while
 	// generated code is running.
 	Caller func() source.Pos
+	// Tanks counts the tanks of fuel that have run out, on either tier.
+	Tanks int64
 
 	routines    map[*ir.Func]*Routine
 	spareFrames framePool
@@ -157,6 +159,7 @@ func (h *Host) run(ctx context.Context, floor int) (uint64, error) {
 		}
 		in := f.runSimple(h.Space.Table(memory.HostSide))
 		if in == nil {
+			h.Tanks++
 			continue
 		}
 		if in.kind == kindReturn {

@@ -3,6 +3,7 @@ package host
 import (
 	"maps"
 	"math"
+	"strings"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
@@ -39,7 +40,9 @@ func (p *process) bind(f *ir.Func) driver.External {
 	if serve == nil {
 		return nil
 	}
+	library := !strings.HasPrefix(f.Symbol, "cuda") && !strings.HasPrefix(f.Symbol, "__")
 	return func(call *driver.Call) (result uint64, err error) {
+		p.calledLibrary = p.calledLibrary || library
 		err = p.guard(call, func() { result = serve(p, call.Args) })
 		if f.Result == ir.I32 {
 			result &= math.MaxUint32

@@ -31,6 +31,9 @@ type timeline struct {
 	// resumed is when host code last had control, and timed says that it was from a timer.
 	resumed time.Time
 	timed   bool
+	// effort is the program's at that moment, and calledLibrary says that libc has run since.
+	effort        int64
+	calledLibrary bool
 }
 
 func (p *process) startClock() {
@@ -39,13 +42,17 @@ func (p *process) startClock() {
 }
 
 // pause charges the clock for host code, which has just called a timer or asked for device work.
-func (t *timeline) pause(timer bool) {
-	if gap := time.Since(t.resumed); gap > glue || timer && t.timed {
-		t.now += float64(gap) / float64(time.Microsecond)
+// A few lines that were slow only because the computer was busy are still glue.
+func (p *process) pause(timer bool) {
+	worked := p.calledLibrary || p.machine.Effort() > p.effort+1
+	if gap := time.Since(p.resumed); gap > glue && worked || timer && p.timed {
+		p.now += float64(gap) / float64(time.Microsecond)
 	}
 }
 
-func (t *timeline) resume(timer bool) { t.resumed, t.timed = time.Now(), timer }
+func (p *process) resume(timer bool) {
+	p.resumed, p.timed, p.effort, p.calledLibrary = time.Now(), timer, p.machine.Effort(), false
+}
 
 const clockRealtime = 0
 

@@ -118,6 +118,7 @@ func (h *Host) run(ctx context.Context, t *thread) (err error) {
 				err = h.emu.Interrupted(ctx, placeOf(site))
 			}
 		case translate.Refuel:
+			h.emu.Tanks++
 			if *t.word(lir.StateFuel) = tank; ctx.Err() != nil {
 				err = h.emu.Interrupted(ctx, placeOf(site))
 			}
