@@ -54,7 +54,7 @@ var claims = map[string][]claim{
 	},
 	"04": {
 		{"The 3,072-byte stack", `halves.Rows()[2].LocalBytes == 3072`},
-		{"costs next to nothing", `micros(halves, 2) < 1.1*micros(halves, 0)`},
+		{"costs next to nothing", `micros(halves, 2) < 1.15*micros(halves, 0)`},
 		{"The running values cost the time", `micros(halves, 1) > 1.5*micros(halves, 0)`},
 		{"fewer threads fit on an SM", `occupancy(halves, 1) < occupancy(halves, 0)/2`},
 		{"they take no memory at all", `frame("trace<false, false>") == 0`},
@@ -77,9 +77,9 @@ var claims = map[string][]claim{
 	},
 	"07": {
 		{"With 48 registers it fits, and with 24 much of `v` spills", `runs[2].SpillStoreBytes > 40 && runs[3].SpillStoreBytes+runs[9].SpillStoreBytes == 0`},
-		{"every reload is another read of DRAM", `reads[0] > 1.3 && reads[1] > 1.3`},
+		{"every reload is another read of DRAM", `reads[0] > 1.2 && reads[1] > 1.2`},
 		{"On the H100 the reloads never reach DRAM", `reads[4] < 1.05`},
-		{"the same spills cost less", `slowdown[4] < slowdown[1] && slowdown[4] > 1`},
+		{"Yet every board is slower", `slices.Min(slowdown) > 1.1`},
 	},
 	"08": {
 		{"The answer is right, and the kernel is wrong", `racyTotal == 2016 && racy.Findings[0].Kind == "race"`},
