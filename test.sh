@@ -27,7 +27,8 @@ check_unit() { go test ./...; }
 
 check_race() { CGO_ENABLED=1 go test -race -short "${concurrent_packages[@]}"; }
 
-check_cross() { WARPBOOK_DIST=$scratch/dist ./release.sh; }
+# With the other checks, these two cover each system and each processor.
+check_cross() { WARPBOOK_DIST=$scratch/dist ./release.sh darwin/arm64 windows/amd64; }
 
 check_arm64() {
 	local qemu
