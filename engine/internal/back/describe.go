@@ -68,7 +68,7 @@ func (b *builder) describeShared(k *profile.Kernel, vars []*ir.Var) {
 		if v.Space != ir.Shared || v.Dynamic {
 			continue
 		}
-		bytes = alignUp(bytes, v.Align) + v.Size
+		bytes = ir.AlignUp(bytes, v.Align) + v.Size
 		variable := describeVariable(v, profile.InShared)
 		variable.Bytes, variable.Reason = int(v.Size), "declared __shared__"
 		k.Variables = append(k.Variables, variable)

@@ -54,8 +54,11 @@ const abiRegisters = 22
 func (b *builder) finish(a *regalloc.Allocation, target regalloc.File) {
 	calls := !a.IR.Kernel
 	for v := range a.IR.Values {
-		if calls = calls || v.Op == ir.OpCall || v.Op == ir.OpCallIndirect; isel.CallsSystem(v) {
+		switch {
+		case isel.CallsSystem(v):
 			calls, a.Registers = true, max(a.Registers, min(abiRegisters, target.Size))
+		case v.Op == ir.OpCall, v.Op == ir.OpCallIndirect:
+			calls = true
 		}
 	}
 	if !calls && !b.Plain {

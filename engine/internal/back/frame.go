@@ -11,10 +11,10 @@ func frameOf(f *mir.Func) (frame profile.Frame) {
 	var bytes int64
 	for _, local := range f.IR.Locals {
 		if !local.Handover {
-			bytes = alignUp(bytes, local.Align) + local.Size
+			bytes = ir.AlignUp(bytes, local.Align) + local.Size
 		}
 	}
-	frame.StackFrameBytes = int(alignUp(bytes, frameAlign))
+	frame.StackFrameBytes = int(ir.AlignUp(bytes, frameAlign))
 	for in := range f.Instrs {
 		switch in.Kind {
 		case mir.Spill:
@@ -27,11 +27,6 @@ func frameOf(f *mir.Func) (frame profile.Frame) {
 }
 
 const frameAlign = 8
-
-func alignUp(n, align int64) int64 {
-	align = max(align, 1)
-	return (n + align - 1) / align * align
-}
 
 // merged reports whether ptxas counts f's frame in its callers'. It does unless
 // it must follow the ABI, as for recursion and under -G.

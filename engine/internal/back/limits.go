@@ -16,7 +16,7 @@ func (b *builder) checkParams(k *profile.Kernel) {
 	}
 	for _, param := range k.Params {
 		if param.Type != nil {
-			bytes = alignUp(bytes, param.Type.Align) + param.Type.Size
+			bytes = ir.AlignUp(bytes, param.Type.Align) + param.Type.Size
 		}
 	}
 	if bytes > most {
@@ -33,7 +33,7 @@ func (b *builder) checkConstants() {
 		if v.Space != ir.Constant || v.Pos.InSystemHeader() {
 			continue
 		}
-		if bytes = alignUp(bytes, v.Align) + v.Size; largest == nil || v.Size > largest.Size {
+		if bytes = ir.AlignUp(bytes, v.Align) + v.Size; largest == nil || v.Size > largest.Size {
 			largest = v
 		}
 	}

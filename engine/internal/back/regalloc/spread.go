@@ -10,8 +10,8 @@ import (
 // ptxas does not pack registers tightly when more would cost no occupancy.
 // A memory instruction reads its operands some time after it issues, so to
 // overwrite one at once would stall. And the file has an even and an odd bank,
-// from which two operands are best read one each. Both leave gaps, which are a
-// third of what a small kernel reports.
+// from which two operands are best read one each. Both leave gaps, which count
+// in what a kernel reports.
 
 // For how many instructions after it issues an operation may read its operands.
 const (

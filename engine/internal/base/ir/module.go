@@ -183,3 +183,9 @@ func (f *Func) Values(yield func(*Value) bool) {
 		}
 	}
 }
+
+// AlignUp rounds an offset up to a multiple of align, in which zero stands for one.
+func AlignUp(n, align int64) int64 {
+	align = max(align, 1)
+	return (n + align - 1) / align * align
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/source"
 )
 
@@ -81,8 +82,8 @@ func (c *Class) LayOut(rules LayoutRules) {
 	if !c.Union {
 		narrowUnits(fields)
 	}
-	c.DataSize = AlignUp(l.dataBits, 8) / 8
-	c.Size = AlignUp(max(c.DataSize, l.minSize, 1), c.Align)
+	c.DataSize = ir.AlignUp(l.dataBits, 8) / 8
+	c.Size = ir.AlignUp(max(c.DataSize, l.minSize, 1), c.Align)
 	if rules.POD && c.DataSize > 0 {
 		c.DataSize = c.Size
 	}
@@ -126,9 +127,6 @@ func (c *Class) PrimaryBase() *Base {
 	return nil
 }
 
-// AlignUp rounds n up to a multiple of align.
-func AlignUp(n, align int64) int64 { return (n + align - 1) / align * align }
-
 type layout struct {
 	class             *Class
 	maxAlign          int64
@@ -151,7 +149,7 @@ func (l *layout) limit(align int64) int64 {
 
 func (l *layout) placeBase(base *Base) {
 	align := l.limit(base.Class.Align)
-	offset := AlignUp(l.dataBits, 8*align) / 8
+	offset := ir.AlignUp(l.dataBits, 8*align) / 8
 	if base.Class.DataSize == 0 && !l.collides(base.Class, 0) {
 		offset = 0
 	}
@@ -204,7 +202,7 @@ func (l *layout) placeField(f *Field) {
 		l.placeBits(f, start)
 		return
 	}
-	f.Offset = AlignUp(start, 8*align) / 8
+	f.Offset = ir.AlignUp(start, 8*align) / 8
 	elem, _ := f.Type.Innermost()
 	for elem.Kind == Record && l.collides(elem.Class, f.Offset) {
 		f.Offset += align
@@ -217,7 +215,7 @@ func (l *layout) placeBits(f *Field, start int64) {
 	unitBits, bits := 8*f.Type.Size(), int64(f.Bits)
 	packed := f.Packed || l.maxAlign > 0
 	if bits == 0 || !packed && start%unitBits+bits > unitBits {
-		start = AlignUp(start, unitBits)
+		start = ir.AlignUp(start, unitBits)
 	}
 	f.UnitSize = f.Type.Size()
 	f.Offset = start / unitBits * f.UnitSize

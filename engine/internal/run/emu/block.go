@@ -47,7 +47,7 @@ type warp struct {
 
 // fit readies a block's state for the worker's launch.
 func (w *Worker) fit(b *block) {
-	if size := int(alignUp(w.SharedBytes, widestAccess)); size != len(b.Shared.Data) {
+	if size := int(ir.AlignUp(w.SharedBytes, widestAccess)); size != len(b.Shared.Data) {
 		// Generated code reads a word where it wants a byte.
 		b.Shared = memory.Contents{Data: make([]byte, size, size+wordBytes)}
 	}

@@ -43,8 +43,6 @@ type Window struct {
 // widestAccess is the alignment that suits any access.
 const widestAccess = 16
 
-func alignUp(n, align int64) int64 { return (n + align - 1) / align * align }
-
 // Prepare decodes a kernel of the image.
 func (im *Image) Prepare(f *ir.Func) *Kernel {
 	reach := im.Module.Reach(f)
@@ -82,14 +80,14 @@ func (k *Kernel) placeVariables(vars []*ir.Var) {
 		case v.Dynamic:
 			dynamic = append(dynamic, v)
 		default:
-			offset := alignUp(k.StaticSharedBytes, max(v.Align, 1))
+			offset := ir.AlignUp(k.StaticSharedBytes, max(v.Align, 1))
 			place(v, offset)
 			k.StaticSharedBytes = offset + v.Size
 		}
 	}
 	for i, v := range dynamic {
 		if i == 0 {
-			k.StaticSharedBytes = alignUp(k.StaticSharedBytes, widestAccess)
+			k.StaticSharedBytes = ir.AlignUp(k.StaticSharedBytes, widestAccess)
 			place(v, k.StaticSharedBytes)
 		}
 		k.sharedIDs[v.Symbol] = k.sharedIDs[dynamic[0].Symbol]

@@ -129,7 +129,7 @@ func (k *Kernel) SharedBytes(dynamic int, args [][]byte) int {
 	bytes := k.StaticSharedBytes + int64(min(uint64(dynamic), absurd))
 	for i, arg := range args {
 		if i < len(k.Func.Params) && k.Func.Params[i].Space == ir.Shared {
-			bytes = alignUp(bytes, widestAccess) + int64(min(argument(arg), absurd))
+			bytes = ir.AlignUp(bytes, widestAccess) + int64(min(argument(arg), absurd))
 		}
 	}
 	return int(bytes)
@@ -151,7 +151,7 @@ func (l *Launch) bindArguments() {
 			l.ParamWindows = append(l.ParamWindows, Window{v, int64(len(l.ParamBytes.Data)), int64(len(arg))})
 			l.ParamBytes.Data = append(append(l.ParamBytes.Data, arg...), make([]byte, -len(arg)&(widestAccess-1))...)
 		case p.Space == ir.Shared:
-			window := Window{&ir.Var{Name: p.Name, Space: ir.Shared, Pos: p.Value.Pos}, alignUp(l.SharedBytes, widestAccess), int64(value)}
+			window := Window{&ir.Var{Name: p.Name, Space: ir.Shared, Pos: p.Value.Pos}, ir.AlignUp(l.SharedBytes, widestAccess), int64(value)}
 			value = (memory.FirstShared + memory.ID(len(l.SharedWindows))).Base()
 			l.SharedWindows, l.SharedBytes = append(l.SharedWindows, window), window.Offset+window.Size
 		case len(arg) > 0 && len(arg) < wordBytes && p.CType != nil && p.CType.Kind == ctype.Int:

@@ -88,10 +88,10 @@ func decode(f *ir.Func, host bool, leaf func(*ir.Value) uint64) *Routine {
 	loops := analysis.Loops(f)
 	r := &Routine{Func: f, Order: loops.Order, Loops: len(loops.Loops) > 0, starts: make([]int32, f.NumBlocks()), places: make([]int32, f.NumValues())}
 	for _, v := range f.Locals {
-		offset := alignUp(r.FrameBytes, max(v.Align, wordBytes))
+		offset := ir.AlignUp(r.FrameBytes, max(v.Align, wordBytes))
 		r.Locals, r.FrameBytes = append(r.Locals, Window{v, offset, v.Size}), offset+v.Size
 	}
-	r.FrameBytes = alignUp(r.FrameBytes, 2*wordBytes)
+	r.FrameBytes = ir.AlignUp(r.FrameBytes, 2*wordBytes)
 
 	r.code = make([]instr, 0, f.NumValues()/2)
 	for place, b := range r.Order {

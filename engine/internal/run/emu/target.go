@@ -146,7 +146,7 @@ func (w *Worker) declare(v *ir.Var) {
 
 func (w *Worker) clearLocal(f *frame, v *Window) {
 	s, local := w.strand, w.Local(w.strand.number)
-	start, end := (f.base+v.Offset)*warpSize, (f.base+alignUp(v.Offset+v.Size, wordBytes))*warpSize
+	start, end := (f.base+v.Offset)*warpSize, (f.base+ir.AlignUp(v.Offset+v.Size, wordBytes))*warpSize
 	w.fuel -= int(v.Size / widestAccess)
 	for place := range s.unsetLocals {
 		if start <= place && place < end && f.mask>>(place/wordBytes%warpSize)&1 != 0 {
