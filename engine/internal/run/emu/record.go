@@ -37,21 +37,20 @@ func (w *Worker) logMeeting(e trace.Event) {
 // logAccess logs the part of the current request that lies in one target.
 func (w *Worker) logAccess(lanes uint32, stored trace.Stored) {
 	r, number := &w.request, w.strand.number
-	if !w.Logged[r.site] {
-		return
+	for w.Logged[r.site] && lanes != 0 {
+		if w.Log.Full() {
+			w.Drain()
+		}
+		w.Log.Stored[len(w.Log.Events)] = stored
+		e, threads := trace.Event{Site: r.site, Mask: lanes, Warp: uint16(number), Bytes: uint8(r.bytes())}, &w.Threads[number]
+		// Where the warp is one row of its block, a line in the lane is one in threadIdx.x.
+		if xs := &threads[0]; r.linear && (r.step == 0 || xs[warpSize-1]-xs[0] == warpSize-1) {
+			e.Address, e.StepX = r.addresses[0]-uint64(int64(r.step)*int64(xs[0])), r.step
+			w.Log.Events = append(w.Log.Events, e)
+			return
+		}
+		lanes = w.Log.Append(e, &r.addresses, threads)
 	}
-	if w.Log.Full() {
-		w.Drain()
-	}
-	w.Log.Stored[len(w.Log.Events)] = stored
-	e, threads := trace.Event{Site: r.site, Mask: lanes, Warp: uint16(number), Bytes: uint8(r.bytes())}, &w.Threads[number]
-	// Where the warp is one row of its block, a line in the lane is one in threadIdx.x.
-	if xs := &threads[0]; r.linear && (r.step == 0 || xs[warpSize-1]-xs[0] == warpSize-1) {
-		e.Address, e.StepX = r.addresses[0]-uint64(int64(r.step)*int64(xs[0])), r.step
-		w.Log.Events = append(w.Log.Events, e)
-		return
-	}
-	w.Log.Append(e, &r.addresses, threads)
 }
 
 func (l *Launch) beginRecord() {

@@ -91,6 +91,25 @@ func TestVectorRoutinesAgreeWithPlainOnes(t *testing.T) {
 	}
 }
 
+func TestEventsKeepAddressesThatLieFarApart(t *testing.T) {
+	var addresses, logged Lanes
+	for lane := range addresses {
+		addresses[lane] = memory.ID(1).Base() + uint64(lane*lane%11)<<30
+	}
+	log, threads := NewLog(), &Layout([3]int{32, 1, 1})[0]
+	for rest := uint32(AllLanes); rest != 0; {
+		rest = log.Append(Event{Mask: rest, Bytes: 4}, &addresses, threads)
+	}
+	for _, e := range log.Events {
+		for lane := range Each(e.Mask) {
+			logged[lane] += log.Address(&e, threads, lane)
+		}
+	}
+	if logged != addresses {
+		t.Errorf("logged %x, want %x", logged, addresses)
+	}
+}
+
 func oneLoad(t testing.TB) *Sites {
 	m, err := ir.Parse("kernel @k(ptr %p) {\nb0:\n  %0 = i32 load.b32 %p\n  return\n}\n")
 	if err != nil {

@@ -92,19 +92,28 @@ func Layout(block [3]int) []Threads {
 	return warps
 }
 
-// Append adds an access, in the shortest form that gives its addresses. These
-// must be less than 2 GiB apart.
-func (l *Log) Append(e Event, addresses *Lanes, threads *Threads) {
+// WidestList bounds the distance from the first lane of a Listed access to any other.
+const WidestList = 1 << 31
+
+// Append adds an access, in the shortest form that gives its addresses. It returns the
+// lanes that lie too far from the first, and so need another event.
+func (l *Log) Append(e Event, addresses *Lanes, threads *Threads) (rest uint32) {
 	if !e.fit(addresses, threads) {
 		start := len(l.Offsets)
 		e.Kind, e.Address, e.StepX, e.StepY = Listed, addresses[First(e.Mask)], int32(start), 0
 		l.Offsets = l.Offsets[:start+devices.WarpSize]
 		clear(l.Offsets[start:])
 		for lane := range Each(e.Mask) {
-			l.Offsets[start+lane] = int32(addresses[lane] - e.Address)
+			if offset := int64(addresses[lane] - e.Address); max(offset, -offset) < WidestList {
+				l.Offsets[start+lane] = int32(offset)
+			} else {
+				rest |= 1 << lane
+			}
 		}
 	}
+	e.Mask &^= rest
 	l.Events = append(l.Events, e)
+	return rest
 }
 
 // fit tries to make e an Affine event.

@@ -2,10 +2,11 @@ package translate
 
 import (
 	"math"
+	"math/bits"
 
 	"warpbook/engine/internal/base/ir"
-	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/native/lir"
+	"warpbook/engine/internal/run/trace"
 )
 
 // apart is a target whose lanes lie in several allocations, as the nodes of a list
@@ -46,15 +47,16 @@ func (s apart) write(v *ir.Value, elements []vec) {
 	s.eachElement(v, func(there, here lir.Mem) { s.store(int(v.Size), there, s.load(int(v.Size), here)) })
 }
 
-// logApart writes an event for the lanes in each allocation.
+// logApart writes an event for the lanes in each allocation, or in each part of a huge one.
 func (t *translator) logApart(v *ir.Value) {
+	shift := int64(bits.TrailingZeros64(trace.WidestList))
 	all, addresses := t.mask, t.eachWith(lir.VAdd, 8, t.vector(t.arg(0)), v.Imm)
-	ids, offsets := t.narrow(lir.NarrowLow, t.eachImm(lir.VShrU, 8, addresses, memory.OffsetBits)), t.narrow(lir.NarrowLow, addresses)
+	ids, offsets := t.narrow(lir.NarrowLow, t.eachImm(lir.VShrU, 8, addresses, shift)), t.narrow(lir.NarrowLow, addresses)
 	row, rest, top, done := t.stash(0, addresses), t.NewReg(lir.Scalar), t.NewLabel(), t.NewLabel()
 	t.BeginLoop(top, false, lir.Copy{To: rest, From: t.reg(all)})
 	t.mask = held(rest)
 	first := t.load(8, indexed(row, t.firstLane(), 8))
-	t.mask = t.among(laneMask(wordBytes, t.each(lir.VEq, wordBytes, ids, t.spread(wordBytes, t.calc(lir.ShrU, 8, first, fixed(memory.OffsetBits))))))
+	t.mask = t.among(laneMask(wordBytes, t.each(lir.VEq, wordBytes, ids, t.spread(wordBytes, t.calc(lir.ShrU, 8, first, fixed(shift))))))
 	t.makeRoom()
 	t.exitIf(lir.GeU, 8, t.cell(inContext(&context.Offsets.Next)), t.cell(inContext(&context.Offsets.End)), Drain)
 	t.logAccess(v, listing{base: t.calc(lir.And, 8, first, fixed(^math.MaxUint32)), offsets: offsets, unit: 1})

@@ -179,8 +179,13 @@ func (t *translator) requireAligned(n num, align int64, otherwise func() lir.Lab
 	}
 }
 
-// widestSpan bounds the bytes between the lanes of a linear access.
-const widestSpan = 1 << 28
+const (
+	// widestSpan bounds the bytes between the lanes of a linear access.
+	widestSpan = 1 << 28
+	// largestDisplacement bounds the offset that is left for an instruction to add. Its 32 bits
+	// must also hold the lanes' distances, and in local memory the offset counts 32 times.
+	largestDisplacement = 1 << 24
+)
 
 // locateLinear checks an access for all lanes at once, running or not. It returns
 // nil if the access is not of a kind that allows that.
@@ -197,7 +202,7 @@ func (t *translator) locateLinear(v *ir.Value, p *form) *stretch {
 		known := int64(1)<<min(p.Known, 8) >= align && (int64(p.Low)+start)%align == 0
 		var r region
 		offset, disp := n, start
-		if !t.proved(v, p) || !known {
+		if !t.proved(v, p) || !known || max(start, -start) > largestDisplacement {
 			offset, disp = t.add(n, start), 0
 		}
 		if !known {
@@ -253,7 +258,11 @@ func (t *translator) locateLanes(v *ir.Value) *spots {
 	shift := int64(bits.TrailingZeros64(uint64(unit)))
 	index := t.indices(scaled, t.calc(lir.ShrS, 8, start, fixed(shift)), scaled.scale/unit, proved)
 	if !proved {
-		t.requireBelow(index, t.calc(lir.ShrS, 8, t.add(r.count, unit-1), fixed(shift)))
+		most := int64(farthest)
+		if t.logged(v) {
+			most = min(most, trace.WidestList/unit)
+		}
+		t.requireBelow(index, t.calc(lir.ShrS, 8, t.add(r.count, unit-1), fixed(shift)), most)
 	}
 	if scaled.scale%align != 0 {
 		t.slowIfSigns(t.with(lir.VGt, wordBytes, t.with(lir.VAnd, wordBytes, t.fold(lir.VOr, wordBytes, index, same), align-1), 0))
@@ -300,12 +309,12 @@ func (t *translator) indices(scaled *form, start num, step int64, proved bool) v
 	return t.each(lir.Blend, wordBytes, t.active(wordBytes), index, t.spread(wordBytes, fixed(0)))
 }
 
-// requireBelow leaves the access to Go unless every index is less than a count, which is not negative.
-func (t *translator) requireBelow(index vec, count num) {
+// requireBelow leaves the access to Go unless every index is less than a count, which is not negative, and than most.
+func (t *translator) requireBelow(index vec, count num, most int64) {
 	if count.reg == 0 {
-		count.imm = min(count.imm, farthest)
+		count.imm = min(count.imm, most)
 	} else {
-		count = t.pick(lir.LtU, 8, count, fixed(farthest))
+		count = t.pick(lir.LtU, 8, count, fixed(most))
 	}
 	top := t.fold(lir.VMaxU, wordBytes, index, same)
 	t.slowIfSigns(t.Op(lir.VEq, wordBytes, t.Op(lir.VMaxU, wordBytes, top, t.broadcast(wordBytes, count)), top))
