@@ -70,7 +70,7 @@ func (w *Worker) Step(warp int, v *ir.Value, mask uint32, args, results []trace.
 	} else {
 		w.execute(in)
 	}
-	if len(f.unset) > 0 || s.state == atMeeting {
+	if len(f.unset) > 0 && !w.halted || s.state == atMeeting {
 		if *w.Log = log; s.path != nil {
 			*s.path = path
 		}

@@ -140,16 +140,16 @@ func TestLongCopiesOverlapAndCanBeAbandoned(t *testing.T) {
 	s := New(0, 0)
 	defer s.Close()
 	r, _ := s.HostMalloc(size, source.Pos{})
-	must(t, s.Fill(HostSide, r.Base(), 1, size))
-	must(t, s.Store(HostSide, r.Base()+pieceBytes-4, 4, 7))
-	must(t, s.Copy(HostSide, r.Base()+4, r.Base(), size-4))
+	allowed(t, s.Fill(HostSide, r.Base(), 1, size))
+	allowed(t, s.Store(HostSide, r.Base()+pieceBytes-4, 4, 7))
+	allowed(t, s.Copy(HostSide, r.Base()+4, r.Base(), size-4))
 	if got, _ := s.Load(HostSide, r.Base()+pieceBytes, 8); got != 0x01010101_00000007 {
 		t.Errorf("a copy upwards gives %#x", got)
 	}
 	stopped := make(chan struct{})
 	close(stopped)
 	s.Abandoned = stopped
-	must(t, s.Fill(HostSide, r.Base(), 2, size))
+	allowed(t, s.Fill(HostSide, r.Base(), 2, size))
 	if got, _ := s.Load(HostSide, r.Base()+size-1, 1); got != 1 {
 		t.Error("an abandoned fill ran to its end")
 	}
@@ -158,7 +158,7 @@ func TestLongCopiesOverlapAndCanBeAbandoned(t *testing.T) {
 func TestRecycledBlocksAreUnsetAndTheOldOnesClosed(t *testing.T) {
 	s := New(0, 0)
 	old, _ := s.HostMalloc(8, source.Pos{})
-	must(t, s.Store(HostSide, old.Base(), 8, 1))
+	allowed(t, s.Store(HostSide, old.Base(), 8, 1))
 	s.Free(old, source.Pos{})
 	fresh, _ := s.HostMalloc(8, source.Pos{})
 	if _, finding := s.Use(HostSide, fresh.Base(), 8); finding == nil {
@@ -184,12 +184,5 @@ func TestAnInterruptedFirstTouchLeavesARegionUnset(t *testing.T) {
 	}
 	if end(); !endsUnset() {
 		t.Error("part of the region passes for set")
-	}
-}
-
-func must(t *testing.T, finding *diag.Finding) {
-	t.Helper()
-	if finding != nil {
-		t.Fatal(finding)
 	}
 }

@@ -153,7 +153,8 @@ func call(t *testing.T, code *ir.Module, seed uint64, tier string) (o outcome) {
 	return o
 }
 
-func holdTiersEqual(t *testing.T, host bool, run func(*testing.T, *ir.Module, uint64, string) outcome) {
+// holdTiersEqual tries the seeds that the flags ask for, after some at which the tiers have once differed.
+func holdTiersEqual(t *testing.T, host bool, run func(*testing.T, *ir.Module, uint64, string) outcome, regressions ...uint64) {
 	if len(native.Tiers()) == 0 {
 		t.Skip("this processor runs no generated code")
 	}
@@ -162,13 +163,16 @@ func holdTiersEqual(t *testing.T, host bool, run func(*testing.T, *ir.Module, ui
 	if testing.Short() {
 		count /= 10
 	}
-	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
+	for i := range count {
+		regressions = append(regressions, *firstSeed+i)
+	}
+	for _, seed := range regressions {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			code := randomModule(seed, host)
 			if err := code.Verify(); err != nil {
 				t.Fatalf("%v in\n%v", err, code)
 			}
-			if testing.Verbose() && *seeds == 1 {
+			if testing.Verbose() && *seeds == 1 && seed == *firstSeed {
 				t.Log(code)
 			}
 			want := run(t, code, seed, "go")
@@ -186,6 +190,6 @@ func holdTiersEqual(t *testing.T, host bool, run func(*testing.T, *ir.Module, ui
 	}
 }
 
-func TestRandomKernelsRunAsInGo(t *testing.T) { holdTiersEqual(t, false, launch) }
+func TestRandomKernelsRunAsInGo(t *testing.T) { holdTiersEqual(t, false, launch, 11353) }
 
 func TestRandomHostCodeRunsAsInGo(t *testing.T) { holdTiersEqual(t, true, call) }
