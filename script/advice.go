@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"warpbook/engine/diag"
+	"warpbook/internal/spell"
 	"warpbook/script/gocell"
-	"warpbook/script/internal/spell"
 )
 
 // This file has the cures for the mistakes that newcomers make in a notebook.

@@ -20,13 +20,13 @@ var layers = []struct{ part, imports string }{
 	{"engine/diag", "engine/source"},
 	{"engine/profile", plainData},
 	{"engine/internal/base", plainData},
-	{"engine/internal/front", plainData + " engine/internal/base"},
+	{"engine/internal/front", plainData + " engine/internal/base internal"},
 	{"engine/internal/back", plainData + " engine/internal/base"},
 	{"engine/internal/run", plainData + " engine/internal/base engine/internal/back/mir"},
 	{"engine", "devices"},
 	{"report", plainData},
 	{"script", "devices engine internal jupyter report"},
-	{"cmd", "devices engine jupyter kernelspec notebooks report script"},
+	{"cmd", "devices engine internal jupyter kernelspec notebooks report script"},
 	{"bench", "devices engine report script"},
 }
 

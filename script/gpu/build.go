@@ -13,7 +13,7 @@ import (
 	"warpbook/engine/ctype"
 	"warpbook/engine/diag"
 	"warpbook/engine/source"
-	"warpbook/script/internal/spell"
+	"warpbook/internal/spell"
 )
 
 // A variant is what a build changes from the kernel's own flags.

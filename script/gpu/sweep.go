@@ -18,9 +18,9 @@ import (
 	"warpbook/devices"
 	"warpbook/engine"
 	"warpbook/engine/diag"
+	"warpbook/internal/spell"
 	"warpbook/report"
 	"warpbook/report/doc"
-	"warpbook/script/internal/spell"
 )
 
 const (

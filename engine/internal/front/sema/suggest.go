@@ -10,6 +10,7 @@ import (
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/source"
+	"warpbook/internal/spell"
 )
 
 // This file explains names that lookup did not find.
@@ -126,42 +127,13 @@ func completion(ident string, names []string) (found string) {
 	return found
 }
 
-// nearest returns the first of the names that are fewest slips of the hand away from ident, or "".
+// nearest returns the name that ident is a slip for, or "". It is strict, since a scope has thousands.
 func nearest(ident string, names []string) string {
-	best, limit := "", max(1, (len(ident)+1)/4)
+	slips := max(1, (len(ident)+1)/4)
 	if len(ident) < 3 {
-		limit = 0
+		slips = 0
 	}
-	for _, name := range names {
-		if name == ident || len(name) > len(ident)+limit || len(ident) > len(name)+limit {
-			continue
-		}
-		if distance := editDistance(strings.ToLower(ident), strings.ToLower(name)); distance <= limit {
-			best, limit = name, distance-1
-		}
-	}
-	return best
-}
-
-// editDistance counts insertions, deletions, replacements and swaps of neighbours.
-func editDistance(a, b string) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, old, row = old, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			row[j+1] = min(row[j], old[j+1], old[j]) + 1
-			if a[i] == b[j] {
-				row[j+1] = old[j]
-			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
+	return spell.Within(slips, ident, names)
 }
 
 // noMember is undeclared for object.name. Its suggestion includes the object, if that is a plain name.

@@ -11,12 +11,21 @@ func Hint(word string, names []string) string {
 	return "the choices are " + strings.Join(names, ", ")
 }
 
-// Nearest returns the name that word is a slip for, or nothing.
+// Nearest returns the name that word is a slip for, or nothing. It is lenient,
+// which suits a short list of names.
 func Nearest(word string, names []string) string {
-	best, least := "", min((len(word)+1)/3+1, len(word)-1)
+	return Within(min((len(word)+1)/3, len(word)-2), word, names)
+}
+
+// Within returns the first of the other names that are fewest slips away from
+// word, or nothing if that is more than slips. A wrong case is no slip.
+func Within(slips int, word string, names []string) (best string) {
 	for _, name := range names {
-		if d := distance(strings.ToLower(word), strings.ToLower(name)); d < least {
-			best, least = name, d
+		if name == word || max(len(name)-len(word), len(word)-len(name)) > slips {
+			continue
+		}
+		if d := distance(strings.ToLower(word), strings.ToLower(name)); d <= slips {
+			best, slips = name, d-1
 		}
 	}
 	return best
@@ -24,9 +33,9 @@ func Nearest(word string, names []string) string {
 
 // distance counts the insertions, deletions, replacements and swaps of neighbours between a and b.
 func distance(a, b string) int {
-	var older, old, row []int
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for i := range len(a) + 1 {
-		older, old, row = old, row, make([]int, len(b)+1)
+		older, old, row = old, row, older
 		for j := range row {
 			switch {
 			case i == 0 || j == 0:
