@@ -10,14 +10,14 @@ import (
 // A sample is the blocks that are replayed, and how they relate to the launch.
 type sample struct {
 	blocks []path
-	// stretch is their whole length over what is replayed of it.
-	stretch float64
+	// ops is what is replayed of them, and stretch their whole length over that.
+	ops, stretch float64
 	// weight is the work of a real block over that of a replayed one.
 	weight float64
 }
 
-// prepare builds the workload of a launch that ran the given warp instructions.
-func (p *Plan) prepare(t *trace.Launch, instructions int64) *sample {
+// prepare builds the workload of a launch. It needs only the paths and the footprint.
+func (p *Plan) prepare(t *trace.Launch) *sample {
 	replayed, rest, part := p.pick(t.Blocks)
 	b, recorded := &p.simulator.builder, len(replayed)
 	if recorded == p.resident {
@@ -36,12 +36,18 @@ func (p *Plan) prepare(t *trace.Launch, instructions int64) *sample {
 		b.survey(block, part)
 	}
 	ops := max(b.workload.ops, 1)
-	s := &sample{blocks: replayed, stretch: max(1, whole/ops), weight: float64(instructions) / float64(p.blocks) * n / ops}
+	s := &sample{blocks: replayed, ops: ops, stretch: max(1, whole/ops)}
+	b.findArrays(&p.geometry, float64(p.blocks)/n, 1/s.stretch, t.Footprint)
+	return s
+}
+
+// weigh completes the sample of a launch that ran the given warp instructions.
+func (p *Plan) weigh(s *sample, instructions int64) *sample {
+	s.weight = float64(instructions) / float64(p.blocks) * float64(len(s.blocks)) / s.ops
 	// With one wave, no SM takes over work from a slower one.
 	if p.share <= int64(p.resident) {
 		s.weight = max(s.weight, s.stretch)
 	}
-	b.findArrays(&p.geometry, float64(p.blocks)/n, 1/s.stretch, t.Footprint)
 	return s
 }
 
@@ -74,10 +80,9 @@ type estimate struct {
 	memoryWait float64
 }
 
-// estimate replays the workload, and extends it over the launch.
-func (p *Plan) estimate(s *sample, missing []float64) (e estimate) {
+// estimate extends the latest replay over the launch.
+func (p *Plan) estimate(s *sample) (e estimate) {
 	m, d := &p.simulator.sm, p.program.device
-	m.replay(p.program, &p.geometry, &p.simulator.builder.workload, missing)
 	n, share := float64(len(s.blocks)), float64(p.share)
 	e.cycles = max((m.end.cycles()+(share-n)*m.steadyCycles())*s.weight, m.longest.cycles()*s.stretch)
 	e.scale = float64(p.blocks) / n * s.weight

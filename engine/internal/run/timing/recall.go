@@ -13,6 +13,8 @@ import (
 
 // A replay is what has been found of a launch, with cold caches.
 type replay struct {
+	// counts is the digest of the counters that it was explained with.
+	counts        uint64
 	cold          *profile.Model
 	dependsOnDRAM bool
 	arrays        []extent
@@ -28,31 +30,42 @@ const mostReplays = 32
 var recallSeed = maphash.MakeSeed()
 
 // recall returns the replay of a launch, which it runs unless one like it is known.
-func (p *Plan) recall(t *trace.Launch, c *counts, prepared func() *sample) *replay {
-	key := p.digest(t, c)
-	if known := p.program.replays[key]; known != nil {
+func (p *Plan) recall(t *trace.Launch, c *counts) *replay {
+	digest := c.digest()
+	if known := p.program.replays[p.key]; known != nil && known.counts == digest {
 		return known
 	}
-	s, work := prepared(), &p.simulator.builder.workload
-	cold := p.estimate(s, slices.Repeat([]float64{1}, len(work.arrays)))
-	r := &replay{cold: p.explain(&cold, c, s), dependsOnDRAM: cold.dependsOnDRAM(), footprint: work.footprint}
+	p.replayCold(t)
+	s, work := p.weigh(p.sample, c.total.WarpInstructions), &p.simulator.builder.workload
+	cold := p.estimate(s)
+	r := &replay{counts: digest, cold: p.explain(&cold, c, s), dependsOnDRAM: cold.dependsOnDRAM(), footprint: work.footprint}
 	for _, a := range work.arrays {
 		r.arrays = append(r.arrays, a.extent)
 	}
 	if len(p.program.replays)%mostReplays == 0 {
 		p.program.replays = map[uint64]*replay{}
 	}
-	p.program.replays[key] = r
+	p.program.replays[p.key] = r
 	return r
 }
 
-// digest hashes all that a replay and its explanation depend on.
-func (p *Plan) digest(t *trace.Launch, c *counts) uint64 {
+// digestPaths hashes all that a replay depends on. The result is not zero.
+func (p *Plan) digestPaths(t *trace.Launch) uint64 {
 	var h maphash.Hash
 	h.SetSeed(recallSeed)
 	maphash.WriteComparable(&h, p.geometry)
 	maphash.WriteComparable(&h, [...][3]int{p.launch.Grid, p.launch.Block})
 	maphash.WriteComparable(&h, [...]int64{t.Ran, t.Footprint})
+	for _, b := range t.Blocks {
+		b.Digest(&h)
+	}
+	return h.Sum64() | 1
+}
+
+// digest hashes what else the explanation of a replay depends on.
+func (c *counts) digest() uint64 {
+	var h maphash.Hash
+	h.SetSeed(recallSeed)
 	for i := range c.lines {
 		maphash.WriteComparable(&h, c.lines[i])
 	}
@@ -61,9 +74,6 @@ func (p *Plan) digest(t *trace.Launch, c *counts) uint64 {
 			maphash.WriteComparable(&h, site)
 			maphash.WriteComparable(&h, *traffic)
 		}
-	}
-	for _, b := range t.Blocks {
-		b.Digest(&h)
 	}
 	return h.Sum64()
 }

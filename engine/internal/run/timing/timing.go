@@ -9,7 +9,6 @@ package timing
 
 import (
 	"slices"
-	"sync"
 
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/base/ir"
@@ -52,6 +51,9 @@ type Plan struct {
 	geometry
 	// sampled lists the blocks that stand for one SM's.
 	sampled []int64
+	// These are set once the paths are known: their digest, and if need be their sample.
+	key    uint64
+	sample *sample
 }
 
 // Plan chooses what to record of a launch. The launch need not fit its device.
@@ -77,12 +79,43 @@ func (s *Simulator) program(l *Launch) *program {
 	return s.programs[l.Func]
 }
 
+// Begin does the part of Finish that needs only the paths and the footprint, and so
+// can be done while the other blocks run. It may be left out.
+func (p *Plan) Begin(t *trace.Launch) {
+	if p.key = p.digestPaths(t); p.program.replays[p.key] == nil {
+		p.replayCold(t)
+	}
+}
+
+// prepared returns the sample of the launch, and builds its workload if that is yet to be done.
+func (p *Plan) prepared(t *trace.Launch) *sample {
+	if p.sample == nil {
+		p.sample = p.prepare(t)
+	}
+	return p.sample
+}
+
+// replay runs the workload, where L2 lacks the given share of each array.
+func (p *Plan) replay(missing []float64) {
+	p.simulator.sm.replay(p.program, &p.geometry, &p.simulator.builder.workload, missing)
+}
+
+// replayCold replays the launch with empty caches, unless that has been done.
+func (p *Plan) replayCold(t *trace.Launch) {
+	if p.sample == nil {
+		p.prepared(t)
+		p.replay(slices.Repeat([]float64{1}, len(p.simulator.builder.workload.arrays)))
+	}
+}
+
 // Finish models the launch that t records, and releases its paths.
 func (p *Plan) Finish(t *trace.Launch) *profile.Model {
+	if p.key == 0 {
+		p.Begin(t)
+	}
 	s, d := p.simulator, p.program.device
 	counts := p.program.count(t, float64(p.blocks)/float64(t.Ran))
-	prepared := sync.OnceValue(func() *sample { return p.prepare(t, counts.total.WarpInstructions) })
-	known := p.recall(t, counts, prepared)
+	known := p.recall(t, counts)
 	model := known.model()
 
 	// What outgrows L2 evicts the rest of itself before reaching it.
@@ -94,7 +127,9 @@ func (p *Plan) Finish(t *trace.Launch) *profile.Model {
 	model.WarmMicroseconds = model.Microseconds
 	if known.dependsOnDRAM && slices.ContainsFunc(missing, func(share float64) bool { return share < 0.9 }) {
 		if !slices.Equal(missing, known.missing) {
-			known.missing, known.warmMicroseconds = missing, p.estimate(prepared(), missing).microseconds
+			sample := p.weigh(p.prepared(t), counts.total.WarpInstructions)
+			p.replay(missing)
+			known.missing, known.warmMicroseconds = missing, p.estimate(sample).microseconds
 		}
 		model.WarmMicroseconds = min(model.Microseconds, known.warmMicroseconds)
 	}
