@@ -31,8 +31,8 @@ func (c cells) Execute(ctx context.Context, cell Cell, out Output) error {
 	return nil
 }
 
-func (cells) Info() Info                     { return Info{Name: "test"} }
-func (cells) IsComplete(string) Completeness { return Incomplete }
+func (cells) Info() Info             { return Info{Name: "test"} }
+func (cells) IsComplete(string) bool { return false }
 func (cells) Inspect(code string, cursor int) Data {
 	if code == "panic" {
 		panic("inspecting")

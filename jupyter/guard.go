@@ -78,17 +78,6 @@ func (c *cappedOutput) Result(data Data) {
 	c.Output.Result(data)
 }
 
-// Clear renews the allowance, so that an animation can run for ever.
-func (c *cappedOutput) Clear(wait bool) {
-	c.stdout.reset()
-	c.stderr.reset()
-	c.mu.Lock()
-	c.displays, c.displayBytes, c.warned = 0, 0, false
-	clear(c.sizes)
-	c.mu.Unlock()
-	c.Output.Clear(wait)
-}
-
 // admit charges a display to the allowance, if it fits.
 func (c *cappedOutput) admit(id string, data Data) bool {
 	c.mu.Lock()
@@ -113,7 +102,7 @@ func (c *cappedOutput) admit(id string, data Data) bool {
 	return true
 }
 
-func (d Data) size() int { return len(d.Text) + len(d.HTML) + len(d.Markdown) + len(d.SVG) }
+func (d Data) size() int { return len(d.Text) + len(d.HTML) }
 
 // A cappedStream passes on the start of a stream at once, and its last lines,
 // where a program prints its verdict, when the cell ends.
@@ -160,12 +149,6 @@ func (s *cappedStream) finish() {
 		tail = lines
 	}
 	fmt.Fprintf(s.to, "[%d bytes left out]\n%s", s.withheld-len(tail), tail)
-}
-
-func (s *cappedStream) reset() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.shown, s.withheld, s.tail = 0, 0, nil
 }
 
 func lastBytes(p []byte) []byte { return p[max(0, len(p)-streamTailBytes):] }

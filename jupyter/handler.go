@@ -1,5 +1,11 @@
 // Package jupyter serves a Handler as a Jupyter kernel, speaking version 5.4
 // of the messaging protocol. It knows nothing of what the cells mean.
+//
+// A request arrives on a socket that kernel.go opened, at an address from
+// connection.go. message.go checks its signature, and ledger.go that it is new.
+// requests.go answers it, or has execute.go or history.go do so. What a cell
+// shows is capped in guard.go, merged in output.go and slowed in pacer.go; what
+// it asks goes through stdin.go.
 package jupyter
 
 import (
@@ -22,7 +28,7 @@ type Handler interface {
 	// Inspect documents what is at the cursor, or returns the zero Data.
 	Inspect(code string, cursor int) Data
 	// IsComplete tells a console whether to run code or ask for another line.
-	IsComplete(code string) Completeness
+	IsComplete(code string) bool
 }
 
 // A Cell is one request to run code.
@@ -48,24 +54,20 @@ type Output interface {
 	UpdateDisplay(id string, data Data)
 	// Result shows the value of the cell, as Out[n].
 	Result(data Data)
-	// Clear erases the cell's output: at once, or with wait when more arrives.
-	Clear(wait bool)
 	// Input asks the user for a line, and returns it without its newline.
 	// It returns ErrNoInput when there is nobody to ask, and io.EOF when the
 	// user ends the input.
-	Input(ctx context.Context, prompt string, password bool) (string, error)
+	Input(ctx context.Context) (string, error)
 }
 
 // ErrNoInput reports that the client cannot answer a request for input.
 var ErrNoInput = errors.New("this client cannot supply input")
 
-// Data is one value in several forms, of which a client shows the richest that
+// Data is one value in two forms, of which a client shows the richer that
 // it can. It marshals as a MIME bundle. Text should always be set.
 type Data struct {
-	Text     string `json:"text/plain"`
-	HTML     string `json:"text/html,omitempty"`
-	Markdown string `json:"text/markdown,omitempty"`
-	SVG      string `json:"image/svg+xml,omitempty"`
+	Text string `json:"text/plain"`
+	HTML string `json:"text/html,omitempty"`
 }
 
 // Info describes a kernel and its language.
@@ -91,17 +93,6 @@ type Completion struct {
 	Matches    []string
 	Start, End int
 }
-
-// Completeness says whether code is ready to run.
-type Completeness string
-
-// The answers of Handler.IsComplete.
-const (
-	Complete   Completeness = "complete"
-	Incomplete Completeness = "incomplete"
-	Invalid    Completeness = "invalid"
-	Unknown    Completeness = "unknown"
-)
 
 // An Error is the failure of a cell.
 type Error struct {

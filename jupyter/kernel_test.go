@@ -109,7 +109,7 @@ func TestControlWorksWhileACellRuns(t *testing.T) {
 
 func TestInput(t *testing.T) {
 	s := start(t, cells{"ask": func(ctx context.Context, out Output) error {
-		line, err := out.Input(ctx, "name? ", false)
+		line, err := out.Input(ctx)
 		return errors.Join(err, errors.New(line))
 	}})
 	c := s.connect(t)
@@ -120,7 +120,7 @@ func TestInput(t *testing.T) {
 		"Ada": answer("Ada"), "EOF\n": answer(endOfTransmission), "context canceled\n": func() { s.interrupts <- os.Interrupt },
 	} {
 		c.send(shellChannel, executeRequest, object{"code": "ask"})
-		expect(t, c.receive(stdinChannel).content, object{"prompt": "name? ", "password": false})
+		expect(t, c.receive(stdinChannel).content, object{"prompt": "", "password": false})
 		act()
 		expect(t, c.receive(shellChannel).content, object{"evalue": want})
 	}

@@ -90,22 +90,14 @@ func (o *cellOutput) Result(data Data) {
 	o.send("execute_result", object{"execution_count": o.count, "data": data, "metadata": object{}})
 }
 
-func (o *cellOutput) Clear(wait bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.flush()
-	o.displayIDs = nil
-	o.send("clear_output", object{"wait": wait})
-}
-
-func (o *cellOutput) Input(ctx context.Context, prompt string, password bool) (string, error) {
+func (o *cellOutput) Input(ctx context.Context) (string, error) {
 	if !o.allowStdin {
 		return "", ErrNoInput
 	}
 	o.mu.Lock()
 	o.flush()
 	o.mu.Unlock()
-	return o.kernel.prompter.ask(ctx, question{request: o.request, prompt: prompt, password: password, ended: o.ended})
+	return o.kernel.prompter.ask(ctx, question{request: o.request, ended: o.ended})
 }
 
 // show publishes a message after everything that is held back.

@@ -34,7 +34,6 @@ func TestOutputKeepsItsOrder(t *testing.T) {
 			out.UpdateDisplay("bar", Data{Text: fmt.Sprint(i)})
 		}
 		fmt.Fprint(out.Stdout(), "c")
-		out.Clear(true)
 		out.UpdateDisplay("bar", Data{Text: "again"})
 		out.Result(Data{Text: "r"})
 	})
@@ -42,11 +41,11 @@ func TestOutputKeepsItsOrder(t *testing.T) {
 	for _, r := range shown {
 		kinds = append(kinds, r.kind)
 	}
-	const want = "stream display_data update_display_data stream clear_output display_data execute_result"
+	const want = "stream display_data update_display_data stream update_display_data execute_result"
 	if got := strings.Join(slices.Compact(kinds), " "); got != want || len(shown) > 1000 {
 		t.Fatalf("%d messages: %s, want %s", len(shown), got, want)
 	}
-	expect(t, shown[len(shown)-5].content, object{"data": Data{Text: "9999"}, "transient": object{"display_id": "bar"}})
+	expect(t, shown[len(shown)-4].content, object{"data": Data{Text: "9999"}, "transient": object{"display_id": "bar"}})
 }
 
 func TestCharactersAreNotSplit(t *testing.T) {

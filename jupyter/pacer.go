@@ -14,7 +14,7 @@ const (
 	burstBytes     = 1_400_000
 	bytesPerSecond = 450_000
 	// The server does not count the bytes of displays. They are charged at a
-	// discount only so that an animation cannot outrun a slow client.
+	// discount only so that a stream of updates cannot outrun a slow client.
 	displayDiscount = 64
 )
 

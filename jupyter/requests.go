@@ -116,9 +116,8 @@ func (k *kernel) isComplete(r request) (object, error) {
 	if err := r.parse(&q); err != nil {
 		return nil, err
 	}
-	status := k.handler.IsComplete(q.Code)
-	if status == Incomplete {
-		return object{"status": status, "indent": ""}, nil
+	if k.handler.IsComplete(q.Code) {
+		return object{"status": "complete"}, nil
 	}
-	return object{"status": status}, nil
+	return object{"status": "incomplete", "indent": ""}, nil
 }

@@ -27,11 +27,9 @@ type prompter struct {
 }
 
 type question struct {
-	request  request // of the cell that asks
-	prompt   string
-	password bool
-	ended    <-chan struct{} // closed when that cell ends or is interrupted
-	answer   chan string
+	request request         // of the cell that asks
+	ended   <-chan struct{} // closed when that cell ends or is interrupted
+	answer  chan string
 }
 
 func newPrompter(c *codec) *prompter {
@@ -49,7 +47,7 @@ func (p *prompter) ask(ctx context.Context, q question) (string, error) {
 	p.pending.Store(&q)
 	defer p.pending.Store(nil)
 
-	frames := p.codec.encode(q.request.route, "input_request", q.request.message, object{"prompt": q.prompt, "password": q.password})
+	frames := p.codec.encode(q.request.route, "input_request", q.request.message, object{"prompt": "", "password": false})
 	giveUp := time.Now().Add(stdinPatience)
 	attempt := time.NewTimer(time.Nanosecond)
 	defer attempt.Stop()

@@ -124,3 +124,20 @@ func (n *Notebook) Inspect(code string, cursor int) jupyter.Data {
 	}
 	return jupyter.Data{Text: magicHelp(strings.Fields(at.lineSoFar + " " + at.magic)[0])}
 }
+
+// IsComplete tells a console whether to run code, or to ask for another line.
+// A cell magic ends with an empty line.
+func (n *Notebook) IsComplete(code string) bool {
+	parts := split(code)
+	if len(parts) == 0 {
+		return true
+	}
+	switch last := parts[len(parts)-1]; last.magic {
+	case "":
+		return !gocell.Unfinished(last.body)
+	case "%launch":
+		return !gocell.Unfinished(last.arguments)
+	default:
+		return !strings.HasPrefix(last.magic, "%%") || strings.HasSuffix(strings.TrimRight(code, " \t"), "\n\n")
+	}
+}

@@ -58,7 +58,7 @@ func (c *console) Read(p []byte) (int, error) {
 	ctx, out, line := c.ctx, c.out, c.unread
 	c.mu.Unlock()
 	if line == "" {
-		typed, err := out.Input(ctx, "", false)
+		typed, err := out.Input(ctx)
 		if errors.Is(err, jupyter.ErrNoInput) {
 			err = io.EOF
 		}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"warpbook/jupyter"
 )
 
 // atCursor removes the ‸ that marks the cursor, and returns its place.
@@ -80,15 +78,15 @@ func TestInspect(t *testing.T) {
 
 func TestIsComplete(t *testing.T) {
 	u := newUser(t)
-	for code, want := range map[string]jupyter.Completeness{
-		"x := 1":                           jupyter.Complete,
-		"for {":                            jupyter.Incomplete,
-		"%launch k<<<1, 1>>>(1,":           jupyter.Incomplete,
-		"%%kernel\n__global__ void k() {}": jupyter.Incomplete,
-		"%%kernel\nint n;\n\n":             jupyter.Complete,
+	for code, want := range map[string]bool{
+		"x := 1":                           true,
+		"for {":                            false,
+		"%launch k<<<1, 1>>>(1,":           false,
+		"%%kernel\n__global__ void k() {}": false,
+		"%%kernel\nint n;\n\n":             true,
 	} {
 		if got := u.IsComplete(code); got != want {
-			t.Errorf("%q is %s, want %s", code, got, want)
+			t.Errorf("IsComplete(%q) = %t", code, got)
 		}
 	}
 }

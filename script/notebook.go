@@ -219,18 +219,3 @@ func (n *Notebook) variables() map[string]any {
 	}
 	return found
 }
-
-// IsComplete tells a console whether to ask for another line. A cell magic
-// ends with two empty lines.
-func (n *Notebook) IsComplete(code string) jupyter.Completeness {
-	parts := split(code)
-	if len(parts) == 0 {
-		return jupyter.Complete
-	}
-	last := parts[len(parts)-1]
-	if strings.HasPrefix(last.magic, "%%") && !strings.HasSuffix(strings.TrimRight(code, " \t"), "\n\n") ||
-		last.magic == "" && gocell.Unfinished(last.body) || last.magic == "%launch" && gocell.Unfinished(last.arguments) {
-		return jupyter.Incomplete
-	}
-	return jupyter.Complete
-}

@@ -51,7 +51,6 @@ func (u *user) Stdout() io.Writer         { return u }
 func (u *user) Stderr() io.Writer         { return u }
 func (u *user) Display(data jupyter.Data) { fmt.Fprintln(u, data.Text) }
 func (u *user) Result(data jupyter.Data)  { u.Display(data) }
-func (u *user) Clear(bool)                {}
 
 func (u *user) UpdateDisplay(_ string, data jupyter.Data) {
 	u.mu.Lock()
@@ -61,7 +60,7 @@ func (u *user) UpdateDisplay(_ string, data jupyter.Data) {
 	}
 }
 
-func (u *user) Input(context.Context, string, bool) (line string, err error) {
+func (u *user) Input(context.Context) (line string, err error) {
 	if len(u.typed) == 0 {
 		return "", jupyter.ErrNoInput
 	}

@@ -45,14 +45,7 @@ func (c *console) UpdateDisplay(id string, data jupyter.Data) {
 	c.held = append(c.held, heldDisplay{id, data.Text})
 }
 
-func (c *console) Clear(bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.held = nil
-}
-
-func (c *console) Input(_ context.Context, prompt string, _ bool) (string, error) {
-	fmt.Fprint(os.Stderr, prompt)
+func (c *console) Input(context.Context) (string, error) {
 	line, err := c.stdin.ReadString('\n')
 	if line == "" {
 		return "", err

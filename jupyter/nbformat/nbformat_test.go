@@ -53,10 +53,8 @@ func (lineHandler) Execute(ctx context.Context, cell jupyter.Cell, out jupyter.O
 			out.UpdateDisplay("id", jupyter.Data{Text: text})
 		case "result":
 			out.Result(jupyter.Data{Text: text, HTML: "<b>" + text + "</b>"})
-		case "clear":
-			out.Clear(true)
 		case "input":
-			_, err := out.Input(ctx, text, false)
+			_, err := out.Input(ctx)
 			return err
 		default:
 			return errors.New(line)

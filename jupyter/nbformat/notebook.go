@@ -27,11 +27,8 @@ type Notebook struct {
 	fields fields
 }
 
-// The types of a Cell.
-const (
-	Code     = "code"
-	Markdown = "markdown"
-)
+// Code is the Type of a Cell that runs.
+const Code = "code"
 
 // A Cell is a piece of code or prose.
 type Cell struct {

@@ -31,10 +31,8 @@ func (o *Output) UnmarshalJSON(text []byte) error {
 		Stream string    `json:"name"`
 		Text   multiline `json:"text"`
 		Data   struct {
-			Text     multiline `json:"text/plain"`
-			HTML     multiline `json:"text/html"`
-			Markdown multiline `json:"text/markdown"`
-			SVG      multiline `json:"image/svg+xml"`
+			Text multiline `json:"text/plain"`
+			HTML multiline `json:"text/html"`
 		} `json:"data"`
 	}
 	if err := decode(text, &known, &o.fields); err != nil {
@@ -42,7 +40,7 @@ func (o *Output) UnmarshalJSON(text []byte) error {
 	}
 	data := known.Data
 	o.Type, o.Name = known.Type, known.Stream
-	o.Data = jupyter.Data{Text: string(known.Text + data.Text), HTML: string(data.HTML), Markdown: string(data.Markdown), SVG: string(data.SVG)}
+	o.Data = jupyter.Data{Text: string(known.Text + data.Text), HTML: string(data.HTML)}
 	if o.Type == Failure {
 		o.Error = &known.Error
 	}
@@ -71,10 +69,8 @@ func (o *Output) encode(count int) fields {
 
 func bundle(data jupyter.Data) fields {
 	forms := fields{"text/plain": encode(lines(data.Text))}
-	for mimeType, text := range map[string]string{"text/html": data.HTML, "text/markdown": data.Markdown, "image/svg+xml": data.SVG} {
-		if text != "" {
-			forms[mimeType] = encode(lines(text))
-		}
+	if data.HTML != "" {
+		forms["text/html"] = encode(lines(data.HTML))
 	}
 	return forms
 }

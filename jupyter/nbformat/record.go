@@ -20,9 +20,8 @@ type recording struct {
 // A recorder is the jupyter.Output of one cell.
 type recorder struct {
 	*recording
-	cell         *Cell
-	items        []*item
-	clearPending bool
+	cell  *Cell
+	items []*item
 }
 
 // An item is an Output that may still change.
@@ -78,21 +77,12 @@ func (r *recorder) UpdateDisplay(id string, data jupyter.Data) {
 	}
 	shared := r.displays[id]
 	*shared = data
-	if r.clearPending || !slices.ContainsFunc(r.items, func(it *item) bool { return it.data == shared }) {
+	if !slices.ContainsFunc(r.items, func(it *item) bool { return it.data == shared }) {
 		r.append(&item{kind: Display, data: shared})
 	}
 }
 
-func (r *recorder) Clear(wait bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.clearPending = wait
-	if !wait {
-		r.items = nil
-	}
-}
-
-func (*recorder) Input(context.Context, string, bool) (string, error) { return "", jupyter.ErrNoInput }
+func (*recorder) Input(context.Context) (string, error) { return "", jupyter.ErrNoInput }
 
 func (r *recorder) add(it *item) {
 	r.mu.Lock()
@@ -102,9 +92,6 @@ func (r *recorder) add(it *item) {
 
 // append adds an item, or its text to the stream before it. The caller holds r.mu.
 func (r *recorder) append(it *item) {
-	if r.clearPending {
-		r.items, r.clearPending = nil, false
-	}
 	if last := len(r.items) - 1; it.kind == Stream && last >= 0 && r.items[last].stream == it.stream {
 		r.items[last].text = append(r.items[last].text, it.text...)
 		return

@@ -88,11 +88,4 @@ func (t tee) Result(data jupyter.Data) {
 	t.echo.Result(data)
 }
 
-func (t tee) Clear(wait bool) {
-	t.record.Clear(wait)
-	t.echo.Clear(wait)
-}
-
-func (t tee) Input(ctx context.Context, prompt string, password bool) (string, error) {
-	return t.echo.Input(ctx, prompt, password)
-}
+func (t tee) Input(ctx context.Context) (string, error) { return t.echo.Input(ctx) }
