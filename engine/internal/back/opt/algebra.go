@@ -85,10 +85,15 @@ func (s *simplifier) flagged(op ir.Op, v, also *ir.Value, args ...*ir.Value) *ir
 // regroup turns op(op(x, a), b) into op(x, op(a, b)).
 func (s *simplifier) regroup(v *ir.Value) *ir.Value {
 	inner, outer := v.Args[0], v.Args[1]
-	if x, _, ok := withConstant(inner, v.Op); ok && outer.IsConst() {
-		return s.flagged(v.Op, v, inner, x, s.op(v.Op, inner.Args[1], outer))
+	x, constant, ok := withConstant(inner, v.Op)
+	if !ok || !outer.IsConst() {
+		return nil
 	}
-	return nil
+	both := s.op(v.Op, inner.Args[1], outer)
+	if v.Op == ir.OpAdd && both.Int() != constant+outer.Int() {
+		return s.op(v.Op, x, both) // The constants wrap, so the new sum must too.
+	}
+	return s.flagged(v.Op, v, inner, x, both)
 }
 
 func (s *simplifier) add(v *ir.Value) *ir.Value {

@@ -228,7 +228,7 @@ func (r rehearsal) compute(v *ir.Value) term {
 		return term{bits: result()}
 	case y.base == nil && (v.Op == ir.OpIndex || v.Op == ir.OpAdd && (v.Has(ir.NoWrap) || v.Type == ir.I64 || upperBound(x.base) < 1<<30)):
 		return term{x.base, result()}
-	case x.base != y.base || !r.invariant(x.base):
+	case x.base == nil || x.base != y.base || !r.invariant(x.base):
 	case v.Op == ir.OpEq || v.Op == ir.OpNe || v.Op == ir.OpLtS || v.Op == ir.OpLeS:
 		return term{bits: result()}
 	case (v.Op == ir.OpLtU || v.Op == ir.OpLeU) && max(x.bits, y.bits) < 1<<30:

@@ -16,13 +16,17 @@ const (
 
 // inlineCalls inlines bottom-up: a callee has had its own calls inlined first.
 func (f *function) inlineCalls() {
-	for range inlineRounds {
+	for round := range inlineRounds {
 		chosen := f.chooseCalls()
 		if len(chosen) == 0 {
 			break
 		}
+		before := len(f.Locals)
 		for _, b := range f.Blocks {
 			f.inlineInto(b, chosen)
+		}
+		for _, v := range f.Locals[before:] {
+			f.nested[v] = f.nested[v] || round > 0
 		}
 		f.sweep()
 		f.order()
@@ -149,7 +153,7 @@ func (f *function) cloneLocals(callee *function) func(*ir.Var) *ir.Var {
 	twins := make(map[*ir.Var]*ir.Var, len(callee.Locals))
 	for _, v := range callee.Locals {
 		twin := new(*v)
-		twins[v], f.original[twin] = twin, f.originalOf(v)
+		twins[v], f.original[twin], f.nested[twin] = twin, f.originalOf(v), f.nested[v]
 		f.Locals = append(f.Locals, twin)
 	}
 	return func(v *ir.Var) *ir.Var {
@@ -168,10 +172,10 @@ func (u *unit) originalOf(v *ir.Var) *ir.Var {
 }
 
 // mergeInlinedLocals lets the copies of a local that stayed in memory share
-// their bytes. Only recursion could make two of them live at once.
+// their bytes, unless two of them could be live at once.
 func (f *function) mergeInlinedLocals() {
 	if len(f.Locals) > 0 && len(f.original) > 0 {
-		f.substituteVariables(f.originalOf)
+		f.substituteVariables(func(v *ir.Var) *ir.Var { return either(f.nested[v], v, f.originalOf(v)) })
 	}
 }
 

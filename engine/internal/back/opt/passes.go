@@ -82,6 +82,9 @@ type unit struct {
 	diagnostics diag.List
 	// original maps the copy of a local that inlining made to the user's variable.
 	original map[*ir.Var]*ir.Var
+	// nested marks the copies made for a call that was once indirect. Only such a
+	// call can put an inlined body inside another copy of itself.
+	nested map[*ir.Var]bool
 	// causes holds the reason for each variable that a pass adds to a frame.
 	causes map[*ir.Var]Cause
 	// wide holds the variables that vector accesses need aligned.
@@ -98,7 +101,7 @@ type stop struct{ err error }
 func newUnit(ctx context.Context, m *ir.Module, options Options) *unit {
 	u := &unit{
 		Options: options, ctx: ctx, module: m, pipeline: 1 << options.Level,
-		functions: map[*ir.Func]*function{}, original: map[*ir.Var]*ir.Var{},
+		functions: map[*ir.Func]*function{}, original: map[*ir.Var]*ir.Var{}, nested: map[*ir.Var]bool{},
 		causes: map[*ir.Var]Cause{}, wide: map[*ir.Var]bool{},
 	}
 	if m.Host && options.Level != Reference {
