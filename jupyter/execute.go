@@ -3,6 +3,7 @@ package jupyter
 import (
 	"context"
 	"encoding/json"
+	"sync"
 	"time"
 )
 
@@ -22,18 +23,21 @@ type execution struct {
 func (k *kernel) execute(ctx context.Context, r request) (object, error) {
 	e := execution{StoreHistory: true, AllowStdin: true, StopOnError: true}
 	if err := r.parse(&e); err != nil {
-		return nil, err
+		return k.failedExecution(AsError(err)), nil
 	}
 	stored := e.StoreHistory && !e.Silent
 	if stored {
 		k.count++
 	}
-	ctx, cancel := k.interruptible(ctx)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	k.pacer.refill()
 
 	cell := Cell{Code: e.Code, Count: k.count, ID: cellID(r.message)}
-	out := &cellOutput{kernel: k, request: r, count: k.count, silent: e.Silent, allowStdin: e.AllowStdin, ended: ctx.Done()}
+	out := &cellOutput{
+		kernel: k, request: r, count: k.count, silent: e.Silent, allowStdin: e.AllowStdin,
+		ended: ctx.Done(), interrupted: k.onInterrupt(cancel),
+	}
 	out.show("execute_input", object{"code": cell.Code, "execution_count": cell.Count})
 	failure := Guard(out, func(out Output) error { return k.handler.Execute(ctx, cell, out) })
 	result := out.finish()
@@ -50,9 +54,14 @@ func (k *kernel) execute(ctx context.Context, r request) (object, error) {
 		k.skipQueued()
 	}
 	out.show("error", failure.content())
-	reply := failure.content()
-	reply["status"], reply["execution_count"] = "error", cell.Count
-	return reply, nil
+	return k.failedExecution(failure), nil
+}
+
+// failedExecution is an error reply, with the count that every execute_reply has.
+func (k *kernel) failedExecution(failure *Error) object {
+	reply := failure.reply()
+	reply["execution_count"] = k.count
+	return reply
 }
 
 // cellID reads the id that notebook clients put in a request's metadata.
@@ -65,8 +74,7 @@ func cellID(m message) string {
 }
 
 func (e execution) refuseExpressions() object {
-	refusal := AsError(&Error{Name: "Unsupported", Value: "this kernel does not evaluate user expressions"}).content()
-	refusal["status"] = "error"
+	refusal := AsError(&Error{Name: "Unsupported", Value: "this kernel does not evaluate user expressions"}).reply()
 	results := object{}
 	for name := range e.Expressions {
 		results[name] = refusal
@@ -93,12 +101,16 @@ func (k *kernel) skipQueued() {
 	}
 }
 
-// interruptible returns a context that the next interrupt cancels.
-func (k *kernel) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+// onInterrupt has the next interrupt call cancel, and close the channel that it returns.
+func (k *kernel) onInterrupt(cancel context.CancelFunc) <-chan struct{} {
+	interrupted := make(chan struct{})
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	ctx, k.cancelCell = context.WithCancel(ctx)
-	return ctx, k.cancelCell
+	k.cancelCell = sync.OnceFunc(func() {
+		cancel()
+		close(interrupted)
+	})
+	return interrupted
 }
 
 func (k *kernel) interrupt() {

@@ -13,9 +13,10 @@ import (
 // What one cell may show. A browser slows down well before these are reached.
 const (
 	maxStreamBytes  = 1 << 20 // for each of stdout and stderr
-	streamTailBytes = 4 << 10 // the end of a longer stream, which is shown too
+	tailBytes       = 4 << 10 // the end of a longer stream or error, which is shown too
 	maxDisplays     = 1000
 	maxDisplayBytes = 32 << 20
+	maxErrorBytes   = 256 << 10
 )
 
 // Guard runs one cell, and returns its failure or nil. It turns a panic into a
@@ -25,7 +26,21 @@ func Guard(out Output, run func(Output) error) *Error {
 	capped.stdout.to, capped.stderr.to = out.Stdout(), out.Stderr()
 	defer capped.stderr.finish()
 	defer capped.stdout.finish()
-	return survive(func() error { return run(capped) })
+	failure := survive(func() error { return run(capped) })
+	if failure != nil {
+		failure.Value = abridge(failure.Value)
+		failure.Traceback = strings.Split(abridge(strings.Join(failure.Traceback, "\n")), "\n")
+	}
+	return failure
+}
+
+// abridge cuts the middle out of a long error, whose end says where it happened.
+func abridge(text string) string {
+	if len(text) <= maxErrorBytes {
+		return text
+	}
+	head, tail := text[:maxErrorBytes-tailBytes], text[len(text)-tailBytes:]
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, len(text)-maxErrorBytes, tail), "")
 }
 
 // survive calls f, and reports its error or its panic.
@@ -151,7 +166,7 @@ func (s *cappedStream) finish() {
 	fmt.Fprintf(s.to, "[%d bytes left out]\n%s", s.withheld-len(tail), tail)
 }
 
-func lastBytes(p []byte) []byte { return p[max(0, len(p)-streamTailBytes):] }
+func lastBytes(p []byte) []byte { return p[max(0, len(p)-tailBytes):] }
 
 // wholeRunes returns p without the unfinished character that may end it.
 func wholeRunes(p []byte) []byte {

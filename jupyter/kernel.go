@@ -17,7 +17,6 @@ import (
 const (
 	maxQueuedRequests = 1024        // further ones wait in their connections
 	shutdownGrace     = time.Second // for the running cell to stop
-	parentPoll        = time.Second
 )
 
 var (
@@ -45,18 +44,11 @@ func Serve(ctx context.Context, connectionFile string, handler Handler) error {
 	if err != nil {
 		return err
 	}
-	if parent := os.Getppid(); os.Getenv("JPY_PARENT_PID") == strconv.Itoa(parent) {
+	if parent, err := strconv.Atoi(os.Getenv("JPY_PARENT_PID")); err == nil {
 		go stopWhenOrphaned(ctx, parent, stop)
 	}
 	newKernel(handler, *conn.Key).run(ctx, channels, interrupts)
 	return nil
-}
-
-func stopWhenOrphaned(ctx context.Context, parent int, stop func()) {
-	defer stop()
-	for os.Getppid() == parent && ctx.Err() == nil {
-		time.Sleep(parentPoll)
-	}
 }
 
 // A kernel answers shell requests one at a time, and control requests beside them.
@@ -191,8 +183,7 @@ func (k *kernel) respond(r request, answer func(request) (object, error)) {
 
 	var reply object
 	if failure := survive(func() (err error) { reply, err = answer(r); return err }); failure != nil {
-		reply = failure.content()
-		reply["status"] = "error"
+		reply = failure.reply()
 	}
 	name, wantsReply := strings.CutSuffix(r.kind, "_request")
 	if reply == nil || !wantsReply {
@@ -216,8 +207,4 @@ func (k *kernel) publish(parent message, kind string, content object) {
 
 func (k *kernel) publishStatus(parent message, state string) {
 	k.publish(parent, "status", object{"execution_state": state})
-}
-
-func (e *Error) content() object {
-	return object{"ename": e.Name, "evalue": e.Value, "traceback": e.Traceback}
 }

@@ -24,7 +24,7 @@ func TestRequests(t *testing.T) {
 		{"execute", object{"code": "b", "store_history": false}, object{"execution_count": 1}},
 		{"execute", object{"code": "c"}, object{"execution_count": 2}},
 		{"execute", object{"code": "c"}, object{"execution_count": 3}},
-		{"execute", object{"code": 7}, object{"status": "error", "ename": "BadRequest"}},
+		{"execute", object{"code": 7}, object{"status": "error", "ename": "BadRequest", "execution_count": 3}},
 		{"history", object{"hist_access_type": "tail", "n": 1, "output": true}, object{"history": [][]any{{1, 3, []string{"c", "c"}}}}},
 		{"history", object{"hist_access_type": "range", "start": 1, "stop": 2}, object{"history": [][]any{{1, 1, "a*b"}}}},
 		{"history", object{"hist_access_type": "search", "pattern": "?", "unique": true}, object{"history": [][]any{{1, 3, "c"}}}},

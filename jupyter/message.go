@@ -127,3 +127,15 @@ func marshal[T header | object](value T) []byte {
 	}
 	return bytes.TrimSpace(text.Bytes())
 }
+
+// content is the content of the message that shows e.
+func (e *Error) content() object {
+	return object{"ename": e.Name, "evalue": e.Value, "traceback": e.Traceback}
+}
+
+// reply is the content of the reply to a request that failed with e.
+func (e *Error) reply() object {
+	reply := e.content()
+	reply["status"] = "error"
+	return reply
+}

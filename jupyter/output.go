@@ -16,12 +16,13 @@ const (
 // A cellOutput publishes what one cell shows. It holds back the latest text or
 // display update for a moment, since what follows often extends or replaces it.
 type cellOutput struct {
-	kernel     *kernel
-	request    request
-	count      int
-	silent     bool
-	allowStdin bool
-	ended      <-chan struct{}
+	kernel      *kernel
+	request     request
+	count       int
+	silent      bool
+	allowStdin  bool
+	ended       <-chan struct{} // closed when the cell ends, for whatever reason
+	interrupted <-chan struct{}
 
 	mu         sync.Mutex
 	stream     string // the name of the stream that text belongs to
@@ -157,6 +158,11 @@ func (o *cellOutput) send(kind string, content object) {
 		return
 	}
 	frames := o.kernel.broadcast(o.request.message, kind, content)
-	time.Sleep(o.kernel.pacer.charge(time.Now(), cost(kind, frames)))
+	if wait := o.kernel.pacer.charge(time.Now(), cost(kind, frames)); wait > 0 {
+		select {
+		case <-time.After(wait):
+		case <-o.interrupted: // Guard leaves little enough to send at once.
+		}
+	}
 	o.kernel.iopub.Publish(frames)
 }

@@ -2,8 +2,10 @@ package jupyter
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -67,7 +69,7 @@ func TestFloodsAreCapped(t *testing.T) {
 		}
 	})
 	text := streamText(shown)
-	if len(shown) > 1000 || len(text) > maxStreamBytes+2*streamTailBytes {
+	if len(shown) > 1000 || len(text) > maxStreamBytes+2*tailBytes {
 		t.Errorf("%d bytes in %d messages", len(text), len(shown))
 	}
 	if !strings.HasPrefix(text, "line 0\n") || !strings.Contains(text, "bytes left out]\nline 299") || !strings.HasSuffix(text, "line 299999\n") {
@@ -83,6 +85,34 @@ func TestFloodsAreCapped(t *testing.T) {
 	if len(shown) != maxDisplays+2 || !strings.Contains(streamText(shown), "displays are left out") {
 		t.Errorf("%d messages, with the note %q", len(shown), streamText(shown))
 	}
+}
+
+func TestHugeErrorKeepsItsEnds(t *testing.T) {
+	huge := func(context.Context, Output) error {
+		return errors.New(strings.Repeat("€", maxErrorBytes) + "\nat line 7")
+	}
+	reply, _ := start(t, cells{"": huge}).connect(t).run("")
+	for _, field := range []string{"evalue", "traceback"} {
+		if text := fmt.Sprint(reply[field]); len(text) > maxErrorBytes+100 || !strings.Contains(text, "at line 7") {
+			t.Errorf("%s has %d bytes, and ends in %s", field, len(text), text[len(text)-20:])
+		}
+	}
+}
+
+func TestInterruptEndsThePacersWait(t *testing.T) {
+	running := make(chan struct{})
+	s := start(t, cells{"": func(ctx context.Context, out Output) error {
+		// This debt would outlast the client's patience.
+		out.(*cappedOutput).Output.(*cellOutput).kernel.pacer.charge(time.Now(), 100*bytesPerSecond)
+		close(running)
+		out.Display(Data{Text: "x"})
+		return ctx.Err()
+	}})
+	c := s.connect(t)
+	c.send(shellChannel, executeRequest, object{"code": ""})
+	<-running
+	s.interrupts <- os.Interrupt
+	expect(t, c.receive(shellChannel).content, object{"ename": "Interrupted"})
 }
 
 func TestPacerStaysUnderJupytersLimits(t *testing.T) {
