@@ -30,20 +30,25 @@ func replace(path string, fill func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	mode := os.FileMode(0o666)
-	if old, err := os.Stat(path); err == nil {
-		if !old.Mode().IsRegular() { // such as /dev/stdout, which must not be replaced
-			file, err := os.OpenFile(path, os.O_WRONLY, 0)
-			if err != nil {
-				return err
-			}
-			return cmp.Or(fill(file), file.Close())
+	old, err := os.Stat(path)
+	exists := err == nil
+	if exists && !old.Mode().IsRegular() { // such as /dev/stdout, which must not be replaced
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
 		}
+		return cmp.Or(fill(file), file.Close())
+	}
+	mode := fs.FileMode(0o666)
+	if exists {
 		mode = old.Mode()
 	}
 	draft, err := os.OpenFile(path+"."+uuid.NewString()[:8], os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
+	}
+	if exists {
+		_ = draft.Chmod(mode) // It restores what the umask took, where there are permissions.
 	}
 	if err = cmp.Or(fill(draft), draft.Sync(), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), path)
