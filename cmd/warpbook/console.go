@@ -24,8 +24,8 @@ type console struct {
 
 type heldDisplay struct{ id, text string }
 
-func newConsole(displays io.Writer) *console {
-	return &console{stdin: bufio.NewReader(os.Stdin), displays: displays}
+func newConsole(ctx context.Context, displays io.Writer) *console {
+	return &console{stdin: bufio.NewReader(standardInput(ctx)), displays: displays}
 }
 
 func (*console) Stdout() io.Writer { return os.Stdout }

@@ -46,7 +46,7 @@ func (c *runCommand) runScript(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	out, cells := newConsole(os.Stdout), c.newNotebook(in)
+	out, cells := newConsole(ctx, os.Stdout), c.newNotebook(in)
 	defer cells.Close() //nolint:errcheck // At worst, a temporary folder stays.
 	err = cells.RunScript(ctx, c.Files[0], string(code), out)
 	out.flush()
@@ -68,7 +68,7 @@ func (c *runCommand) runNotebook(ctx context.Context, in *invocation) error {
 			return err
 		}
 	}
-	out, cells := newConsole(os.Stdout), c.newNotebook(in)
+	out, cells := newConsole(ctx, os.Stdout), c.newNotebook(in)
 	defer cells.Close() //nolint:errcheck // At worst, a temporary folder stays.
 	err = inFolder(filepath.Dir(c.Files[0]), func() error {
 		return notebook.Run(ctx, examiner{cells, notebook, out, in.record}, out)

@@ -27,7 +27,11 @@ func (c *runCommand) Run(in *invocation) error {
 	if err := c.chooseDevice(in); err != nil {
 		return err
 	}
-	switch extension(c.Files[0]) {
+	kind := extension(c.Files[0])
+	if len(in.programArgs) > 0 && runsAsCells(kind) {
+		return errors.New("a notebook or a script takes no arguments")
+	}
+	switch kind {
 	case ".ipynb":
 		return c.runNotebook(ctx, in)
 	case ".go":
@@ -36,11 +40,13 @@ func (c *runCommand) Run(in *invocation) error {
 	return c.watched(ctx, func(ctx context.Context) error { return c.runProgram(ctx, in) })
 }
 
+func runsAsCells(extension string) bool { return extension == ".ipynb" || extension == ".go" }
+
 // Validate is called by kong.
 func (c *runCommand) Validate() error {
 	for _, path := range c.Files {
 		switch kind := extension(path); {
-		case len(c.Files) > 1 && (kind == ".ipynb" || kind == ".go"):
+		case len(c.Files) > 1 && runsAsCells(kind):
 			return errors.New("a notebook or a script runs alone")
 		case c.Output != "" && kind != ".ipynb":
 			return errors.New("--output is for notebooks")
@@ -75,7 +81,7 @@ func (c *runCommand) runProgram(ctx context.Context, in *invocation) error {
 	name := strings.TrimSuffix(c.Files[0], filepath.Ext(c.Files[0]))
 	outcome, err := engine.Run(ctx, program, settings, engine.Process{
 		Args:  append([]string{name}, in.programArgs...),
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Stdin: standardInput(ctx), Stdout: os.Stdout, Stderr: os.Stderr,
 		Launched: func(l *profile.Launch) {
 			bar.erase()
 			c.launched(in, l)

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
-	"os/signal"
 	"runtime"
 	"runtime/debug"
 
@@ -34,14 +32,6 @@ func (f *settingsFlags) capRuntime() {
 		runtime.GOMAXPROCS(min(int(f.Threads), runtime.GOMAXPROCS(0)))
 	}
 	debug.SetMemoryLimit(int64(f.settings().Quota()))
-}
-
-// interruptible returns a context that Ctrl-C cancels. A second Ctrl-C ends the
-// process, in case it is waiting for input.
-func interruptible() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }
 
 // watched runs work under the quota of memory, as a notebook does each cell.

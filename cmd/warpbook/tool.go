@@ -32,10 +32,10 @@ func (c *toolCommand) Run(in *invocation) (err error) {
 			return err
 		}
 	}
-	out := newConsole(os.Stderr)
+	out := newConsole(ctx, os.Stderr)
 	defer out.flush()
 	tools := script.New(script.Options{Version: version, Executable: executable(), Build: in.options, Settings: c.settings()})
-	status, err := tools.RunTool(ctx, in.programArgs, os.Stdin, out)
+	status, err := tools.RunTool(ctx, in.programArgs, standardInput(ctx), out)
 	if err != nil {
 		return in.cellFailed(ctx, err)
 	}
