@@ -63,6 +63,7 @@ func TestHTMLKeepsTextAsText(t *testing.T) {
 func TestSweepCSV(t *testing.T) {
 	s := sampleSweep(2)
 	s.Points = s.Points[2:5]
+	s.Points[2].Microseconds = 0
 	var got strings.Builder
 	if err := s.WriteCSV(&got); err != nil {
 		t.Fatal(err)
@@ -70,7 +71,7 @@ func TestSweepCSV(t *testing.T) {
 	want := `maxrregcount,flags,registers,spill_store_bytes,stack_frame_bytes,occupancy,modelled_microseconds,outputs_differ,findings,failure
 96,'-DA=<b>,72,0,0,0.3333333333333333,23,false,,
 192,'-DA=<b>,,,,,,,,too few registers
-24,'-G,24,384,0,1,63,false,,
+24,'-G,24,384,0,1,,false,,
 `
 	if diff := cmp.Diff(want, got.String()); diff != "" {
 		t.Error(diff)

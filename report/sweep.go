@@ -166,6 +166,9 @@ func (s Sweep) WriteCSV(w io.Writer) error {
 		if p.Failure == "" {
 			figures = strings.Fields(fmt.Sprintln(p.Registers, p.SpillBytes, p.LocalBytes, p.Occupancy, p.Microseconds, p.Differs))
 		}
+		if p.Microseconds == 0 { // Timing was off, and a zero must not pass for a result.
+			figures[4] = ""
+		}
 		rows = append(rows, slices.Concat(csvTexts(p.Values...), figures, csvTexts(strings.Join(p.Findings, " "), p.Failure)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
