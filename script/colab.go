@@ -148,6 +148,7 @@ func (c *cell) writeFile(p part) error {
 	if err := p.parse(&args); err != nil {
 		return err
 	}
+	args.File = expandHome(args.File)
 	verb, mode := "Writing", os.O_TRUNC
 	if args.Append {
 		verb, mode = "Appending to", os.O_APPEND

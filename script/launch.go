@@ -43,6 +43,7 @@ func inGo(operand string) string {
 func (p part) operands(start, end int) []string {
 	var list []string
 	first, depth, quoted := start, 0, false
+	line, column := advance(p.line, p.column, p.arguments[:start])
 	for i, r := range p.arguments[start:end] + "," {
 		switch {
 		case r == '"' || r == '`':
@@ -53,15 +54,20 @@ func (p part) operands(start, end int) []string {
 		case strings.ContainsRune(")]}", r):
 			depth--
 		case r == ',' && depth == 0 || start+i == end:
-			line, column := p.line+strings.Count(p.arguments[:first], "\n"), p.column+first
-			if newline := strings.LastIndexByte(p.arguments[:first], '\n'); newline >= 0 {
-				column = first - newline
-			}
 			list = append(list, fmt.Sprintf("/*line :%d:%d*/", line, column)+inGo(p.arguments[first:start+i]))
+			line, column = advance(line, column, p.arguments[first:start+i]+",")
 			first = start + i + 1
 		}
 	}
 	return list
+}
+
+// advance returns the place after text, which starts at line and column.
+func advance(line, column int, text string) (int, int) {
+	if newline := strings.LastIndexByte(text, '\n'); newline >= 0 {
+		return line + strings.Count(text, "\n"), len(text) - newline
+	}
+	return line, column + len(text)
 }
 
 // launch runs %launch as a call of gpu.Launch.

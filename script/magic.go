@@ -2,11 +2,7 @@ package script
 
 import (
 	"fmt"
-	"io"
 	"slices"
-	"strings"
-
-	"github.com/alecthomas/kong"
 )
 
 // A magic is a command of the notebook.
@@ -88,21 +84,4 @@ func (c *cell) runMagic(p part) error {
 		return fmt.Errorf("there is no magic %s; %s", p.magic, magicCure(p.magic))
 	}
 	return m.run(c, p)
-}
-
-// parse reads a magic's arguments into a struct that has kong's tags.
-func (p part) parse(grammar any) error {
-	args, err := words(p.arguments)
-	if err == nil {
-		parser := kong.Must(grammar, kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard), kong.WithHyphenPrefixedParameters(true))
-		_, err = parser.Parse(args)
-	}
-	if err != nil {
-		return p.misuse(err.Error())
-	}
-	return nil
-}
-
-func (p part) misuse(problem string) error {
-	return fmt.Errorf("%s\nusage: %s", problem, strings.TrimSpace(p.magic+" "+findMagic(p.magic).usage))
 }

@@ -132,7 +132,7 @@ func (n *Notebook) Execute(ctx context.Context, request jupyter.Cell, out jupyte
 	defer stop()
 	c := n.newCell(ctx, fmt.Sprintf("In[%d]", request.Count), request.Code, out)
 	c.id = request.ID
-	return c.explain(c.run(split(c.file.Text)))
+	return c.explain(c.run())
 }
 
 // Exit is the error of a script that called os.Exit.
@@ -144,14 +144,18 @@ func (n *Notebook) RunScript(ctx context.Context, filename, code string, out jup
 	ctx, stop := n.options.Settings.Quota().Watch(ctx)
 	defer stop()
 	c := n.newCell(ctx, filename, code, out)
-	err := c.run(split(c.file.Text))
+	err := c.run()
 	if exit, ok := errors.AsType[Exit](err); ok {
 		return exit
 	}
 	return c.explain(err)
 }
 
-func (c *cell) run(parts []part) error {
+func (c *cell) run() error {
+	if len(c.file.Text) > source.MaxFileBytes {
+		return fmt.Errorf("the cell is larger than %d MiB", source.MaxFileBytes>>20)
+	}
+	parts := split(c.file.Text)
 	for i, p := range parts {
 		var err error
 		if failure := gpu.Try(func() { err = c.runPart(p, i == len(parts)-1) }); failure != nil {

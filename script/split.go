@@ -1,11 +1,11 @@
 package script
 
 import (
-	"errors"
+	"bytes"
+	"go/scanner"
+	"go/token"
 	"regexp"
 	"strings"
-
-	"warpbook/script/gocell"
 )
 
 // A part is a stretch of a cell: Go, a magic or a shell command.
@@ -35,81 +35,127 @@ var (
 )
 
 // split divides a cell. A line is a magic where no Go statement is under way.
-// The body of a cell magic that compiles code ends at a line magic.
 func split(text string) []part {
 	if match := question.FindStringSubmatch(text); match != nil {
 		return []part{{magic: "%help", arguments: match[1] + match[2], line: 1, column: 1}}
 	}
 	var parts []part
-	var pending strings.Builder // the body of the last part
-	flush := func() {
-		if len(parts) > 0 {
-			parts[len(parts)-1].body = pending.String()
+	for rest, number := []byte(text), 1; len(rest) > 0; {
+		length := len(firstLine(rest))
+		if len(bytes.TrimSpace(rest[:length])) > 0 {
+			var p part
+			p, length = firstPart(rest)
+			p.line = number
+			parts = append(parts, p)
 		}
-		pending.Reset()
+		rest, number = rest[length:], number+bytes.Count(rest[:length], []byte("\n"))
 	}
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		var current part
-		if len(parts) > 0 {
-			current = parts[len(parts)-1]
-		}
-		match := magicLine.FindStringSubmatch(line)
-		inCellMagic, inGo := strings.HasPrefix(current.magic, "%%"), len(parts) > 0 && current.magic == ""
-		switch {
-		case current.magic == "%launch" && gocell.Unfinished(current.arguments):
-			parts[len(parts)-1].arguments += "\n" + strings.TrimRight(line, "\r\n")
-		case match != nil && !negatedCall.MatchString(line) && (!inCellMagic || endsBody(current.magic, match[1])) && (!inGo || !gocell.Unfinished(pending.String())):
-			flush()
-			parts = append(parts, part{magic: match[1], arguments: strings.TrimSpace(line[len(match[0]):]), line: number, column: len(match[0]) + 1})
-		case inCellMagic || inGo:
-			pending.WriteString(line)
-		case strings.TrimSpace(line) != "":
-			flush()
-			parts = append(parts, part{line: number, column: 1})
-			pending.WriteString(line)
-		}
-	}
-	flush()
 	return parts
 }
 
-// endsBody reports whether a line that starts with word ends the body of a cell
-// magic. In C++, "% name" and "!name" may start a line, so it takes a real magic.
-func endsBody(cellMagic, word string) bool {
-	return (cellMagic == "%%kernel" || cellMagic == "%%opencl") && findMagic(word) != nil
+// firstPart returns the part that text starts with, and its length.
+func firstPart(text []byte) (p part, length int) {
+	magic, start := magicAt(text)
+	if magic == "" {
+		length = goLength(text)
+		return part{body: string(text[:length]), column: 1}, length
+	}
+	end := start
+	if magic == "%launch" {
+		end += statementLength(text[start:])
+	}
+	end += len(firstLine(text[end:]))
+	length = end
+	if strings.HasPrefix(magic, "%%") {
+		length += bodyLength(magic, text[end:])
+	}
+	return part{magic: magic, arguments: string(bytes.TrimSpace(text[start:end])), body: string(text[end:length]), column: start + 1}, length
 }
 
-// words splits a magic's arguments at spaces, except in quotes and in the angle
-// brackets of a template's arguments.
-func words(arguments string) ([]string, error) {
-	var list []string
-	var word []rune
-	var quote rune
-	started, depth := false, 0
-	for _, r := range arguments + " " {
-		switch {
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote, started = r, true
-		case quote == 0 && depth == 0 && (r == ' ' || r == '\t'):
-			if started {
-				list = append(list, string(word))
-			}
-			word, started = word[:0], false
-		default:
-			if quote == 0 && r == '<' && started {
-				depth++
-			} else if quote == 0 && r == '>' && depth > 0 {
-				depth--
-			}
-			word, started = append(word, r), true
+// firstLine includes the newline.
+func firstLine(text []byte) []byte {
+	for line := range bytes.Lines(text) {
+		return line
+	}
+	return nil
+}
+
+// magicAt returns the magic that text starts with, if any, and where its arguments start.
+func magicAt(text []byte) (magic string, arguments int) {
+	line := firstLine(text)
+	match := magicLine.FindSubmatch(line)
+	if match == nil || negatedCall.Match(line) {
+		return "", 0
+	}
+	return string(match[1]), len(match[0])
+}
+
+// bodyLength measures the body of a cell magic. One that compiles code ends at a line magic,
+// which must be a real one: in C++, "% name" and "!name" may start a line.
+func bodyLength(cellMagic string, text []byte) (length int) {
+	for line := range bytes.Lines(text) {
+		if magic, _ := magicAt(line); magic != "" && (cellMagic == "%%kernel" || cellMagic == "%%opencl") && findMagic(magic) != nil {
+			break
+		}
+		length += len(line)
+	}
+	return length
+}
+
+// goLength measures the Go before the first magic.
+func goLength(text []byte) int {
+	for s := newStatementScanner(text); s.token != token.EOF; s.skipStatement() {
+		indent := len(bytes.TrimRight(text[:s.offset], " \t"))
+		if indent == 0 || text[indent-1] != '\n' {
+			continue
+		}
+		if magic, _ := magicAt(text[indent:]); magic != "" {
+			return indent
 		}
 	}
-	if started {
-		return nil, errors.New("a quote or an angle bracket is not closed")
+	return len(text)
+}
+
+// statementLength measures the statement that starts on the first line of text, if one does.
+func statementLength(text []byte) int {
+	if s := newStatementScanner(text); s.offset < len(firstLine(text)) {
+		return s.skipStatement()
 	}
-	return list, nil
+	return 0
+}
+
+// A statementScanner reads Go only as far as it is asked to, since what follows may not be Go.
+type statementScanner struct {
+	scanner scanner.Scanner
+	file    *token.File
+	token   token.Token
+	offset  int
+}
+
+func newStatementScanner(text []byte) *statementScanner {
+	s := &statementScanner{file: token.NewFileSet().AddFile("", -1, len(text))}
+	s.scanner.Init(s.file, text, nil, 0)
+	s.next()
+	return s
+}
+
+func (s *statementScanner) next() {
+	var pos token.Pos
+	pos, s.token, _ = s.scanner.Scan()
+	s.offset = s.file.Offset(pos)
+}
+
+// skipStatement moves to the next outermost statement, and returns where this one ended.
+func (s *statementScanner) skipStatement() (end int) {
+	for depth := 0; s.token != token.EOF && (s.token != token.SEMICOLON || depth > 0); s.next() {
+		switch s.token {
+		case token.LPAREN, token.LBRACK, token.LBRACE:
+			depth++
+		case token.RPAREN, token.RBRACK, token.RBRACE:
+			depth--
+		}
+	}
+	end = s.offset
+	s.next()
+	return end
 }

@@ -20,11 +20,12 @@ import (
 func (c *cell) say(format string, args ...any) { c.console.Show(doc.Doc{doc.Say(format, args...)}) }
 
 func (c *cell) device(p part) error {
-	if p.arguments == "" {
+	name, missing := p.file()
+	if missing != nil {
 		c.console.Show(report.Device(c.session.Device()))
 		return nil
 	}
-	c.session.UseDevice(strings.Trim(p.arguments, `"'`))
+	c.session.UseDevice(name)
 	d := c.session.Device()
 	c.say("Kernels are now built for the %s: %s, compute capability %s, %d SMs.", d.Title, d.Generation, d.Capability, d.SMs)
 	return nil
@@ -99,14 +100,6 @@ func (c *cell) reset(p part) error {
 	c.session.Attach(c.ctx, c.console)
 	debug.FreeOSMemory()
 	return err
-}
-
-// file returns the one argument of a magic that takes a path, quoted or not.
-func (p part) file() (string, error) {
-	if p.arguments == "" {
-		return "", p.misuse("a file name is missing")
-	}
-	return strings.Trim(p.arguments, `"'`), nil
 }
 
 func (c *cell) save(p part) error {
