@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"warpbook/engine/internal/run/driver"
 	"warpbook/engine/internal/run/sanitize"
 	"warpbook/engine/internal/run/timing"
+	"warpbook/engine/internal/run/trace"
 	"warpbook/engine/profile"
 )
 
@@ -42,12 +44,19 @@ func (g *launcher) launch(ctx context.Context, settings Settings, p *Program, mo
 
 	// The model chooses the blocks of a sample, so a sample needs it.
 	var plan *timing.Plan
+	var begun error
 	if !settings.NoTiming || settings.Sample {
 		err = stage(ctx, "the timing model", func() error {
 			plan = g.simulator.Plan(timing.Launch{
 				Kernel: k, Func: l.Kernel, Code: p.code.Funcs,
 				Grid: l.Grid, Block: l.Block, DynamicSharedBytes: l.DynamicSharedBytes, Sample: settings.Sample,
 			})
+			plan.Request.Recorded = func(t *trace.Launch) {
+				begun = stage(ctx, "the timing model", func() error {
+					plan.Begin(t)
+					return nil
+				})
+			}
 			l.Trace, l.Sample = &plan.Request, settings.Sample
 			return nil
 		})
@@ -70,7 +79,7 @@ func (g *launcher) launch(ctx context.Context, settings Settings, p *Program, mo
 		Kernel: k, Grid: l.Grid, Block: l.Block, DynamicSharedBytes: l.DynamicSharedBytes,
 		Occupancy: k.Device.Occupancy(module.Fit(l).Usage()), Findings: result.Findings, Tier: result.Tier,
 	}
-	if err == nil && result.Trace != nil {
+	if err = cmp.Or(err, begun); err == nil && result.Trace != nil {
 		launched.Sampled = result.Trace.Ran < int64(l.Grid[0])*int64(l.Grid[1])*int64(l.Grid[2])
 		err = stage(ctx, "the timing model", func() error {
 			launched.Model = plan.Finish(result.Trace)

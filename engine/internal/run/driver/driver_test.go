@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -125,6 +126,31 @@ func TestTracesDependOnNeitherCoresNorTier(t *testing.T) {
 	}
 	if got := memory.Get(r.buffer.Contents().Data[4095*4:], 4); got != 12 {
 		t.Errorf("4096 was halved %d times", got)
+	}
+}
+
+func TestRecordedBlocksRunAheadAndChangeNothing(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	for _, tier := range tiers {
+		// The second buffer is too short for the recorded blocks but the first, and for some before them.
+		for _, blocks := range []int64{100, 30} {
+			r := newRig(t, halvings, blocks*48*4)
+			l := r.request(100, 48)
+			l.Tier, l.Trace = tier, &trace.Request{Blocks: []int64{0, 57, 99}}
+			want := r.run(l)
+			var steps []int
+			l.Trace.Recorded = func(early *trace.Launch) {
+				for _, b := range early.Blocks {
+					steps = append(steps, len(b.Warps[1].Steps))
+				}
+			}
+			if got := r.run(l); !reflect.DeepEqual(got, want) {
+				t.Errorf("%s: the result changes from %+v to %+v", tier, want, got)
+			}
+			if want.Fault != nil && steps != nil || want.Fault == nil && (len(steps) != 3 || steps[2] != len(want.Trace.Blocks[2].Warps[1].Steps)) {
+				t.Errorf("%s: with the fault %v, the early paths have %v steps", tier, want.Fault, steps)
+			}
+		}
 	}
 }
 

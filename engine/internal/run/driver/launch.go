@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -109,13 +110,7 @@ func (m *Module) Launch(ctx context.Context, l *Launch) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	cores := min(int64(runtime.GOMAXPROCS(0)), run.Total)
-	if run.OneWorker() {
-		cores = 1
-	} else if l.MaxThreads > 0 {
-		cores = min(cores, int64(l.MaxThreads))
-	}
-	spread(run, cores, runBlocks)
+	spread(run, run.Divide(min(runtime.GOMAXPROCS(0), cmp.Or(l.MaxThreads, math.MaxInt))), runBlocks)
 	outcome, err := run.Finish(l.Stdout)
 	return Result{Outcome: outcome, Tier: tier}, err
 }
@@ -150,27 +145,22 @@ func refusal(l *Launch, misfit *devices.Misfit) Result {
 
 // spread runs a launch on several cores, this goroutine's among them. A panic on
 // any stops the others, and is then raised here, where it can be recovered.
-func spread(run *emu.Launch, cores int64, runBlocks func(*emu.Worker)) {
-	workers := make([]*emu.Worker, max(cores, 1))
-	for i := range workers {
-		workers[i] = run.NewWorker()
-	}
-	panics := make(chan workerPanic, len(workers))
-	work := func(w *emu.Worker) {
+func spread(run *emu.Launch, cores int, runBlocks func(*emu.Worker)) {
+	panics := make(chan workerPanic, cores)
+	work := func(core int) {
 		defer func() {
 			if r := recover(); r != nil {
 				run.Abort()
 				panics <- workerPanic{r, debug.Stack()}
 			}
 		}()
-		runBlocks(w)
-		w.Close()
+		run.Work(core, runBlocks)
 	}
 	var others sync.WaitGroup
-	for _, w := range workers[1:] {
-		others.Go(func() { work(w) })
+	for core := 1; core < cores; core++ {
+		others.Go(func() { work(core) })
 	}
-	work(workers[0])
+	work(0)
 	if others.Wait(); len(panics) > 0 {
 		panic(<-panics)
 	}

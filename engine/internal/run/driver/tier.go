@@ -38,9 +38,7 @@ type kernel struct {
 func (k *kernel) executor(l *emu.Launch, name string) (string, func(*emu.Worker), error) {
 	tier, err := nativeTier(name)
 	if tier != nil && (tier.Name == name || k.native.Pays(l)) {
-		if run := k.native.Prepare(l, *tier); run != nil {
-			return tier.Name, run, nil
-		}
+		return tier.Name, func(w *emu.Worker) { k.native.Run(w, *tier) }, nil
 	}
 	return goTier, (*emu.Worker).RunAll, err
 }

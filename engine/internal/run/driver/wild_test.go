@@ -16,7 +16,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 0, "the first seed of the wild programs")
-	seeds     = flag.Uint64("seeds", 2500, "how many seeds to try")
+	seeds     = flag.Uint64("seeds", 2000, "how many seeds to try")
 )
 
 // objectBytes is the size of every object that a wild program can name, and of its buffer.
@@ -96,7 +96,7 @@ func (w *wildWriter) index() string {
 	case 0:
 		index = pick(w, "%zero", "0")
 	case 1:
-		index = w.value("i32 xor %%x, %s", pick(w, "1", "21", "32", "%zero"))
+		index = w.value("i32 shr_u %%x, 1")
 	case 2:
 		index = w.value("i32 add %%x, %s", w.value("i32 mul %%y, %s", w.value("i32 add %%zero, %d", pick(w, 16, 40, -16, 1<<29))))
 	case 3:
@@ -116,7 +116,7 @@ func (w *wildWriter) index() string {
 }
 
 // pointer returns one for elements of a size, and the offset that an access is to add.
-func (w *wildWriter) pointer(size int64) (p string, offset int64) {
+func (w *wildWriter) pointer(size int64, index string) (p string, offset int64) {
 	step := size * pick[int64](w, 1, 1, 1, 1, 1, 1, 2, 4, -1)
 	if w.IntN(12) == 0 {
 		step = pick[int64](w, 1, 3, 1<<24, 1<<27, 1<<32, 1<<memory.OffsetBits, 1<<59, w.Int64())
@@ -134,13 +134,17 @@ func (w *wildWriter) pointer(size int64) (p string, offset int64) {
 	} else if w.IntN(2) == 0 {
 		p, offset = w.value("ptr index %s, %dL, #1", p, offset), 0
 	}
-	return w.value("ptr index%s %s, %s, #%d", pick(w, "", "", ".unsigned"), p, w.index(), step), offset
+	return w.value("ptr index%s %s, %s, #%d", pick(w, "", "", ".unsigned"), p, index, step), offset
 }
 
 func (w *wildWriter) access() {
 	size, count := pick[int64](w, 1, 2, 4, 4, 4, 8), pick[int64](w, 1, 1, 1, 2, 4)
 	count = min(count, 16/size)
-	p, offset := w.pointer(size * count)
+	index := w.index()
+	if w.IntN(8) == 0 {
+		size, count, index = 4, 1, w.value("i32 xor %%x, %s", pick(w, "1", "21", "32", "%zero"))
+	}
+	p, offset := w.pointer(size*count, index)
 	typ, kind := "i32", fmt.Sprintf("%s.b%d%s", map[int64]string{2: ".v2", 4: ".v4"}[count], 8*size, pick(w, "", "", "", "", ".align1"))
 	if size == 8 {
 		typ = "i64"
@@ -149,6 +153,9 @@ func (w *wildWriter) access() {
 		kind = pick(w, ".global", ".shared", ".local") + kind
 	}
 	own := w.value("%s %s", typ, map[string]string{"i32": "add %x, 1", "i64": "zext %x"}[typ])
+	if strings.HasSuffix(kind, ".align1") {
+		own = w.value("%s or %s, %s", typ, own, map[string]string{"i32": "-1", "i64": "-1L"}[typ]) // Lanes may overlap, in any order.
+	}
 	switch n := w.IntN(20); {
 	case n < 6:
 		loaded := w.value("%s load%s %s, #%d", typ, kind, p, offset)

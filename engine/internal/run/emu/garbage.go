@@ -106,7 +106,7 @@ func (l *Launch) sortSightings(findings *sanitize.Findings) []*diag.Finding {
 	return withheld.Sorted()
 }
 
-func (l *Launch) followedAll() bool { return l.lastFollowed.Load() >= l.indexAt(l.Total-1) }
+func (l *Launch) followedAll() bool { return l.lastFollowed.Load() >= l.lastIndex() }
 
 // spoilBuffers leaves findings in the buffers that have been given garbage.
 func (l *Launch) spoilBuffers(findings []*diag.Finding) {

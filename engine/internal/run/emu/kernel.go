@@ -31,8 +31,10 @@ type Kernel struct {
 	globals    []*memory.Region
 	uses       [ir.NumOps]bool
 	operations int
-	races      func() *sanitize.Kernel
-	idle       sync.Pool
+	// polls says that a thread may wait for another through memory, or see in what order atomics ran.
+	polls bool
+	races func() *sanitize.Kernel
+	idle  sync.Pool
 	// widest holds the size of the widest store to each target, and storesPairs says that one to global memory may be of two bytes.
 	widest      map[storeTarget]int64
 	storesPairs bool
@@ -67,6 +69,7 @@ func (im *Image) Prepare(f *ir.Func) *Kernel {
 		for pc := range r.code {
 			if in := &r.code[pc]; in.kind != kindEnter {
 				k.uses[in.Op], in.site, in.callee = true, k.Sites.Of(in.Value), k.routines[in.Func]
+				k.polls = k.polls || in.polls || in.Op == ir.OpSleep || in.Op == ir.OpLoad && in.Has(ir.Volatile|ir.Bypass)
 			}
 		}
 	}

@@ -76,7 +76,9 @@ type Launch struct {
 	timed        bool
 	nextProgress time.Time
 
-	claimed, done, outputBytes atomic.Int64
+	// all holds the blocks that are to run. Those that ahead also holds are taken from there.
+	all, ahead        queue
+	done, outputBytes atomic.Int64
 	// lastBlock is the index of the first block to fail. Those before it still run,
 	// so that the fault reported is the same on any number of cores.
 	lastBlock atomic.Int64
@@ -90,14 +92,16 @@ type Launch struct {
 	// their blocks unable to move in this epoch, which any progress ends.
 	workers, stuck int
 	epoch          int64
-	fault          sighting
-	interrupt      string
-	record         *trace.Launch
-	surveys        []*sanitize.Survey
+	// pathsEnded counts the recorded blocks of the workers that have closed.
+	pathsEnded int64
+	fault      sighting
+	interrupt  string
+	record     *trace.Launch
+	surveys    []*sanitize.Survey
 	harvest
 }
 
-// Start readies a launch. It is run by its workers, and then finished.
+// Start readies a launch, which is then divided among cores, worked on by each, and finished.
 func (k *Kernel) Start(ctx context.Context, c Config) *Launch {
 	l := &Launch{
 		Kernel: k, Config: c, ctx: ctx, Threads: trace.Layout(c.Block), timed: k.Uses(ir.OpClock),
@@ -115,6 +119,7 @@ func (k *Kernel) Start(ctx context.Context, c Config) *Launch {
 	if c.Trace != nil {
 		l.beginRecord()
 	}
+	l.all.length = l.Total
 	if !c.BoundsOnly {
 		l.findBlanks()
 		l.watch = k.races().Start(sanitize.Config{
@@ -200,26 +205,6 @@ func (l *Launch) named(yield func(*memory.Region) bool) {
 	}
 }
 
-// OneWorker reports whether the launch is to have only one.
-func (l *Launch) OneWorker() bool { return l.watch != nil && l.watch.OneWorker() }
-
-// indexAt returns the index in the grid of the block that is to run in a given place.
-func (l *Launch) indexAt(place int64) int64 {
-	if l.Sample {
-		return l.Trace.Blocks[place]
-	}
-	return place
-}
-
-// claimRun hands out the next blocks: many at first, to keep workers apart in
-// memory, and fewer towards the end, so that they finish together.
-func (l *Launch) claimRun() (first, end int64) {
-	const share, longest = 32, 1024
-	n := min(max((l.Total-l.claimed.Load())/share, 1), longest)
-	end = l.claimed.Add(n)
-	return min(end-n, l.Total), min(end, l.Total)
-}
-
 func (l *Launch) failed() bool { return l.lastBlock.Load() < math.MaxInt64 }
 
 // Abort makes all workers stop soon.
@@ -245,29 +230,8 @@ func (l *Launch) noteInterrupt(pos source.Pos, by sanitize.Thread) {
 	}
 }
 
-func (l *Launch) currentEpoch() int64 {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return l.epoch
-}
-
-// compareNotes takes the result of a worker's round of its parked blocks, which
-// began in the given epoch, and reports whether all workers are stuck for good.
-func (l *Launch) compareNotes(w *Worker, epoch int64) bool {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	switch {
-	case w.progressed:
-		w.progressed, l.stuck = false, 0
-		l.epoch++
-	case epoch == l.epoch && w.stuckSince != epoch:
-		w.stuckSince = epoch
-		l.stuck++
-	}
-	return l.stuck == l.workers && len(w.parked) > 0
-}
-
-func (l *Launch) gather(w *Worker) {
+// gather takes what a worker has found, and reports whether that ends the blocks which run ahead.
+func (l *Launch) gather(w *Worker) (recorded bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.workers, l.stuck, l.epoch = l.workers-1, 0, l.epoch+1
@@ -276,7 +240,7 @@ func (l *Launch) gather(w *Worker) {
 		l.surveys = append(l.surveys, w.survey)
 	}
 	if l.record == nil {
-		return
+		return false
 	}
 	w.counter.AddTo(l.record.Traffic)
 	for number, runs := range w.Runs {
@@ -287,6 +251,8 @@ func (l *Launch) gather(w *Worker) {
 	for region, wrote := range w.touched {
 		l.touched[region] = l.touched[region] || wrote
 	}
+	l.pathsEnded += w.paths
+	return w.paths > 0 && l.pathsEnded == l.ahead.length
 }
 
 // Outcome is what a launch did.
@@ -325,7 +291,8 @@ func (l *Launch) Finish(stdout io.Writer) (Outcome, error) {
 	case l.ctx.Err() != nil:
 		return outcome, fmt.Errorf("interrupted in the kernel %s%s: %w", l.Func.Name, l.interrupt, l.ctx.Err())
 	case l.record != nil:
-		outcome.Trace = l.endRecord()
+		l.unsetSampled()
+		outcome.Trace = l.endPaths()
 	}
 	return outcome, nil
 }

@@ -55,7 +55,7 @@ func (w *Worker) logAccess(lanes uint32, stored trace.Stored) {
 
 func (l *Launch) beginRecord() {
 	if l.Sample {
-		l.Total = int64(len(l.Trace.Blocks))
+		l.Total, l.all.listed = int64(len(l.Trace.Blocks)), l.Trace.Blocks
 	}
 	l.record = &trace.Launch{Ran: l.Total, Runs: map[*ir.Block]trace.Runs{}, Traffic: map[*ir.Value]*trace.Traffic{}}
 	for _, index := range l.Trace.Blocks {
@@ -64,7 +64,8 @@ func (l *Launch) beginRecord() {
 	l.touched = map[*memory.Region]bool{}
 }
 
-func (l *Launch) endRecord() *trace.Launch {
+// unsetSampled leaves unset the regions that a sample has written only some of.
+func (l *Launch) unsetSampled() {
 	partial := l.Total < int64(l.Grid[0])*int64(l.Grid[1])*int64(l.Grid[2])
 	for region, wrote := range l.touched {
 		if partial && wrote {
@@ -72,11 +73,15 @@ func (l *Launch) endRecord() *trace.Launch {
 			region.Sampled = true
 		}
 	}
+}
 
+// endPaths returns the record with its footprint, once all recorded blocks have been gathered.
+func (l *Launch) endPaths() *trace.Launch {
 	// Other blocks may use other regions, but hardly any that the launch does not name.
 	for region := range l.named {
 		l.touched[region] = false
 	}
+	l.record.Footprint = 0
 	for region := range l.touched {
 		l.record.Footprint += region.Size
 	}
@@ -92,7 +97,9 @@ func (w *Worker) beginPaths() {
 	if !wanted && !w.recorded {
 		return
 	}
-	w.recorded = wanted
+	if w.recorded = wanted; wanted {
+		w.paths++
+	}
 	for i, wp := range w.warps {
 		if wp.path = nil; wanted {
 			wp.path = &w.record.Blocks[place].Warps[i]

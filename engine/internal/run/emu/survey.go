@@ -9,7 +9,7 @@ const surveyedThreads = 1 << 13
 // unsurveyed returns the indices from which, and up to which, blocks are not surveyed.
 func (l *Launch) unsurveyed() (from, to int64) {
 	if !l.Survey || l.BoundsOnly {
-		return 0, l.indexAt(l.Total-1) + 1
+		return 0, l.lastIndex() + 1
 	}
 	blocks := surveyedThreads / int64(len(l.Threads)*warpSize)
 	return blocks, l.Total - blocks

@@ -1,8 +1,6 @@
 package emu
 
 import (
-	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -18,7 +16,6 @@ import (
 //	for w.Next() {
 //		w.Run()
 //	}
-//	w.Close()
 type Worker struct {
 	*Launch
 	*block
@@ -29,7 +26,8 @@ type Worker struct {
 	// Calls holds the routines below the kernel that are active at a Step, outermost first.
 	Calls []*Routine
 
-	// next and end bound the places, among the launch's blocks, that this worker has claimed.
+	// next and end bound the places in the queue that this worker has claimed.
+	queue     *queue
 	next, end int64
 	// open says that the current block has begun, and has neither ended nor been parked.
 	open bool
@@ -79,7 +77,8 @@ type harvest struct {
 	spoiled  map[*memory.Region][]spoiled
 	spoilers map[*memory.Region]*origin
 	output   []printed
-	// touched holds the regions that recorded blocks used, and whether they wrote.
+	// paths counts the recorded blocks, and touched holds the regions that they used, and whether they wrote.
+	paths   int64
 	touched map[*memory.Region]bool
 	costs   map[*Routine][]int64
 }
@@ -98,17 +97,14 @@ type printed struct {
 
 var logs = sync.Pool{New: func() any { return new(trace.NewLog()) }}
 
-// NewWorker returns a worker, which must be closed. All of a launch's must be
-// made before any runs.
-func (l *Launch) NewWorker() *Worker {
+// newWorker returns a worker, which must be closed. One that leads tells of progress.
+func (l *Launch) newWorker(q *queue, leads bool) *Worker {
 	w, _ := l.idle.Get().(*Worker)
 	if w == nil {
 		w = &Worker{block: new(block), Runs: make([]trace.Runs, len(l.Blocks)), spareFrames: make(framePool, len(l.Routines))}
 	}
-	w.Launch, w.Log, w.leads = l, logs.Get().(*trace.Log), l.workers == 0
-	w.Index = 0
+	w.Launch, w.Log, w.queue, w.leads, w.Index = l, logs.Get().(*trace.Log), q, leads, 0
 	w.next, w.end, w.fuel, w.tanks, w.stuckSince, w.halted = 0, 0, tank, 0, -1, false
-	l.workers++
 	w.fit(w.block)
 	if l.Trace != nil {
 		w.counter = trace.NewCounter(l.Device, l.Space, l.Sites, l.Threads)
@@ -119,16 +115,19 @@ func (l *Launch) NewWorker() *Worker {
 	return w
 }
 
-// Close hands the launch what the worker has found.
-func (w *Worker) Close() {
+// close hands the launch what the worker has found, and reports what gather does.
+func (w *Worker) close() (recorded bool) {
 	l := w.Launch
-	l.gather(w)
+	if recorded = l.gather(w); w.races != nil {
+		w.races.Close()
+	}
 	w.Log.Reset()
 	logs.Put(w.Log)
 	clear(w.Runs)
 	w.Launch, w.Log, w.counter, w.races, w.harvest, w.Calls = nil, nil, nil, nil, harvest{}, nil
-	w.spareBlocks, w.strand, w.survey = nil, nil, nil
+	w.queue, w.spareBlocks, w.strand, w.survey = nil, nil, nil, nil
 	l.idle.Put(w)
+	return recorded
 }
 
 // Next ends the current block and begins another, whose Index it sets. It returns
@@ -153,25 +152,6 @@ func (w *Worker) Next() bool {
 			w.awaitOthers()
 		}
 	}
-}
-
-// claim takes the next block, unless the board would have no room for it yet.
-func (w *Worker) claim() (index int64, ok bool) {
-	if w.next == w.end {
-		w.report()
-		w.tellProgress()
-		w.next, w.end = w.claimRun()
-	}
-	if w.next == w.end || w.indexAt(w.next) > w.lastBlock.Load() || w.ctx.Err() != nil {
-		return 0, false
-	}
-	if len(w.parked) > 0 {
-		if w.report(); w.next >= w.done.Load()+w.resident() {
-			return 0, false
-		}
-	}
-	w.next++
-	return w.indexAt(w.next - 1), true
 }
 
 func (w *Worker) report() {
@@ -214,64 +194,6 @@ func (w *Worker) RunAll() {
 	for w.Next() {
 		w.Run()
 	}
-}
-
-// proceed gives the current block a turn, and parks it if it has not then ended.
-func (w *Worker) proceed() {
-	if w.wrote = false; w.turn() {
-		return
-	}
-	// Taking a digest costs more than a short spin does.
-	const patience = 4
-	if w.stalls++; w.stalls < patience {
-		w.progressed = true
-	} else if digest := w.sumUp(); digest != w.digest || w.wrote {
-		w.digest, w.progressed = digest, true
-	}
-	w.Drain()
-	w.parked, w.open = append(w.parked, w.block), false
-	if n := len(w.spareBlocks); n > 0 {
-		w.block, w.spareBlocks = w.spareBlocks[n-1], w.spareBlocks[:n-1]
-	} else {
-		w.block = new(block)
-		w.fit(w.block)
-	}
-}
-
-// unpark makes the block that has waited longest the current one.
-func (w *Worker) unpark() {
-	w.spareBlocks = append(w.spareBlocks, w.block)
-	w.block, w.parked, w.open, w.halted = w.parked[0], w.parked[1:], true, false
-}
-
-func (w *Worker) revisit() {
-	// What the block waits for may never come, once any has failed.
-	if w.unpark(); w.Stopped() || w.failed() {
-		w.strand = w.spinner()
-		w.halt()
-	} else {
-		w.proceed()
-	}
-	if w.open {
-		w.endBlock()
-	}
-}
-
-// awaitOthers gives each parked block a turn, when no other can start. If the
-// turns change nothing on any worker, they never will.
-func (w *Worker) awaitOthers() {
-	epoch := w.currentEpoch()
-	for range len(w.parked) {
-		w.revisit()
-	}
-	w.report()
-	if w.compareNotes(w, epoch) {
-		slices.SortFunc(w.parked, func(a, b *block) int { return int(a.Index - b.Index) })
-		w.unpark()
-		w.strand = w.spinner()
-		w.fail(w.endlessSpin(), w.strand.top.mask)
-	}
-	runtime.Gosched()
 }
 
 // Stopped reports whether the current block should be given up, because the

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"maps"
 	"sync"
 
 	"warpbook/devices"
@@ -15,7 +16,7 @@ import (
 // Kernel holds the code that has been generated for one kernel. Its zero value is ready for use.
 type Kernel struct {
 	mutex    sync.Mutex
-	variants map[variant]*program
+	variants map[variant]func() *program
 	// distrusted holds the widenings at which lanes have wrapped round.
 	distrusted map[*ir.Value]bool
 	// warps counts those that have been left to emu for being too few.
@@ -124,21 +125,10 @@ func optionsFor(l *emu.Launch, m mode) translate.Options {
 	return o
 }
 
-// Prepare returns what each worker of a launch is to do, or nil if it is all left to emu.
-func (k *Kernel) Prepare(l *emu.Launch, tier Tier) func(*emu.Worker) {
-	var first mode
-	if l.BoundsOnly {
-		first = lenient
-	} else if l.Survey {
-		first = surveyed
-	}
-	if k.program(l, tier, first) == nil {
-		return nil
-	}
-	return func(w *emu.Worker) {
-		for wrapped := k.run(w, tier); wrapped != nil; wrapped = k.run(w, tier) {
-			k.distrust(wrapped)
-		}
+// Run runs a worker's blocks, as its RunAll would.
+func (k *Kernel) Run(w *emu.Worker, tier Tier) {
+	for wrapped := k.run(w, tier); wrapped != nil; wrapped = k.run(w, tier) {
+		k.distrust(wrapped)
 	}
 }
 
@@ -186,20 +176,27 @@ func (k *Kernel) program(l *emu.Launch, tier Tier, m mode) *program {
 	o := optionsFor(l, m)
 	v := variant{tier, l.Device, l.Block, l.BoundsOnly, o.Lenient, l.Trace != nil, o.Aligned, o.Whole, o.Paths, o.Tallies, string(o.Sites), l.LocalBytes}
 	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	p, ok := k.variants[v]
-	if ok {
-		return p
+	translated := k.variants[v]
+	if translated == nil {
+		distrusted := maps.Clone(k.distrusted)
+		o.Distrusts = func(v *ir.Value) bool { return distrusted[v] || len(distrusted) >= maxDistrusted }
+		// Workers that need other variants translate those meanwhile.
+		translated = sync.OnceValue(func() *program { return newProgram(l, o, tier) })
+		if len(k.variants)%maxVariants == 0 {
+			k.variants = map[variant]func() *program{}
+		}
+		k.variants[v] = translated
 	}
-	o.Distrusts = func(v *ir.Value) bool { return k.distrusted[v] || len(k.distrusted) >= maxDistrusted }
-	if c := tier.generate(func(unit *lir.Unit, target lir.Target) *translate.Program {
+	k.mutex.Unlock()
+	return translated()
+}
+
+func newProgram(l *emu.Launch, o translate.Options, tier Tier) *program {
+	c := tier.generate(func(unit *lir.Unit, target lir.Target) *translate.Program {
 		return translate.Kernel(l, o, unit, target)
-	}); c != nil {
-		p = &program{code: c}
+	})
+	if c == nil {
+		return nil
 	}
-	if len(k.variants)%maxVariants == 0 {
-		k.variants = map[variant]*program{}
-	}
-	k.variants[v] = p
-	return p
+	return &program{code: c}
 }

@@ -8,6 +8,7 @@ package native
 
 import (
 	"runtime"
+	"sync"
 	"unsafe"
 
 	"warpbook/engine/internal/base/ir"
@@ -21,6 +22,16 @@ type Tier struct {
 	Name        string
 	vectorBytes int
 }
+
+// Tiers lists those that this computer can run, the fastest first. There are none if its system refuses executable pages.
+var Tiers = sync.OnceValue(func() []Tier {
+	pages, err := mapCode([]byte{0})
+	if err != nil {
+		return nil
+	}
+	unmapCode(pages)
+	return processorTiers()
+})
 
 // code is a program that is ready to run. Its pages go when it is collected.
 type code struct {

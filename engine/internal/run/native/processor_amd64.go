@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Tiers lists those that this processor can run, the fastest first.
-func Tiers() (tiers []Tier) {
+// processorTiers lists those that this processor can run, the fastest first.
+func processorTiers() (tiers []Tier) {
 	// Every processor with these also has F16C and LZCNT.
 	x := &cpu.X86
 	if !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT {

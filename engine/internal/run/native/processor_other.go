@@ -4,7 +4,7 @@ package native
 
 import "unsafe"
 
-// Tiers lists those that this processor can run, of which there are none.
-func Tiers() []Tier { return nil }
+// processorTiers lists those that this processor can run, of which there are none.
+func processorTiers() []Tier { return nil }
 
 func enter(uintptr, unsafe.Pointer) { panic("native: no tier runs on this processor") }

@@ -49,7 +49,8 @@ func (l *Launch) NewWorker() *Worker {
 	return w
 }
 
-func (w *Worker) close() {
+// Close must follow the end of the worker's last block.
+func (w *Worker) Close() {
 	for _, b := range w.spare {
 		if b.footprint.batch != nil {
 			w.launch.grid.submit(&b.footprint)

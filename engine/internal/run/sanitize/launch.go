@@ -162,12 +162,11 @@ func (l *Launch) Watches(site uint32) bool {
 	return l.roles[site] != 0 || l.Serial() && l.kernel.sites.All[site].Value.Op == ir.OpFence
 }
 
-// Finish adds the launch's races to findings, once all workers are idle. It is whole if every block has run to its end.
+// Finish adds the launch's races to findings, once all workers are closed. It is whole if every block has run to its end.
 func (l *Launch) Finish(findings *Findings, whole bool) {
 	var all []*race
 	for _, w := range l.workers {
 		all = append(all, w.races.list...)
-		w.close()
 	}
 	if l.grid != nil {
 		all = append(all, l.grid.finish()...)

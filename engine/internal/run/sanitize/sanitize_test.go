@@ -85,6 +85,9 @@ func (b *bench) run(blocks [][]step, order []int, workers, every int) []*diag.Fi
 		block.End(&log)
 		log.Reset()
 	}
+	for _, w := range crew {
+		w.Close()
+	}
 	var findings Findings
 	l.Finish(&findings, true)
 	return findings.Sorted()

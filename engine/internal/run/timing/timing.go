@@ -104,7 +104,7 @@ func (p *Plan) replay(missing []float64) {
 func (p *Plan) replayCold(t *trace.Launch) {
 	if p.sample == nil {
 		p.prepared(t)
-		p.replay(slices.Repeat([]float64{1}, len(p.simulator.builder.workload.arrays)))
+		p.replay(slices.Repeat([]float64{1}, len(p.simulator.builder.arrays)))
 	}
 }
 

@@ -22,6 +22,9 @@ type Request struct {
 	// Cycles gives the cost of a value to its warp. Their running sum is what
 	// clock() reads. If it is nil, each value costs one.
 	Cycles func(*ir.Value) int64
+	// Recorded, if set, may be called while other blocks still run, on any goroutine. Of the
+	// record, it may read all but Runs and Traffic.
+	Recorded func(*Launch)
 }
 
 // Launch is the record of a launch.
