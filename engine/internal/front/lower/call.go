@@ -6,6 +6,7 @@ import (
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/lower/emit"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 )
@@ -119,10 +120,10 @@ func (f *function) materialise(x tree.Expr) *ir.Value {
 func (f *function) invoke(fn placed[tree.Func], args ...*ir.Value) (v *ir.Value) {
 	decl := f.m.definition(fn).entity
 	switch {
-	case f.dead:
+	case f.Dead:
 	case !f.m.runs(decl):
 		f.crossesSides(decl)
-		f.trap()
+		f.Trap()
 	case f.m.isOperation(decl):
 		v = f.operation(decl, args)
 	default:
@@ -138,7 +139,7 @@ func (f *function) invoke(fn placed[tree.Func], args ...*ir.Value) (v *ir.Value)
 		}
 	}
 	if decl.NoReturn {
-		f.unreachable()
+		f.Unreachable()
 	}
 	if t := fn.entity.Sig.Result; v == nil && t.IsScalar() {
 		v = f.Undef(valueType(t))
@@ -181,15 +182,15 @@ func (m *module) isOperation(fn *tree.Func) bool {
 // operation emits what a built-in function without a body stands for.
 func (f *function) operation(decl *tree.Func, args []*ir.Value) *ir.Value {
 	if decl.Op == "ondevice" {
-		return f.fromPredicate(f.Bool(!f.m.Host))
+		return f.FromPredicate(f.Bool(!f.m.Host))
 	}
-	op, result := mustParse(decl.Op), decl.Sig.Result
+	op, result := emit.MustParse(decl.Op), decl.Sig.Result
 	if op.Type = valueType(result); result.Kind == types.Bool && op.Op != ir.OpLoad {
 		op.Type = ir.I1
 	}
 	for i, param := range decl.Params {
 		if param.Type.Kind == types.Bool && op.Op != ir.OpStore {
-			args[i] = f.nonZero(args[i])
+			args[i] = f.NonZero(args[i])
 		}
 	}
 	if op.Op.Is(ir.Access) && op.Size == 0 {
@@ -202,12 +203,12 @@ func (f *function) operation(decl *tree.Func, args []*ir.Value) *ir.Value {
 	if op.Op == ir.OpCopy || op.Op == ir.OpFill {
 		op.Align = max(op.Align, 1)
 	}
-	switch v := f.compute(op, args...); {
+	switch v := f.Compute(op, args...); {
 	case op.Op.Is(ir.Ends):
-		f.die()
+		f.Die()
 		return nil
 	case v.Type == ir.I1:
-		return f.fromPredicate(v)
+		return f.FromPredicate(v)
 	case op.Op == ir.OpLoad:
 		return v
 	default:
@@ -215,19 +216,10 @@ func (f *function) operation(decl *tree.Func, args []*ir.Value) *ir.Value {
 	}
 }
 
-// mustParse reads an operation that the compiler or a built-in header spells.
-func mustParse(text string) ir.Operation {
-	op, err := ir.ParseOperation(text)
-	if err != nil {
-		panic(err)
-	}
-	return op
-}
-
 // launch passes the kernel and the addresses of its arguments, as cudaLaunchKernel takes them.
 func (f *function) launch(x *tree.Launch) {
 	if !f.m.Host {
-		f.trap()
+		f.Trap()
 		return
 	}
 	f.effect(x.Configure)

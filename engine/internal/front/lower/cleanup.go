@@ -62,12 +62,12 @@ func (f *function) takeCleanups(start int, wanted func(cleanup) bool) (taken []c
 	return taken
 }
 
-func (f *function) isSet(flag *ir.Value) *ir.Value { return f.nonZero(f.Load(ir.I32, 4, flag)) }
+func (f *function) isSet(flag *ir.Value) *ir.Value { return f.NonZero(f.Load(ir.I32, 4, flag)) }
 
 // runCleanups runs all but the first keep cleanups, for a jump that leaves them.
 func (f *function) runCleanups(keep int) {
 	all := f.cleanups
-	for i := len(all) - 1; i >= keep && !f.dead; i-- {
+	for i := len(all) - 1; i >= keep && !f.Dead; i-- {
 		if f.cleanups = all[:i:i]; all[i].run != nil && !all[i].onlyUnwinding {
 			all[i].run()
 		}
@@ -101,7 +101,7 @@ func (f *function) fullTest(x tree.Expr, yes, no *ir.Block) {
 	}
 	var condition *ir.Value
 	f.fullExpression(func() { condition = f.predicate(x) })
-	f.branch(condition, yes, no)
+	f.Branch(condition, yes, no)
 }
 
 func needsCleanup(n tree.Node) bool {
@@ -121,7 +121,7 @@ func (f *function) conditionally(from *ir.Block, lower func()) {
 
 // destroyLater schedules the cleanup of a temporary that has just been made.
 func (f *function) destroyLater(t *tree.Temp) {
-	if f.dead {
+	if f.Dead {
 		return
 	}
 	destroy := func() { f.fullEffect(t.Cleanup) }
@@ -130,7 +130,7 @@ func (f *function) destroyLater(t *tree.Temp) {
 		made := f.temporary(types.Basic(types.Int)).address
 		f.fork.Insert(len(f.fork.Values)-1, f.NewValue(ir.Scalar(ir.OpStore, ir.Void, 4), f.Pos, made, f.Int(ir.I32, 0)))
 		f.Store(4, made, f.Int(ir.I32, 1))
-		c.run = func() { f.when(f.isSet(made), destroy) }
+		c.run = func() { f.When(f.isSet(made), destroy) }
 	}
 	f.cleanups = append(f.cleanups, c)
 }
@@ -173,11 +173,11 @@ func (f *function) try(s *tree.Try) {
 	f.cleanups = append(f.cleanups, cleanup{pad: handler})
 	f.block(s.Body)
 	f.cleanups = f.cleanups[:len(f.cleanups)-1]
-	f.jump(after)
-	f.begin(handler)
+	f.Jump(after)
+	f.Begin(handler)
 	f.block(s.Handler)
-	f.jump(after)
-	f.begin(after)
+	f.Jump(after)
+	f.Begin(after)
 }
 
 // unwind ends the current block by joining the chain of pads, and adds those that are missing.
@@ -200,7 +200,7 @@ func (f *function) unwind() {
 		f.terminate()
 	default:
 		f.Store(4, f.exceptionFlag(), f.Int(ir.I32, 1))
-		f.leave(nil)
+		f.Leave(nil)
 	}
 }
 
@@ -209,19 +209,19 @@ func (f *function) terminate() {
 	if i := slices.IndexFunc(f.m.units, func(u *tree.Unit) bool { return u.Terminate != nil }); i >= 0 && f.m.Host {
 		f.Call(f.m.function(in(i, f.m.units[i].Terminate), f.Pos))
 	}
-	f.trap()
+	f.Trap()
 }
 
 // joinPad jumps to a pad and reports whether its code exists. If not, the pad is current.
 func (f *function) joinPad(pad **ir.Block) (exists bool) {
-	if f.dead {
+	if f.Dead {
 		return true
 	}
 	if exists = *pad != nil; exists {
-		f.jump(*pad)
+		f.Jump(*pad)
 	} else {
 		*pad = f.NewBlock()
-		f.beginLabel(*pad)
+		f.BeginLabel(*pad)
 	}
 	return exists
 }
@@ -229,7 +229,7 @@ func (f *function) joinPad(pad **ir.Block) (exists bool) {
 // afterUnwindingCall follows an exception that a callee may have left with.
 func (f *function) afterUnwindingCall() {
 	if f.m.Host {
-		f.when(f.isSet(f.exceptionFlag()), func() {
+		f.When(f.isSet(f.exceptionFlag()), func() {
 			f.Store(4, f.exceptionFlag(), f.Int(ir.I32, 0))
 			f.unwind()
 		})

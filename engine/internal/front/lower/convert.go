@@ -19,7 +19,7 @@ func (f *function) convert(v *ir.Value, from, to *types.Type) *ir.Value {
 	case to.Kind == types.Half:
 		return f.Op(ir.OpToHalf, ir.I32, f.convert(v, from, types.Basic(types.Float)))
 	case to.Kind == types.Bool:
-		return f.fromPredicate(f.nonZero(v))
+		return f.FromPredicate(f.NonZero(v))
 	case from.IsFloat() && t == v.Type:
 		return v
 	case from.IsFloat() && to.IsFloat():
@@ -31,7 +31,7 @@ func (f *function) convert(v *ir.Value, from, to *types.Type) *ir.Value {
 	case to.IsFloat():
 		return f.Op(ir.OpIntToFloatU, t, v)
 	}
-	v = f.resize(v, t, from.IsSigned())
+	v = f.Resize(v, t, from.IsSigned())
 	if fits := from.Size() < to.Size() && (to.IsSigned() || !from.IsSigned()); fits {
 		return v
 	}
@@ -48,7 +48,7 @@ func (f *function) floatToInteger(v *ir.Value, to *types.Type) *ir.Value {
 	case to.IsSigned() || to.Size() < 4:
 		v = f.truncateAsX86(t, v)
 	case t == ir.I32: // x86 converts to a long, so a negative number wraps
-		v = f.resize(f.truncateAsX86(ir.I64, v), t, true)
+		v = f.Resize(f.truncateAsX86(ir.I64, v), t, true)
 	default: // and it converts the upper half of an unsigned long's range as the excess over the top bit
 		top := f.Float(v.Type, 1<<63)
 		upper := f.Op(ir.OpFLe, ir.I1, top, v)
@@ -69,50 +69,10 @@ func (f *function) truncateAsX86(t ir.Type, v *ir.Value) *ir.Value {
 	return f.Op(ir.OpSelect, t, below, f.truncate(ir.OpFloatToIntS, t, v), f.Const(t, top))
 }
 
-// resize gives an integer or address another width.
-func (f *function) resize(v *ir.Value, t ir.Type, signed bool) *ir.Value {
-	switch {
-	case v.Type == t:
-		return v
-	case v.IsConst() && signed:
-		return f.Int(t, v.Int())
-	case v.IsConst():
-		return f.Const(t, v.Bits())
-	case v.Type == ir.Ptr:
-		return f.resize(f.bitcast(v, ir.I64), t, false)
-	case t == ir.Ptr:
-		return f.bitcast(f.resize(v, ir.I64, signed), t)
-	case t.Bits() < v.Type.Bits():
-		return f.Op(ir.OpTrunc, t, v)
-	case signed:
-		return f.Op(ir.OpSext, t, v)
-	}
-	return f.Op(ir.OpZext, t, v)
-}
-
-func (f *function) bitcast(v *ir.Value, t ir.Type) *ir.Value {
-	if v.Type == t {
-		return v
-	}
-	return f.Op(ir.OpBitcast, t, v)
-}
-
 // narrow extends the low bytes of v that a small integer type has.
 func (f *function) narrow(v *ir.Value, t *types.Type) *ir.Value {
 	if v.Type != ir.I32 {
 		return v
 	}
-	return f.extend(v, t.Size(), t.IsSigned())
-}
-
-func (f *function) extend(v *ir.Value, size int64, signed bool) *ir.Value {
-	switch {
-	case size >= 4:
-		return v
-	case !signed:
-		return f.Op(ir.OpAnd, ir.I32, v, f.Int(ir.I32, 1<<(8*size)-1))
-	case size == 1:
-		return f.Op(ir.OpSext8, ir.I32, v)
-	}
-	return f.Op(ir.OpSext16, ir.I32, v)
+	return f.Extend(v, t.Size(), t.IsSigned())
 }

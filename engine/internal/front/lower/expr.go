@@ -29,7 +29,7 @@ func (f *function) value(x tree.Expr) *ir.Value {
 		}
 		return f.Const(t, x.Bits)
 	case *tree.FuncAddr:
-		if f.dead || !f.m.runs(x.Func) && x.Func.Space != tree.Kernel {
+		if f.Dead || !f.m.runs(x.Func) && x.Func.Space != tree.Kernel {
 			return f.Int(ir.Ptr, 0)
 		}
 		return f.FuncAddr(f.m.function(in(f.unit, x.Func), f.Pos))
@@ -47,7 +47,7 @@ func (f *function) value(x tree.Expr) *ir.Value {
 		return f.unary(x)
 	case *tree.Binary:
 		if x.Op >= tree.Eq {
-			return f.fromPredicate(f.predicate(x))
+			return f.FromPredicate(f.predicate(x))
 		}
 		return f.arithmetic(x.Op, x.T, f.value(x.X), f.value(x.Y))
 	case *tree.PointerAdd:
@@ -139,7 +139,7 @@ func (f *function) choose(x *tree.Conditional, t ir.Type, lower func(tree.Expr) 
 		return func() *ir.Value {
 			if e.Type().Kind == types.Void && x.T.Kind != types.Void { // a throw
 				f.effect(e)
-				f.unreachable()
+				f.Unreachable()
 				return nil
 			}
 			return lower(e)
@@ -156,16 +156,16 @@ func (f *function) merge(condition tree.Expr, t ir.Type, arms ...func() *ir.Valu
 	var values []*ir.Value
 	f.conditionally(from, func() {
 		for i, arm := range arms {
-			if f.begin(starts[i]); f.dead {
+			if f.Begin(starts[i]); f.Dead {
 				continue
 			}
-			if v := arm(); !f.dead {
+			if v := arm(); !f.Dead {
 				values = append(values, v)
 			}
-			f.jump(after)
+			f.Jump(after)
 		}
 	})
-	f.begin(after)
+	f.Begin(after)
 	switch {
 	case t == ir.Void:
 		return nil
@@ -186,7 +186,7 @@ func (f *function) test(x tree.Expr, yes, no *ir.Block) {
 	}
 	logical, ok := x.(*tree.Binary)
 	if !ok || logical.Op != tree.LogicalAnd && logical.Op != tree.LogicalOr {
-		f.branch(f.predicate(x), yes, no)
+		f.Branch(f.predicate(x), yes, no)
 		return
 	}
 	from, second := f.Block, f.NewBlock()
@@ -195,7 +195,7 @@ func (f *function) test(x tree.Expr, yes, no *ir.Block) {
 	} else {
 		f.test(logical.X, yes, second)
 	}
-	if f.begin(second); !f.dead {
+	if f.Begin(second); !f.Dead {
 		f.conditionally(from, func() { f.test(logical.Y, yes, no) })
 	}
 }
@@ -205,10 +205,10 @@ func (f *function) predicate(x tree.Expr) *ir.Value {
 	defer f.back(f.at(x))
 	b, ok := x.(*tree.Binary)
 	if ok && b.Op.IsComparison() {
-		return f.compare(b.Op, b.X.Type().IsSigned(), f.value(b.X), f.value(b.Y))
+		return f.Compare(b.Op, b.X.Type().IsSigned(), f.value(b.X), f.value(b.Y))
 	}
 	if !ok || b.Op < tree.LogicalAnd {
-		return f.nonZero(f.value(x))
+		return f.NonZero(f.value(x))
 	}
 	second, decided := func() *ir.Value { return f.predicate(b.Y) }, func() *ir.Value { return f.Bool(b.Op == tree.LogicalOr) }
 	if b.Op == tree.LogicalAnd {
@@ -217,45 +217,13 @@ func (f *function) predicate(x tree.Expr) *ir.Value {
 	return f.merge(b.X, ir.I1, decided, second)
 }
 
-func (f *function) compare(op tree.Op, signed bool, x, y *ir.Value) *ir.Value {
-	if op == tree.Gt || op == tree.Ge {
-		x, y = y, x
-	}
-	ops := [...]ir.Op{ir.OpEq, ir.OpNe, ir.OpLtU, ir.OpLtU, ir.OpLeU, ir.OpLeU}
-	if x.Type.IsFloat() {
-		ops = [...]ir.Op{ir.OpFEq, ir.OpFNe, ir.OpFLt, ir.OpFLt, ir.OpFLe, ir.OpFLe}
-	} else if signed {
-		ops = [...]ir.Op{ir.OpEq, ir.OpNe, ir.OpLtS, ir.OpLtS, ir.OpLeS, ir.OpLeS}
-	}
-	return f.compute(ir.Operation{Op: ops[op-tree.Eq], Type: ir.I1}, x, y)
-}
-
-func (f *function) nonZero(v *ir.Value) *ir.Value {
-	switch {
-	case v.Op == ir.OpZext && v.Args[0].Type == ir.I1:
-		return v.Args[0]
-	case v.IsConst() && !v.Type.IsFloat():
-		return f.Bool(v.Bits() != 0)
-	}
-	return f.compare(tree.Ne, false, v, f.Const(v.Type, 0))
-}
-
-func (f *function) fromPredicate(v *ir.Value) *ir.Value { return f.resize(v, ir.I32, false) }
-
-func (f *function) not(v *ir.Value) *ir.Value {
-	if v.IsConst() {
-		return f.Const(v.Type, ^v.Bits())
-	}
-	return f.Op(ir.OpXor, v.Type, v, f.Int(v.Type, -1))
-}
-
 func (f *function) unary(x *tree.Unary) *ir.Value {
 	if x.Op == tree.Not {
-		return f.fromPredicate(f.not(f.predicate(x.X)))
+		return f.FromPredicate(f.Not(f.predicate(x.X)))
 	}
 	switch v := f.value(x.X); {
 	case x.Op == tree.Complement:
-		return f.narrow(f.not(v), x.T)
+		return f.narrow(f.Not(v), x.T)
 	case v.Type.IsFloat():
 		return f.Op(ir.OpFNeg, v.Type, v)
 	default:
@@ -282,28 +250,15 @@ func (f *function) arithmetic(op tree.Op, t *types.Type, x, y *ir.Value) *ir.Val
 	}
 	if op == tree.Shl || op == tree.Shr {
 		// x86 and OpenCL take the count modulo the width; a GPU's shift loses every bit.
-		if y = f.resize(y, ir.I32, false); f.m.Host || f.m.options.OpenCL {
+		if y = f.Resize(y, ir.I32, false); f.m.Host || f.m.options.OpenCL {
 			y = f.Op(ir.OpAnd, ir.I32, y, f.Int(ir.I32, 8*t.Size()-1))
 		}
 	}
-	return f.narrow(f.compute(o, x, y), t)
-}
-
-// compute emits an operation under the rules for floating point.
-func (f *function) compute(op ir.Operation, args ...*ir.Value) *ir.Value {
-	if f.m.options.FastMath && !f.m.Host && len(args) > 0 && args[0].Type == ir.F32 {
-		if ir.OpFAdd <= op.Op && op.Op <= ir.OpTanh || ir.OpFEq <= op.Op && op.Op <= ir.OpFLe {
-			op.Flags |= ir.Flush
-		}
-		if (op.Op == ir.OpFDiv || op.Op == ir.OpSqrt) && !op.Has(ir.Exact) {
-			op.Flags |= ir.Approx
-		}
-	}
-	return f.Emit(op, args...)
+	return f.narrow(f.Compute(o, x, y), t)
 }
 
 func (f *function) pointerDifference(x *tree.PointerDiff) *ir.Value {
-	bytes := f.Op(ir.OpSub, ir.I64, f.bitcast(f.value(x.X), ir.I64), f.bitcast(f.value(x.Y), ir.I64))
+	bytes := f.Op(ir.OpSub, ir.I64, f.Bitcast(f.value(x.X), ir.I64), f.Bitcast(f.value(x.Y), ir.I64))
 	stride := max(x.X.Type().Elem.Size(), 1)
 	if stride&(stride-1) == 0 {
 		return f.Op(ir.OpShrS, ir.I64, bytes, f.Int(ir.I32, int64(bits.TrailingZeros64(uint64(stride)))))

@@ -89,7 +89,7 @@ func (f *function) initialiseEach(first place, part tree.Part) {
 	f.countTo(f.Int(ir.I64, part.Count), func(i *ir.Value) {
 		f.guarded(func(undo func(func())) {
 			if part.Destructor != nil {
-				undo(func() { f.when(f.nonZero(i), func() { f.destroyEach(first, i, part.Destructor) }) })
+				undo(func() { f.When(f.NonZero(i), func() { f.destroyEach(first, i, part.Destructor) }) })
 			}
 			element := place{address: f.Index(first.address, i, stride), t: first.t, align: alignedAt(first.align, stride)}
 			f.fullExpression(func() { f.initialise(element, part.Value) })
@@ -102,22 +102,22 @@ func (f *function) destroyEach(first place, n *ir.Value, destructor *tree.Func) 
 	elem, each := first.t.Innermost()
 	n = f.Op(ir.OpMul, ir.I64, n, f.Int(ir.I64, each))
 	end := f.Index(first.address, n, elem.Size())
-	f.countTo(n, func(i *ir.Value) { f.invoke(in(f.unit, destructor), f.Index(end, f.not(i), elem.Size())) })
+	f.countTo(n, func(i *ir.Value) { f.invoke(in(f.unit, destructor), f.Index(end, f.Not(i), elem.Size())) })
 }
 
 // countTo runs each for the numbers from 0 to below n, which is positive.
 func (f *function) countTo(n *ir.Value, each func(i *ir.Value)) {
 	body, after := f.NewBlock(), f.NewBlock()
-	f.jump(body)
-	f.begin(body)
+	f.Jump(body)
+	f.Begin(body)
 	i := f.Op(ir.OpPhi, ir.I64, f.Int(ir.I64, 0))
 	each(i)
 	next := f.Op(ir.OpAdd, ir.I64, i, f.Int(ir.I64, 1))
-	if !f.dead {
+	if !f.Dead {
 		i.Args = append(i.Args, next)
 	}
-	f.branch(f.Op(ir.OpLtS, ir.I1, next, n), body, after)
-	f.begin(after)
+	f.Branch(f.Op(ir.OpLtS, ir.I1, next, n), body, after)
+	f.Begin(after)
 }
 
 func (f *function) statementExpression(x *tree.StmtExpr, result func()) {

@@ -6,6 +6,10 @@
 //
 // A composite argument is passed as a pointer to the callee's own copy, and a
 // composite result through a pointer that comes before all other parameters.
+//
+// module.go links, and function.go starts each body. stmt.go, expr.go, place.go and init.go lower statements, scalar
+// values, places and composite values, with call.go, convert.go and subscript.go for their parts. cleanup.go runs
+// destructors and unwinds. types.go describes types to the rest of the engine.
 package lower
 
 import (
@@ -338,7 +342,7 @@ func (m *module) addStart() bool {
 			}
 		}
 		f.Op(ir.OpReturn, ir.Void, f.invoke(in(i, u.Main), argc, argv))
-		f.finish()
+		f.Finish()
 		return true
 	}
 	return false

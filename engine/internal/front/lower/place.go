@@ -6,12 +6,10 @@ import (
 	"slices"
 
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/lower/emit"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 )
-
-// widestAccess is the most bytes that one instruction moves, and so the most alignment worth knowing.
-const widestAccess = 16
 
 // place is an object in memory.
 type place struct {
@@ -47,16 +45,16 @@ func (f *function) placeOf(v *tree.Var) place {
 	switch {
 	case address != nil:
 	case v.Storage == tree.Automatic:
-		address = f.local(f.m.describe(v))
+		address = f.Local(f.m.describe(v))
 		f.addresses[v] = address
-	case f.dead:
+	case f.Dead:
 		address = f.Undef(ir.Ptr)
 	case !f.m.reaches(v):
 		if !f.m.Host && !f.System {
 			f.m.diags.Errorf(f.Pos, "a kernel reaches this use of the host variable '%s'", v.Name).Notef(v.Pos, "it is declared here").
 				Helpf("pass it as an argument, or mark it __constant__, __device__ or __managed__")
 		}
-		f.trap()
+		f.Trap()
 		address = f.Undef(ir.Ptr)
 	case v.Storage == tree.Special:
 		copied := f.temporary(v.Type.Unqualified())
@@ -76,7 +74,7 @@ func (f *function) special(v *tree.Var, offset int64) *ir.Value {
 	if v.Builtin == "warpSize" {
 		return f.Int(ir.I32, warpSize)
 	}
-	op := mustParse(v.Builtin)
+	op := emit.MustParse(v.Builtin)
 	op.Type, op.Imm = ir.I32, offset/4
 	return f.Emit(op)
 }
@@ -173,7 +171,7 @@ func (f *function) advance(pointer *ir.Value, n count, stride int64) *ir.Value {
 func (f *function) access(op ir.Op, result ir.Type, p place, size int64) ir.Operation {
 	o := ir.Scalar(op, result, size)
 	// On the device a wider alignment lets neighbouring accesses merge.
-	if o.Align = uint8(min(p.align, widestAccess)); f.m.Host {
+	if o.Align = uint8(min(p.align, emit.WidestAccess)); f.m.Host {
 		o.Align = min(o.Align, o.Size)
 	}
 	if p.t.Quals.Has(types.Volatile) {
@@ -202,7 +200,7 @@ func (f *function) store(p place, v *ir.Value) *ir.Value {
 	// The unit's other bits may be unset, which is no fault of this store's.
 	unit := f.loadUnit(p, ir.Piece)
 	t, mask := unit.Type, (uint64(1)<<p.bits.Bits-1)<<p.bits.BitOffset
-	v = f.resize(v, t, false)
+	v = f.Resize(v, t, false)
 	shifted := f.Op(ir.OpAnd, t, f.Op(ir.OpShl, t, v, f.Int(ir.I32, int64(p.bits.BitOffset))), f.Const(t, mask))
 	merged := f.Op(ir.OpOr, t, f.Op(ir.OpAnd, t, unit, f.Const(t, ^mask)), shifted)
 	for offset, size := range pieces(p.bits.UnitSize) {
@@ -210,7 +208,7 @@ func (f *function) store(p place, v *ir.Value) *ir.Value {
 		if offset > 0 {
 			bits = f.Op(ir.OpShrU, t, merged, f.Int(ir.I32, 8*offset))
 		}
-		f.Emit(f.access(ir.OpStore, ir.Void, piece, size), piece.address, f.resize(bits, unitType(size), false)).Flags |= ir.Piece
+		f.Emit(f.access(ir.OpStore, ir.Void, piece, size), piece.address, f.Resize(bits, unitType(size), false)).Flags |= ir.Piece
 	}
 	return f.extract(p, v, 0)
 }
@@ -239,9 +237,9 @@ func (f *function) loadUnit(p place, flags ir.Flags) (unit *ir.Value) {
 		piece := f.part(p, offset, p.t, nil)
 		loaded := f.Emit(f.access(ir.OpLoad, unitType(size), piece, size), piece.address)
 		if loaded.Flags |= flags; offset == 0 {
-			unit = f.resize(loaded, t, false)
+			unit = f.Resize(loaded, t, false)
 		} else {
-			unit = f.Op(ir.OpOr, t, unit, f.Op(ir.OpShl, t, f.resize(loaded, t, false), f.Int(ir.I32, 8*offset)))
+			unit = f.Op(ir.OpOr, t, unit, f.Op(ir.OpShl, t, f.Resize(loaded, t, false), f.Int(ir.I32, 8*offset)))
 		}
 	}
 	return unit
@@ -255,14 +253,14 @@ func (f *function) extract(p place, unit *ir.Value, offset int) *ir.Value {
 	}
 	spare := int64(t.Bits() - p.bits.Bits)
 	top := f.Op(ir.OpShl, t, unit, f.Int(ir.I32, spare-int64(offset)))
-	return f.resize(f.Op(right, t, top, f.Int(ir.I32, spare)), valueType(p.t), p.t.IsSigned())
+	return f.Resize(f.Op(right, t, top, f.Int(ir.I32, spare)), valueType(p.t), p.t.IsSigned())
 }
 
 func (f *function) copy(to, from place, size int64) {
 	if size == 0 || to.t.IsEmpty() {
 		return
 	}
-	op := ir.Operation{Op: ir.OpCopy, Align: uint8(min(to.align, from.align, widestAccess))}
+	op := ir.Operation{Op: ir.OpCopy, Align: uint8(min(to.align, from.align, emit.WidestAccess))}
 	if (to.t.Quals | from.t.Quals).Has(types.Volatile) {
 		op.Flags = ir.Volatile
 	}
@@ -271,7 +269,7 @@ func (f *function) copy(to, from place, size int64) {
 
 func (f *function) clear(p place, size int64) {
 	if !p.t.IsEmpty() {
-		f.Emit(ir.Operation{Op: ir.OpFill, Align: uint8(min(p.align, widestAccess))}, p.address, f.Int(ir.I32, 0), f.Int(ir.I64, size))
+		f.Emit(ir.Operation{Op: ir.OpFill, Align: uint8(min(p.align, emit.WidestAccess))}, p.address, f.Int(ir.I32, 0), f.Int(ir.I64, size))
 	}
 }
 

@@ -3,8 +3,12 @@ package lower
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/lower/asm"
 	"warpbook/engine/internal/front/tree"
 )
 
@@ -57,7 +61,7 @@ func isLabel(n tree.Node) bool {
 }
 
 func (f *function) statement(s tree.Stmt) {
-	if f.dead && !contains(s, isLabel) || f.m.ctx.Err() != nil {
+	if f.Dead && !contains(s, isLabel) || f.m.ctx.Err() != nil {
 		return
 	}
 	f.at(s)
@@ -79,7 +83,7 @@ func (f *function) statement(s tree.Stmt) {
 	case *tree.Label:
 		l := f.label(s)
 		l.cleanups = len(f.cleanups)
-		f.beginLabel(l.block)
+		f.BeginLabel(l.block)
 	case *tree.Goto:
 		f.jumpOut(f.label(s.Label).block, f.cleanupsAt(s.Label))
 	case *tree.Break:
@@ -97,13 +101,13 @@ func (f *function) statement(s tree.Stmt) {
 	case *tree.Try:
 		f.try(s)
 	case *tree.Asm:
-		f.fullExpression(func() { f.asm(s) })
+		f.fullExpression(func() { f.asmStatement(s) })
 	}
 }
 
 func (f *function) jumpOut(to *ir.Block, cleanups int) {
 	f.runCleanups(cleanups)
-	f.jump(to)
+	f.Jump(to)
 }
 
 func (f *function) declare(d *tree.Decl) {
@@ -152,15 +156,15 @@ func (f *function) ifStatement(s *tree.If) {
 	if (len(yes.Preds) == 0) != (len(no.Preds) == 0) {
 		f.Settled = append(f.Settled, s.Pos)
 	}
-	f.begin(yes)
+	f.Begin(yes)
 	f.block(s.Then)
-	f.jump(after)
+	f.Jump(after)
 	if s.Else != nil {
-		f.begin(no)
+		f.Begin(no)
 		f.block(s.Else)
-		f.jump(after)
+		f.Jump(after)
 	}
-	f.begin(after)
+	f.Begin(after)
 }
 
 func (f *function) loop(s *tree.Loop) {
@@ -169,29 +173,29 @@ func (f *function) loop(s *tree.Loop) {
 	if s.Unroll != nil {
 		header.Loop.Unroll = cmp.Or(s.Unroll.Count, ir.UnrollFully)
 	}
-	f.beginLabel(header)
+	f.BeginLabel(header)
 	if s.Cond != nil && !s.TestLast {
 		body := f.NewBlock()
 		f.fullTest(s.Cond, body, after)
-		f.begin(body)
+		f.Begin(body)
 	}
 	f.loops = append(f.loops, exits{after, next, len(f.cleanups)})
 	f.block(s.Body)
 	f.loops = f.loops[:len(f.loops)-1]
 	f.at(s)
-	f.jump(next)
-	f.begin(next)
+	f.Jump(next)
+	f.Begin(next)
 	if s.Post != nil {
 		f.fullEffect(s.Post)
 	}
 	if s.Cond != nil && s.TestLast {
 		f.fullTest(s.Cond, header, after)
 	}
-	f.jump(header)
+	f.Jump(header)
 	if len(header.Preds) < 2 { // do { } while (0) is no loop
 		header.Loop = nil
 	}
-	f.begin(after)
+	f.Begin(after)
 }
 
 func (f *function) switchStatement(s *tree.Switch) {
@@ -209,8 +213,8 @@ func (f *function) switchStatement(s *tree.Switch) {
 	f.loops = append(f.loops, exits{after, nil, len(f.cleanups)})
 	f.block(s.Body)
 	f.loops = f.loops[:len(f.loops)-1]
-	f.jump(after)
-	f.begin(after)
+	f.Jump(after)
+	f.Begin(after)
 }
 
 // dispatch searches cases, which are in unsigned order, for tag.
@@ -218,19 +222,19 @@ func (f *function) dispatch(tag *ir.Value, cases []tree.Case, otherwise *ir.Bloc
 	const longestChain = 4
 	if len(cases) > longestChain {
 		middle, low, high := len(cases)/2, f.NewBlock(), f.NewBlock()
-		f.branch(f.Op(ir.OpLtU, ir.I1, tag, f.Const(tag.Type, cases[middle].Value)), low, high)
-		f.begin(low)
+		f.Branch(f.Op(ir.OpLtU, ir.I1, tag, f.Const(tag.Type, cases[middle].Value)), low, high)
+		f.Begin(low)
 		f.dispatch(tag, cases[:middle], otherwise)
-		f.begin(high)
+		f.Begin(high)
 		f.dispatch(tag, cases[middle:], otherwise)
 		return
 	}
 	for _, c := range cases {
 		next := f.NewBlock()
-		f.branch(f.Op(ir.OpEq, ir.I1, tag, f.Const(tag.Type, c.Value)), f.label(c.Label).block, next)
-		f.begin(next)
+		f.Branch(f.Op(ir.OpEq, ir.I1, tag, f.Const(tag.Type, c.Value)), f.label(c.Label).block, next)
+		f.Begin(next)
 	}
-	f.jump(otherwise)
+	f.Jump(otherwise)
 }
 
 func (f *function) returnStatement(s *tree.Return) {
@@ -247,5 +251,32 @@ func (f *function) returnStatement(s *tree.Return) {
 	}
 	f.ReturnsInLoop = f.ReturnsInLoop || len(f.loops) > 0
 	f.runCleanups(0)
-	f.leave(result)
+	f.Leave(result)
+}
+
+func (f *function) asmStatement(s *tree.Asm) {
+	if f.m.Host && strings.TrimSpace(s.Text) != "" {
+		f.m.diags.Addf(diag.Error, diag.Unsupported, s.Pos, "assembly in host code is not supported")
+		return
+	}
+	places, outputs := make([]place, len(s.Outputs)), make([]asm.Output, len(s.Outputs))
+	for i, operand := range s.Outputs {
+		if places[i], outputs[i].Type = f.place(operand.X), valueType(operand.X.Type()); strings.HasPrefix(operand.Constraint, "+") {
+			outputs[i].Value = f.load(places[i])
+		}
+	}
+	inputs := make([]*ir.Value, len(s.Inputs))
+	for i, operand := range s.Inputs {
+		inputs[i] = f.value(operand.X)
+		if tied, err := strconv.ParseUint(operand.Constraint, 10, 8); err == nil && int(tied) < len(outputs) {
+			outputs[tied].Value = inputs[i]
+		}
+	}
+	if err := asm.Translate(f.Function, &f.ptx, s.Text, outputs, inputs); err != nil {
+		f.m.diags.Addf(diag.Error, diag.Unsupported, s.Pos, "%v", err)
+		return
+	}
+	for i, p := range places {
+		f.store(p, outputs[i].Value)
+	}
 }

@@ -1,4 +1,4 @@
-package lower
+package asm
 
 import (
 	"math"
@@ -16,7 +16,7 @@ func (a *assembler) setPredicates(in *instruction) {
 		in.unsupported()
 	}
 	holds := a.comparison(in)
-	results := []*ir.Value{a.combined(in, holds), a.combined(in, a.not(holds))}
+	results := []*ir.Value{a.combined(in, holds), a.combined(in, a.Not(holds))}
 	for i, destination := range strings.SplitN(in.operand(0), "|", len(results)) {
 		a.write(destination, results[i])
 	}
@@ -35,7 +35,7 @@ func (a *assembler) comparison(in *instruction) *ir.Value {
 	x, y := a.source(in, 1), a.source(in, 2)
 	// An unordered comparison, which is true of a NaN, is the negation of an ordered one.
 	if i := slices.IndexFunc([]string{"neu", "equ", "geu", "leu", "gtu", "ltu"}, in.has); i >= 0 {
-		return a.not(a.ordered(eq+tree.Op(i), in.from, x, y))
+		return a.Not(a.ordered(eq+tree.Op(i), in.from, x, y))
 	}
 	if in.has("num") || in.has("nan") {
 		numbers := a.op(ir.OpAnd, a.ordered(eq, in.from, x, x), a.ordered(eq, in.from, y, y))
@@ -47,9 +47,9 @@ func (a *assembler) comparison(in *instruction) *ir.Value {
 
 func (a *assembler) ordered(op tree.Op, t ptxType, x, y *ir.Value) *ir.Value {
 	if op == tree.Ne && t.isFloat() {
-		return a.op(ir.OpOr, a.compare(tree.Lt, false, x, y), a.compare(tree.Gt, false, x, y))
+		return a.op(ir.OpOr, a.Compare(tree.Lt, false, x, y), a.Compare(tree.Gt, false, x, y))
 	}
-	return a.compare(op, t.signed(), x, y)
+	return a.Compare(op, t.signed(), x, y)
 }
 
 // classify computes testp.
@@ -60,7 +60,7 @@ func (a *assembler) classify(in *instruction) *ir.Value {
 	size := a.op(ir.OpFAbs, a.source(in, 1))
 	limit := []*ir.Value{a.Float(size.Type, math.Inf(1)), size}
 	i := in.choice("finite", "infinite", "number", "notanumber")
-	return a.compare([]tree.Op{tree.Lt, tree.Eq, tree.Eq, tree.Ne}[i], false, size, limit[i/2])
+	return a.Compare([]tree.Op{tree.Lt, tree.Eq, tree.Eq, tree.Ne}[i], false, size, limit[i/2])
 }
 
 // clamp gives the integer v, which is 64 bits wide, the nearest value of the type to.
@@ -75,7 +75,7 @@ func (a *assembler) clamp(v *ir.Value, signed bool, to ptxType) *ir.Value {
 	} else {
 		v = a.op(ir.OpMinU, v, a.Const(ir.I64, highest))
 	}
-	return a.resize(v, to.register(), to.signed())
+	return a.Resize(v, to.register(), to.signed())
 }
 
 func (a *assembler) conversion(in *instruction) *ir.Value {
@@ -90,9 +90,9 @@ func (a *assembler) conversion(in *instruction) *ir.Value {
 	op := ir.Operation{Type: to.register(), Rounding: ir.Rounding(max(rounding, 0) % 4)}
 	switch {
 	case !from.isFloat() && !to.isFloat() && in.has("sat"):
-		return a.clamp(a.resize(v, ir.I64, from.signed()), from.signed(), to)
+		return a.clamp(a.Resize(v, ir.I64, from.signed()), from.signed(), to)
 	case !from.isFloat() && !to.isFloat():
-		return a.extend(a.resize(v, op.Type, from.signed()), to.bits/8, to.signed())
+		return a.Extend(a.Resize(v, op.Type, from.signed()), to.bits/8, to.signed())
 	case to.bits < 32 && !to.isFloat():
 		op.Op, op.Type = ir.OpFloatToIntS, ir.I64
 		return a.clamp(a.Emit(op, v), true, to)

@@ -1,9 +1,10 @@
-package lower
+package asm
 
 import (
 	"strings"
 
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/lower/emit"
 )
 
 // The instructions of inline PTX that touch memory or other threads.
@@ -15,7 +16,7 @@ func (a *assembler) memory(in *instruction) {
 	}
 	registers, args := elements(data), []*ir.Value{a.address(in, address)}
 	op.Count = uint8(len(registers))
-	if op.Align = uint8(op.Bytes()); op.Size == 0 || len(registers) == 3 || len(registers) > 4 || op.Bytes() > widestAccess {
+	if op.Align = uint8(op.Bytes()); op.Size == 0 || len(registers) == 3 || len(registers) > 4 || op.Bytes() > emit.WidestAccess {
 		in.unsupported()
 	}
 	if in.has("volatile") || in.has("relaxed") || in.has("acquire") || in.has("release") || in.has("cv") {
@@ -93,11 +94,11 @@ func (a *assembler) barrier(in *instruction) {
 		// All agree if none is counted for the opposite.
 		holds, all := a.read(in.operand(2), predicate), in.has("and")
 		if all {
-			holds = a.not(holds)
+			holds = a.Not(holds)
 		}
 		count := a.Op(ir.OpBarrierCount, ir.I32, holds)
 		if all {
-			count = a.not(a.nonZero(count))
+			count = a.Not(a.NonZero(count))
 		}
 		a.write(in.operand(0), count)
 	default:
@@ -118,7 +119,7 @@ func (a *assembler) vote(in *instruction) *ir.Value {
 	ballot := a.Op(ir.OpBallot, ir.I32, mask, a.read(in.operand(1), predicate))
 	switch in.choice("ballot", "any", "all") {
 	case 1:
-		return a.nonZero(ballot)
+		return a.NonZero(ballot)
 	case 2:
 		return a.Op(ir.OpEq, ir.I1, ballot, a.op(ir.OpAnd, mask, a.Op(ir.OpActiveMask, ir.I32)))
 	}

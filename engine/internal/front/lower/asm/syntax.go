@@ -1,4 +1,4 @@
-package lower
+package asm
 
 import (
 	"regexp"

@@ -1,10 +1,11 @@
-package lower
+package asm
 
 import (
 	"slices"
 	"strings"
 
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/lower/emit"
 	"warpbook/engine/internal/front/tree"
 )
 
@@ -91,14 +92,14 @@ func (a *assembler) execute(in *instruction) {
 	case "nanosleep":
 		a.Op(ir.OpSleep, ir.Void, a.wordSource(in, 0))
 	case "bra":
-		a.jump(a.target(in.operand(0)))
+		a.Jump(a.target(in.operand(0)))
 	case "exit":
 		if !a.Kernel {
 			refuse("the PTX instruction 'exit' is supported only in the body of a kernel")
 		}
-		a.leave(nil)
+		a.Leave(nil)
 	case "trap":
-		a.trap()
+		a.Trap()
 	case "prefetch", "prefetchu", "pragma": // hints
 	default:
 		if in.from.bits == 0 || in.from.isFloat() && in.from.bits < 32 && in.name != "cvt" {
@@ -114,12 +115,12 @@ func (a *assembler) result(in *instruction) *ir.Value {
 		return a.withCarry(in)
 	}
 	if in.has("sat") && !in.from.isFloat() && (in.name == "add" || in.name == "sub") {
-		wide := func(i int) *ir.Value { return a.resize(a.source(in, i), ir.I64, true) }
-		return a.clamp(a.op(mustParse(in.name).Op, wide(1), wide(2)), true, in.from)
+		wide := func(i int) *ir.Value { return a.Resize(a.source(in, i), ir.I64, true) }
+		return a.clamp(a.op(emit.MustParse(in.name).Op, wide(1), wide(2)), true, in.from)
 	}
 	s := simpleInstructions[in.name]
 	if name := pick(in.from, s.unsigned, s.signed, s.float); name != "" {
-		return a.simple(in, mustParse(name), s.sources)
+		return a.simple(in, emit.MustParse(name), s.sources)
 	}
 	switch in.name {
 	case "mul", "mul24":
@@ -141,12 +142,12 @@ func (a *assembler) result(in *instruction) *ir.Value {
 	case "testp":
 		return a.classify(in)
 	case "slct":
-		holds := a.compare(tree.Ge, true, a.source(in, 3), a.Const(in.from.register(), 0))
+		holds := a.Compare(tree.Ge, true, a.source(in, 3), a.Const(in.from.register(), 0))
 		return a.Op(ir.OpSelect, in.to.register(), holds, a.read(in.operand(1), in.to), a.read(in.operand(2), in.to))
 	case "copysign":
 		t := ptxType{'b', in.from.bits}.register()
 		sign := a.Const(t, 1<<(in.from.bits-1))
-		return a.op(ir.OpOr, a.op(ir.OpAnd, a.as(a.source(in, 1), t), sign), a.op(ir.OpAnd, a.as(a.source(in, 2), t), a.not(sign)))
+		return a.op(ir.OpOr, a.op(ir.OpAnd, a.as(a.source(in, 1), t), sign), a.op(ir.OpAnd, a.as(a.source(in, 2), t), a.Not(sign)))
 	case "dp4a":
 		return a.dotProduct(in)
 	case "redux":
@@ -208,7 +209,7 @@ func (a *assembler) product(in *instruction) *ir.Value {
 	case half == 1:
 		return a.op(ir.OpShrU, a.op(ir.OpMul, x, y), a.small(t.bits))
 	case half == 2 && t.bits == 32:
-		x, y = a.resize(x, ir.I64, t.signed()), a.resize(y, ir.I64, t.signed())
+		x, y = a.Resize(x, ir.I64, t.signed()), a.Resize(y, ir.I64, t.signed())
 	}
 	return a.op(ir.OpMul, x, y)
 }
@@ -231,7 +232,7 @@ func (a *assembler) withCarry(in *instruction) *ir.Value {
 	sum, carried := step(x, y)
 	if strings.HasSuffix(in.name, "c") {
 		var again *ir.Value
-		sum, again = step(sum, a.resize(a.get(a.carryFlag()), t, false))
+		sum, again = step(sum, a.Resize(a.get(a.carryFlag()), t, false))
 		carried = a.op(ir.OpOr, carried, again)
 	}
 	if in.has("cc") {
@@ -248,9 +249,9 @@ func (a *assembler) bitwise(in *instruction) *ir.Value {
 	}
 	switch in.name {
 	case "not":
-		return a.not(a.source(in, 1))
+		return a.Not(a.source(in, 1))
 	case "cnot":
-		return a.not(a.nonZero(a.source(in, 1)))
+		return a.Not(a.NonZero(a.source(in, 1)))
 	case "shl":
 		return a.op(ir.OpShl, a.source(in, 1), a.wordSource(in, 2))
 	case "shr":
@@ -268,17 +269,17 @@ func (a *assembler) bitwise(in *instruction) *ir.Value {
 		}
 		zeros := a.Op(ir.OpLeadingZeros, ir.I32, x)
 		if in.has("shiftamt") {
-			return a.Op(ir.OpSelect, ir.I32, a.nonZero(x), zeros, a.small(-1))
+			return a.Op(ir.OpSelect, ir.I32, a.NonZero(x), zeros, a.small(-1))
 		}
 		return a.op(ir.OpSub, a.small(t.bits-1), zeros)
 	case "bfe":
-		x, start, length := a.source(in, 1), a.extend(a.wordSource(in, 2), 1, false), a.extend(a.wordSource(in, 3), 1, false)
+		x, start, length := a.source(in, 1), a.Extend(a.wordSource(in, 2), 1, false), a.Extend(a.wordSource(in, 3), 1, false)
 		spare := a.op(ir.OpMaxS, a.op(ir.OpSub, a.small(t.bits), length), a.small(0))
 		return a.op(right, a.op(ir.OpShl, a.op(right, x, start), spare), spare)
 	case "bfi":
-		start, length := a.extend(a.wordSource(in, 3), 1, false), a.extend(a.wordSource(in, 4), 1, false)
-		mask := a.op(ir.OpShl, a.not(a.op(ir.OpShl, a.Int(t.register(), -1), length)), start)
-		return a.op(ir.OpOr, a.op(ir.OpAnd, a.op(ir.OpShl, a.source(in, 1), start), mask), a.op(ir.OpAnd, a.source(in, 2), a.not(mask)))
+		start, length := a.Extend(a.wordSource(in, 3), 1, false), a.Extend(a.wordSource(in, 4), 1, false)
+		mask := a.op(ir.OpShl, a.Not(a.op(ir.OpShl, a.Int(t.register(), -1), length)), start)
+		return a.op(ir.OpOr, a.op(ir.OpAnd, a.op(ir.OpShl, a.source(in, 1), start), mask), a.op(ir.OpAnd, a.source(in, 2), a.Not(mask)))
 	case "lop3":
 		return a.lookUpTable(in)
 	case "sad":
@@ -295,7 +296,7 @@ func (a *assembler) dotProduct(in *instruction) *ir.Value {
 	sum := a.wordSource(in, 3)
 	for i := range int64(4) {
 		element := func(operand int, t ptxType) *ir.Value {
-			return a.extend(a.op(ir.OpShrU, a.wordSource(in, operand), a.small(8*i)), 1, t.signed())
+			return a.Extend(a.op(ir.OpShrU, a.wordSource(in, operand), a.small(8*i)), 1, t.signed())
 		}
 		sum = a.op(ir.OpAdd, sum, a.op(ir.OpMul, element(1, in.to), element(2, in.from)))
 	}
@@ -326,7 +327,7 @@ func (a *assembler) lookUpTable(in *instruction) *ir.Value {
 		for i := range 3 {
 			x := a.wordSource(in, 1+i)
 			if row>>(2-i)&1 == 0 {
-				x = a.not(x)
+				x = a.Not(x)
 			}
 			term = a.op(ir.OpAnd, term, x)
 		}

@@ -1,21 +1,24 @@
-package lower
+// Package asm translates inline PTX into ordinary IR, so that it is optimised, checked and timed like any other code.
+//
+// syntax.go cuts the text into instructions, and this file keeps the registers and labels. instruction.go
+// gives each instruction its meaning, with convert.go for comparisons and conversions and effect.go for memory and threads.
+package asm
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
-	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/lower/emit"
 )
-
-// Inline PTX is translated into ordinary IR, so it is optimised, checked and timed like any other code.
 
 // assembler translates one asm statement. Whatever it may write is kept in the frame, so branches need no phis.
 type assembler struct {
-	*function
+	*emit.Function
+	*State
 	// inputs are the operands that are only read, and outputs the others.
 	inputs  map[string]*ir.Value
 	outputs registers
@@ -30,8 +33,8 @@ type register struct {
 	t       ir.Type
 }
 
-// asmState is what outlives one statement.
-type asmState struct {
+// State is what one statement of a function leaves for the next.
+type State struct {
 	// declared has the .reg declarations of each pair of braces that is open.
 	declared []registers
 	// carry is the flag that add.cc sets.
@@ -43,37 +46,38 @@ type refusal string
 
 func refuse(format string, args ...any) { panic(refusal(fmt.Sprintf(format, args...))) }
 
-func (f *function) asm(s *tree.Asm) {
-	defer func() {
+// Output is an operand that a statement writes. Value is what it holds at first, if anything, and afterwards.
+type Output struct {
+	Type  ir.Type
+	Value *ir.Value
+}
+
+// Translate emits a statement, whose operands are numbered from the outputs on, or says why it is refused.
+func Translate(f *emit.Function, state *State, text string, outputs []Output, inputs []*ir.Value) (err error) {
+	defer func(fastMath bool) {
+		f.FastMath = fastMath
 		r := recover()
 		if message, ok := r.(refusal); ok {
-			f.m.diags.Addf(diag.Error, diag.Unsupported, s.Pos, "%s", message)
+			err = errors.New(string(message))
 		} else if r != nil {
 			panic(r)
 		}
-	}()
-	if f.m.Host && strings.TrimSpace(s.Text) != "" {
-		refuse("assembly in host code is not supported")
-	}
-	a := assembler{function: f, inputs: map[string]*ir.Value{}, outputs: registers{}}
-	var outputs []place
-	for i, operand := range s.Outputs {
-		outputs = append(outputs, f.place(operand.X))
-		if a.outputs[operandName(i)] = a.newRegister(valueType(operand.X.Type())); strings.HasPrefix(operand.Constraint, "+") {
-			a.write(operandName(i), f.load(outputs[i]))
+	}(f.FastMath)
+	f.FastMath = false // PTX says for itself what it flushes
+	a := assembler{Function: f, State: state, inputs: map[string]*ir.Value{}, outputs: registers{}}
+	for i, out := range outputs {
+		if a.outputs[operandName(i)] = a.newRegister(out.Type); out.Value != nil {
+			a.write(operandName(i), out.Value)
 		}
 	}
-	for i, operand := range s.Inputs {
-		if tied, err := strconv.Atoi(operand.Constraint); err == nil {
-			a.write(operandName(tied), f.value(operand.X))
-		} else {
-			a.inputs[operandName(len(outputs)+i)] = f.value(operand.X)
-		}
+	for i, v := range inputs {
+		a.inputs[operandName(len(outputs)+i)] = v
 	}
-	a.assemble(statements(s.Text))
-	for i, p := range outputs {
-		f.store(p, a.content(operandName(i)))
+	a.assemble(statements(text))
+	for i := range outputs {
+		outputs[i].Value = a.content(operandName(i))
 	}
+	return nil
 }
 
 func operandName(i int) string { return "%" + strconv.Itoa(i) }
@@ -94,10 +98,10 @@ func (a *assembler) assemble(list []string) {
 				a.findLabels(list[i+1:])
 			}
 		case strings.HasSuffix(text, ":"):
-			a.beginLabel(a.target(strings.TrimRight(text, ": \t")))
+			a.BeginLabel(a.target(strings.TrimRight(text, ": \t")))
 		case guarded:
 			guard, text = cutWord(guard)
-			a.when(a.read(guard, predicate), func() { a.execute(parseInstruction(text)) })
+			a.When(a.read(guard, predicate), func() { a.execute(parseInstruction(text)) })
 		default:
 			a.execute(parseInstruction(text))
 		}
@@ -158,7 +162,7 @@ func (a *assembler) newRegister(t ir.Type) register {
 		t = ir.I32
 	}
 	size := int64(t.Bits() / 8)
-	r := register{a.local(&ir.Var{Size: size, Align: size, Pos: a.Pos}), t}
+	r := register{a.Local(&ir.Var{Size: size, Align: size, Pos: a.Pos}), t}
 	a.set(r, a.Undef(t))
 	return r
 }
@@ -194,23 +198,23 @@ func (a *assembler) as(v *ir.Value, t ir.Type) *ir.Value {
 	case v.Type == t:
 		return v
 	case t == ir.I1:
-		return a.nonZero(v)
+		return a.NonZero(v)
 	case v.Type == ir.I1:
-		return a.as(a.fromPredicate(v), t)
+		return a.as(a.FromPredicate(v), t)
 	}
-	return a.bitcast(a.resize(a.bitcast(v, integer(v.Type)), integer(t), false), t)
+	return a.Bitcast(a.Resize(a.Bitcast(v, integer(v.Type)), integer(t), false), t)
 }
 
 func (a *assembler) read(operand string, t ptxType) *ir.Value {
 	if negated, ok := strings.CutPrefix(operand, "!"); ok {
-		return a.not(a.read(negated, predicate))
+		return a.Not(a.read(negated, predicate))
 	}
 	v := a.content(operand)
 	if v == nil {
 		v = a.constant(operand, t)
 	}
 	if v = a.as(v, t.register()); t.letter != 'p' {
-		v = a.extend(v, t.bits/8, t.signed())
+		v = a.Extend(v, t.bits/8, t.signed())
 	}
 	return v
 }
@@ -265,9 +269,9 @@ func (a *assembler) specialRegister(operand string) *ir.Value {
 	case "%lanemask_gt":
 		return from(-2)
 	case "%lanemask_lt":
-		return a.not(from(-1))
+		return a.Not(from(-1))
 	case "%lanemask_le":
-		return a.not(from(-2))
+		return a.Not(from(-2))
 	}
 	refuse("the operand '%s' of inline PTX is unknown or not supported", operand)
 	return nil
