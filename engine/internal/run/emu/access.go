@@ -65,7 +65,7 @@ func (w *Worker) targets(yield func(*target, uint32) bool) {
 			return
 		}
 		if w.recorded {
-			w.locate(t, lanes)
+			r.locate(t, w.physical(t, r.write), lanes)
 		}
 		if !yield(t, lanes) {
 			return

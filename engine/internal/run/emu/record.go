@@ -121,7 +121,7 @@ func (w *Worker) endStep(s *strand) {
 		return
 	}
 	if f, last := s.top, s.current(); w.recording(s) {
-		s.path.Steps = append(s.path.Steps, trace.Step{Block: last.Block, From: f.code[s.from].index, To: last.index + 1, Mask: f.mask})
+		s.path.Step(trace.Step{Block: last.Block, From: f.code[s.from].index, To: last.index + 1, Mask: f.mask})
 	} else {
 		s.path.Omitted++
 	}
@@ -160,28 +160,26 @@ func (w *Worker) stepCycles(s *strand) int64 {
 	return sums[s.top.pc] - sums[s.from]
 }
 
-// locate notes where hardware would see the lanes of the current request that lie in a target.
-func (w *Worker) locate(t *target, lanes uint32) {
-	r := &w.request
+// locate notes where hardware would see some lanes, which lie in a target at a physical address.
+func (r *request) locate(t *target, physical uint64, lanes uint32) {
 	if lanes&r.mask&-r.mask != 0 {
 		r.space = t.space
 	}
-	physical := w.physical(t)
 	for lane := range trace.Each(lanes) {
 		r.physical[lane] = physical + uint64(t.place(lane, int64(r.addresses[lane]-t.base)))
 	}
 }
 
-// physical returns where hardware would see a target's memory, and notes that the current request uses it.
-func (w *Worker) physical(t *target) uint64 {
+// physical returns where hardware would see a target's memory, and notes that it is used.
+func (w *Worker) physical(t *target, write bool) uint64 {
 	if t.region == nil {
 		return 0
 	}
-	if wrote, known := w.touched[t.region]; !known || w.request.write && !wrote {
+	if wrote, known := w.touched[t.region]; !known || write && !wrote {
 		if w.touched == nil {
 			w.touched = map[*memory.Region]bool{}
 		}
-		w.touched[t.region] = w.request.write
+		w.touched[t.region] = write
 	}
 	return t.region.Physical
 }

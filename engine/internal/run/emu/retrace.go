@@ -30,43 +30,49 @@ func (w *Worker) StepsWanted() int64 {
 // Path returns that of a warp of a recorded block.
 func (w *Worker) Path(warp int) *trace.Warp { return w.warps[warp].path }
 
+// A landing is the target that a site's access has last fallen in.
+type landing struct {
+	target
+	// physical is where hardware would see its memory.
+	physical uint64
+}
+
 // Retrace records the accesses among events that generated code has just logged
 // for a recorded block. Those that belong in a path were made in the innermost of Calls.
 func (w *Worker) Retrace(events []trace.Event) {
-	r, stacked := &w.request, -1
-	var targets [4]target
+	if w.landings == nil {
+		w.landings = make([]landing, len(w.Sites.All))
+	}
+	r, steps, stacked := &w.request, w.StepsWanted(), -1
 	for i := range events {
 		e := &events[i]
 		warp := int(e.Warp)
-		wanted := int64(len(w.Path(warp).Steps)) < w.StepsWanted()
+		wanted := int64(len(w.Path(warp).Steps)) < steps
 		if e.Kind > trace.Listed || !wanted && !w.Sample {
 			continue
 		}
-		if warp != stacked {
-			w.stack(warp, e.Mask)
-			stacked, targets = warp, [4]target{}
-		}
-		site, threads, first := &w.Sites.All[e.Site], &w.Threads[warp], trace.First(e.Mask)
+		site, t, threads, first := &w.Sites.All[e.Site], &w.landings[e.Site], &w.Threads[warp], trace.First(e.Mask)
 		address := w.Log.Address(e, threads, first)
-		id, _ := memory.Split(address)
-		if !wanted && id >= memory.FirstWindow {
+		// A local's place depends on the calls.
+		if id, _ := memory.Split(address); t.base != id.Base() || t.space == ir.Local {
+			if warp != stacked {
+				stacked = warp
+				w.stack(warp, e.Mask)
+			}
+			w.resolve(&t.target, memory.Access{Side: memory.DeviceSide, Address: address}, first)
+			t.physical = w.physical(&t.target, site.Write)
+		}
+		if !wanted || site.Value.Op.Is(ir.Check) {
 			continue
 		}
-		r.value, r.mask, r.write, r.size, r.count = site.Value, e.Mask, site.Write, int64(e.Bytes), 1
-		t := &targets[id%memory.ID(len(targets))]
-		if t.base != id.Base() {
-			w.resolve(t, memory.Access{Side: memory.DeviceSide, Address: address}, first)
-		}
-		if e.Kind == trace.Listed || t.space == ir.Local && e.StepX|e.StepY != 0 {
-			e.Spread(w.Log.Offsets, threads, &r.addresses)
-			w.locate(t, e.Mask)
-			w.recordAccess()
-			continue
-		}
-		origin := w.physical(t) + uint64(t.place(0, int64(e.Address-t.base)))
-		if wanted && !site.Value.Op.Is(ir.Check) {
-			access := trace.Access{Value: site.Value, Mask: e.Mask, Space: t.space, Write: site.Write, Bytes: e.Bytes}
+		access := trace.Access{Value: site.Value, Mask: e.Mask, Space: t.space, Write: site.Write, Bytes: e.Bytes}
+		if e.Kind == trace.Affine && (t.space != ir.Local || e.StepX|e.StepY == 0) {
+			origin := t.physical + uint64(t.place(0, int64(e.Address-t.base)))
 			w.Path(warp).RecordAffine(access, origin, e.StepX, e.StepY, int32(t.place(1, 0)-t.place(0, 0)), threads)
+			continue
 		}
+		e.Spread(w.Log.Offsets, threads, &r.addresses)
+		r.locate(&t.target, t.physical, e.Mask)
+		w.Path(warp).Record(access, &r.physical)
 	}
 }

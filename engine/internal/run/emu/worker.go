@@ -81,6 +81,8 @@ type harvest struct {
 	paths   int64
 	touched map[*memory.Region]bool
 	costs   map[*Routine][]int64
+	// landings is by site.
+	landings []landing
 }
 
 type sighting struct {

@@ -145,7 +145,7 @@ func (r *runner) runBlock() (wrapped *ir.Value) {
 			r.endPaths()
 			return nil
 		case translate.Path:
-			w.Path(number).Steps = append(w.Path(number).Steps, stop.Step())
+			w.Path(number).Step(stop.Step())
 			continue
 		case translate.Step:
 			if r.step(number, stop) {

@@ -14,14 +14,17 @@ import (
 //
 // What an affine access costs depends only on its pattern, of which a launch has
 // few, so each is priced once and then looked up. Loops and blocks also repeat
-// whole runs of patterns, and a repeat is only compared and tallied.
+// whole runs of patterns, and a repeat is only compared and tallied. Listed accesses
+// repeat too where an index is divided or clamped, and those that do are remembered.
 type Counter struct {
 	device  *devices.Device
 	space   *memory.Space
 	sites   *Sites
 	threads []Threads
 	warps   [maxWarps]placement
+	// offsets are those that affine accesses with a layout have from their first lane.
 	offsets Offsets
+	layout  pattern
 	// significant selects the bits of an address that a cost can depend on. The top
 	// bit of the offset is one, since an idle lane may lie before its object.
 	significant uint64
@@ -31,6 +34,9 @@ type Counter struct {
 	filled uint
 	closed int
 	runs   []run
+	// lists is made once there have been firstKeptList of them.
+	lists  *[1 << listBits]list
+	listed int
 	// costs is by site and space.
 	costs [][ir.ParamSpace + 1]Cost
 }
@@ -40,15 +46,25 @@ const (
 	maxWarps  = 32
 	runEvents = 32
 	runBits   = 9
-	// firstKeptRun spares small launches the table of runs.
-	firstKeptRun = 64
-	golden       = 0x9e3779b97f4a7c15
+	listBits  = 8
+	// These spare small launches the tables of runs and of lists.
+	firstKeptRun, firstKeptList = 64, 1024
+	golden                      = 0x9e3779b97f4a7c15
 )
 
 // run is some affine events that have yet to be counted a number of times.
 type run struct {
 	events []Event
 	times  int64
+}
+
+// list is a listed access that may come again. Only its hash is kept until it does.
+type list struct {
+	hash    uint64
+	pattern pattern
+	space   ir.Space
+	cost    Cost
+	offsets Offsets
 }
 
 // placement is the first thread of a warp, and the first warp whose other
@@ -185,7 +201,7 @@ func (c *Counter) countAffine(events []Event, times int64) {
 		}
 		p := c.slot(key)
 		if p.differs(key) {
-			c.priceGroups(p, key, *e)
+			c.priceGroups(p, key, e)
 		}
 		if p.ends != 0 {
 			n *= groupsIn(p.ends, e.Mask)
@@ -210,27 +226,52 @@ func (p *price) differs(key pattern) bool {
 	return (p.address^key.address)|(p.steps^key.steps)|(p.lanes^key.lanes) != 0
 }
 
+// spread returns an affine access, with the given pattern, as a request.
+func (c *Counter) spread(key pattern, e *Event) request {
+	if w, layout := &c.warps[e.Warp%maxWarps], (pattern{1, key.steps, c.warps[e.Warp%maxWarps].shape}); c.layout != layout {
+		c.layout = layout
+		for lane := range c.offsets {
+			c.offsets[lane] = e.StepX*(c.threads[e.Warp][0][lane]-w.x) + e.StepY*(c.threads[e.Warp][1][lane]-w.y)
+		}
+	}
+	return request{&c.offsets, uint32(key.address), e.Mask, uint32(e.Bytes)}
+}
+
 func (c *Counter) price(p *price, key pattern, e *Event) {
-	space, cost := c.quote(e, e.OffsetsOf(nil, &c.threads[e.Warp], &c.offsets))
+	space, cost := c.quote(e, c.spread(key, e))
 	*p = price{pattern: key, space: space, transactions: uint16(cost.Transactions), sectors: uint16(cost.Sectors)}
 }
 
 // priceGroups prices an event under any mask, if its lanes fall into groups.
-func (c *Counter) priceGroups(p *price, key pattern, e Event) {
-	e.Mask = AllLanes
-	r, space := request{e.OffsetsOf(nil, &c.threads[e.Warp], &c.offsets), uint32(e.Address), e.Mask, uint32(e.Bytes)}, SpaceOf(c.space, e.Address)
-	t := r.tariff(c.device, space, c.sites.atomic[e.Site] != 0)
+func (c *Counter) priceGroups(p *price, key pattern, e *Event) {
+	space := SpaceOf(c.space, e.Address)
+	t := c.spread(key, e).tariff(c.device, space, c.sites.atomic[e.Site] != 0)
 	*p = price{key, space, uint16(t.Each.Transactions), uint16(t.Each.Sectors), t.Ends}
 }
 
 func (c *Counter) countListed(e *Event, offsets *Offsets) {
-	space, cost := c.quote(e, offsets)
-	c.costs[e.Site][space].Add(cost, 1)
+	key := pattern{address: e.Address & c.significant, steps: uint64(e.Mask), lanes: uint64(e.Bytes)<<8 | uint64(c.sites.atomic[e.Site])}
+	hash := (key.address + key.steps<<8 + uint64(offsets[1])<<5 + uint64(offsets[13])<<17 + uint64(offsets[30])<<29) * golden
+	var l *list
+	if c.lists != nil {
+		if l = &c.lists[hash>>(64-listBits)]; l.hash != hash {
+			l.hash, l = hash, nil
+		} else if l.pattern == key && l.offsets == *offsets {
+			c.costs[e.Site][l.space].Add(l.cost, 1)
+			return
+		}
+	} else if c.listed++; c.listed == firstKeptList {
+		c.lists = new([1 << listBits]list)
+	}
+	space, cost := c.quote(e, request{offsets, uint32(e.Address), e.Mask, uint32(e.Bytes)})
+	if c.costs[e.Site][space].Add(cost, 1); l != nil {
+		*l = list{hash, key, space, cost, *offsets}
+	}
 }
 
 // quote works out what an access costs, and the space that it falls in.
-func (c *Counter) quote(e *Event, offsets *Offsets) (ir.Space, Cost) {
-	r, space := request{offsets, uint32(e.Address), e.Mask, uint32(e.Bytes)}, SpaceOf(c.space, e.Address)
+func (c *Counter) quote(e *Event, r request) (ir.Space, Cost) {
+	space := SpaceOf(c.space, e.Address)
 	return space, r.quote(c.device, space, c.sites.atomic[e.Site] != 0)
 }
 

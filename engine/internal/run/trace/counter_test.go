@@ -129,14 +129,17 @@ func TestCounterAgreesWithCostOf(t *testing.T) {
 			d, threads, log := board(t, name), Layout(block), NewLog()
 			counter := NewCounter(d, space, sites, threads)
 			var want Traffic
-			for range 5000 {
+			for range 8000 {
 				e := Event{Mask: []uint32{AllLanes, 0xffff, random.Uint32()&random.Uint32() | 2}[random.IntN(3)], Warp: uint16(random.IntN(len(threads))), Bytes: 1 << random.IntN(5)}
 				base, start, stepX, stepY := bases[random.IntN(len(bases))], random.IntN(20), random.IntN(3), 17*random.IntN(2)
-				jitter, in := random.IntN(8)/7, SpaceOf(space, base)
+				jitter, top, in := random.IntN(8)/7, 1<<20, SpaceOf(space, base)
+				if random.IntN(2) == 0 { // Clamped indices give lists that come again.
+					e.Mask, e.Bytes, start, top = AllLanes, 4, start%2, 9
+				}
 				var addresses, seen Lanes
 				for lane := range addresses {
 					element := start + stepX*int(threads[e.Warp][0][lane]) + stepY*int(threads[e.Warp][1][lane]) + jitter*random.IntN(64)
-					offset := int64(element) * int64(e.Bytes)
+					offset := int64(min(element, top)) * int64(e.Bytes)
 					if addresses[lane], seen[lane] = base+uint64(offset), uint64(offset); in == ir.Local {
 						seen[lane] = uint64(LocalAddress(offset, lane))
 					}

@@ -94,16 +94,27 @@ type Access struct {
 	step   int64
 }
 
+// roomy returns a list with room for n more. Paths are long, and growing them by little would copy them many times.
+func roomy[T any](list []T, n int) []T {
+	if len(list)+n <= cap(list) {
+		return list
+	}
+	return slices.Grow(list, 3*len(list)+n)
+}
+
+// Step appends a step.
+func (w *Warp) Step(s Step) { w.Steps = append(roomy(w.Steps, 1), s) }
+
 // Record appends an access, with the addresses of the lanes of its mask.
 func (w *Warp) Record(a Access, addresses *Lanes) {
 	var linear bool
 	if a.base, a.step, linear = fitLine(addresses, a.Mask); !linear {
-		a.listed, a.step = true, int64(len(w.offsets))
+		a.listed, a.step, w.offsets = true, int64(len(w.offsets)), roomy(w.offsets, devices.WarpSize)
 		for lane := range Each(a.Mask) {
 			w.offsets = append(w.offsets, int64(addresses[lane]))
 		}
 	}
-	w.Accesses = append(w.Accesses, a)
+	w.Accesses = append(roomy(w.Accesses, 1), a)
 }
 
 // RecordAffine is Record for a lane's address of origin + stepX*threadIdx.x + stepY*threadIdx.y + stepLane*lane.
@@ -116,7 +127,7 @@ func (w *Warp) RecordAffine(a Access, origin uint64, stepX, stepY, stepLane int3
 			a.step = int64(stepX) + int64(stepLane)
 		}
 		a.base += uint64(int64(stepX)*int64(xs[first]) + int64(stepY)*int64(ys[first]) + (int64(stepLane)-a.step)*int64(first))
-		w.Accesses = append(w.Accesses, a)
+		w.Accesses = append(roomy(w.Accesses, 1), a)
 		return
 	}
 	key := steps{stepX, stepY, a.Mask}
@@ -129,7 +140,7 @@ func (w *Warp) RecordAffine(a Access, origin uint64, stepX, stepY, stepLane int3
 			w.offsets = append(w.offsets, int64(stepX)*int64(xs[lane])+int64(stepY)*int64(ys[lane]))
 		}
 	}
-	w.Accesses = append(w.Accesses, a)
+	w.Accesses = append(roomy(w.Accesses, 1), a)
 }
 
 // Addresses sets the address of each lane of a's mask, as hardware would see it.

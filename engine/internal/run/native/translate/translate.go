@@ -330,7 +330,7 @@ func (t *translator) rejoin(v *ir.Value, results []*form) []*form {
 		t.Bind(t.missLabel)
 		repeats := slices.ContainsFunc(variables, func(f *form) bool { return len(slices.Compact(slices.Sorted(slices.Values(f.parts)))) < len(f.parts) })
 		switch {
-		case t.terse || repeats || t.arg(0).Uniform() || !t.gatherable(v):
+		case t.terse || repeats || t.arg(0).Uniform() || t.missesAlike() || !t.gatherable(v):
 			t.Jump(t.slow())
 		case t.mayLieApart(v):
 			results := t.move(v, t.locateApart(v))
@@ -350,6 +350,9 @@ func (t *translator) rejoin(v *ir.Value, results []*form) []*form {
 	t.Bind(done)
 	return variables
 }
+
+// missesAlike reports whether the lanes of a linear access that has missed would miss one by one too: they all run, and lie in one window.
+func (t *translator) missesAlike() bool { return t.full() && t.arg(0).Window != 0 && !t.arg(0).Varies }
 
 func one(f *form) ([]*form, bool) { return []*form{f}, f != nil }
 
