@@ -18,7 +18,7 @@ func (f *function) call(x *tree.Call, result ...*ir.Value) *ir.Value {
 		if last := len(args) - 1; x.Func.Op == "printf" && !f.m.Host && tree.Slots(args[last]) != nil {
 			args = append(args[:last:last], packed(tree.Slots(args[last])))
 		}
-		return f.invoke(in(f.unit, x.Func), f.arguments(result, args, x.Func.Sig, leading(x.Func))...)
+		return f.invoke(in(f.unit, x.Func), f.arguments(result, atomicAsReference(x.Func, args), x.Func.Sig, leading(x.Func))...)
 	}
 	t := valueType(x.T)
 	if len(result) > 0 {

@@ -36,6 +36,9 @@ func (f *function) value(x tree.Expr) *ir.Value {
 	case *tree.Load:
 		return f.read(x.X, t, f.load)
 	case *tree.Addr:
+		if x.T.IsReference() {
+			return f.accessed(x.X).address
+		}
 		return f.place(x.X).address
 	case *tree.Convert:
 		if t == ir.Void {

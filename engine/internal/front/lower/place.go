@@ -137,6 +137,9 @@ func (f *function) element(x *tree.Index) place {
 	}
 	stride := x.T.Size()
 	if c, ok := x.Index.(*tree.Const); ok {
+		if isInnerArray(x.X) && c.Bits >= uint64(x.X.Type().Len) {
+			base.subscripts = append(slices.Clip(base.subscripts), subscript{x.X, f.Const(ir.I64, c.Bits)})
+		}
 		return f.part(base, int64(c.Bits)*stride, x.T, nil)
 	}
 	index := f.count(x.Index)

@@ -44,6 +44,7 @@ func (f *function) scope(b *tree.Block, last func()) {
 		f.Pos = b.End
 	}
 	f.popCleanups(f.scopes[len(f.scopes)-1].cleanups)
+	f.dangle(b)
 	f.scopes = f.scopes[:len(f.scopes)-1]
 }
 

@@ -1,14 +1,17 @@
 package lower
 
 import (
+	"slices"
+	"strings"
+
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 )
 
 // An address knows only its variable or allocation, so an index that runs out of a row,
-// or out of a member, needs a check of its own. Only an access gets one: a pointer
-// such as &a[0][0] may go all over its variable.
+// or out of a member, needs a check of its own. Only an access or a reference gets
+// one: a pointer such as &a[0][0] may go all over its variable.
 
 // subscript is an index into an array that lies within another object.
 type subscript struct {
@@ -51,6 +54,20 @@ func (f *function) accessed(x tree.Expr) place {
 		check.Var = &ir.Var{Name: name, Symbol: name, Size: t.Size(), CType: f.m.ctype(t)}
 	}
 	return p
+}
+
+// atomicAsReference returns the arguments of a call, with the &a[i][j] of an atomic bound as a reference, since only that element is meant.
+func atomicAsReference(callee *tree.Func, args []tree.Expr) []tree.Expr {
+	if !callee.Pos.InSystemHeader() || !strings.HasPrefix(callee.Name.Ident, "atomic") || len(args) == 0 {
+		return args
+	}
+	address, ok := args[0].(*tree.Addr)
+	if !ok {
+		return args
+	}
+	bound := *address
+	bound.T = types.ReferenceTo(address.X.Type(), types.LValueRef)
+	return slices.Concat([]tree.Expr{&bound}, args[1:])
 }
 
 // spell names a place for a finding, as in "cells[...].near".

@@ -212,7 +212,7 @@ func explain(a Access, r *Region) *diag.Finding {
 	case id>>8 == PatternWord>>16:
 		return say("through a pointer that was never set", "make the pointer point at an allocation or a variable first")
 	case id == LastWindow:
-		return say("a local variable after its function has returned", outlivedHelp)
+		return say("a local variable after its block or function has ended", outlivedHelp)
 	case id >= FirstParam && id <= LastWindow:
 		return say("through a pointer to shared or local memory that is gone, or is another thread's",
 			"shared memory lasts as long as its block, and a local variable until its function returns")
