@@ -20,7 +20,7 @@ type detour struct {
 	results []*life
 	// out is set for one that only asks further tests, which may all lead there (guard.go).
 	out *ir.Block
-	// verdict is set if out takes the value of the tests. The first test alone gives it as shortcut.
+	// verdict is set if out takes the value of the tests. Each but the last may give it alone, as shortcut.
 	verdict  *life
 	shortcut uint64
 }
@@ -83,7 +83,7 @@ func (r *Routine) findDetour(from *ir.Block, joins *analysis.Tree) *detour {
 			d.results = append(d.results, l)
 		}
 	}
-	d.findVerdict(from, join)
+	r.findVerdict(d, join, within)
 	return d
 }
 

@@ -53,9 +53,13 @@ func (w *Worker) relent() {
 }
 
 // withholds reports whether the finding for a marked result can wait in its target.
-// The host sees other memory without asking, and a lone byte cannot always be left unset.
+// The host sees managed memory without asking, so only what may be padding can wait there.
+// A lone byte cannot always be left unset.
 func (w *Worker) withholds(m *mark, t *target, size int64) bool {
-	return w.Withhold && (m.garbage || m.copyable) && t.region != nil && t.region.Kind == memory.Device && size >= t.region.Grain()
+	if !w.Withhold || t.region == nil || size < t.region.Grain() {
+		return false
+	}
+	return t.region.Kind == memory.Device && (m.garbage || m.copyable) || t.region.Kind == memory.Managed && !m.garbage && m.copyable
 }
 
 // maxSpoiled bounds the places that a worker remembers in one buffer.

@@ -34,18 +34,25 @@ func testsAgain(b, out *ir.Block) bool {
 	return isHarmless(next) && !slices.ContainsFunc(out.Phis(), func(phi *ir.Value) bool { return phi.Args[early] != phi.Args[late] })
 }
 
-// findVerdict notes if all that a detour brings back is the value of "a && b" or "a || b".
-func (d *detour) findVerdict(from, join *ir.Block) {
-	side := slices.Index(from.Succs, join)
-	if side < 0 || len(d.results) != 1 {
+// findVerdict notes if all that a detour brings back is the value of tests joined by && and ||:
+// each way through it is cut short with one and the same value, or comes to the last test.
+func (r *Routine) findVerdict(d *detour, join *ir.Block, within map[*ir.Block]bool) {
+	if len(d.results) != 1 || d.results[0].value.Op != ir.OpPhi || d.results[0].value.Type != ir.I1 {
 		return
 	}
-	next, phi := from.Succs[1-side], d.results[0].value
-	if phi.Op != ir.OpPhi || phi.Type != ir.I1 || !slices.Equal(next.Succs, []*ir.Block{join}) || !isHarmless(next) {
-		return
+	for b := range within {
+		if !isHarmless(b) || slices.ContainsFunc(b.Succs, func(to *ir.Block) bool { return r.starts[to.ID] <= r.starts[b.ID] }) {
+			return
+		}
 	}
-	if early := phi.Args[slices.Index(join.Preds, from)]; early.IsConst() {
-		d.out, d.verdict, d.shortcut = join, d.results[0], early.Bits()
+	var shortcuts []*ir.Value
+	for i, from := range join.Preds {
+		if len(from.Succs) > 1 {
+			shortcuts = append(shortcuts, d.results[0].value.Args[i])
+		}
+	}
+	if len(shortcuts) == len(join.Preds)-1 && len(slices.Compact(shortcuts)) == 1 && shortcuts[0].IsConst() {
+		d.out, d.verdict, d.shortcut = join, d.results[0], shortcuts[0].Bits()
 	}
 }
 
@@ -59,7 +66,7 @@ func (w *Worker) steer(f *frame, in *instr, taken uint32) uint32 {
 	s, unset := w.strand, f.unset[in.a.at].lanes()
 	for lane := range trace.Each(f.mask & s.onDetour()) {
 		own, bit := s.detours.each[lane].detour, uint32(1)<<lane
-		if own.out == nil {
+		if !slices.Contains(in.Block.Succs, own.out) {
 			continue
 		}
 		leaves := (taken&bit != 0) == (in.Block.Succs[0] == own.out)

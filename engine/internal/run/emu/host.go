@@ -31,6 +31,7 @@ type Host struct {
 	// Tanks counts the tanks of fuel that have run out, on either tier.
 	Tanks int64
 
+	lent        map[*ir.Var]bool
 	routines    map[*ir.Func]*Routine
 	spareFrames framePool
 	frames      []*frame
@@ -408,8 +409,14 @@ func (h *Host) access(in *instr, element int, args []uint64) (uint64, error) {
 	}
 	offset += int64(element) * size
 	value := memory.Get(contents.Data[offset:], size)
-	if in.judged && !h.BoundsOnly && contents.Unset(offset, size, memory.WordGrain) == sizeMask(size) {
-		found = region.Object().Unset(offset, size)
+	if !in.Has(ir.Piece) && !h.BoundsOnly && contents.Unset(offset, size, memory.WordGrain) == sizeMask(size) {
+		causes := region.Convict()
+		for _, cause := range causes {
+			h.Report(cause)
+		}
+		if causes == nil && in.judged {
+			found = region.Object().Unset(offset, size)
+		}
 	}
 	if write {
 		put(offset, in.compute(value, args[1], args[len(args)-1]))

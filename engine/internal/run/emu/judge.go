@@ -5,6 +5,7 @@ import (
 
 	"warpbook/engine/internal/base/analysis"
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/run/memory"
 )
 
 // stake is how far the program depends on a value being set.
@@ -110,6 +111,21 @@ func (h *Host) stakeOf(use analysis.Use, ofUser stake, handed map[*ir.Value]bool
 		return harmless
 	}
 	return decisive
+}
+
+// Lends reports whether a variable is an array that some call is given, and so may receive results for memory.Region.Review.
+func (h *Host) Lends(v *ir.Var) bool {
+	if h.lent == nil {
+		h.lent = map[*ir.Var]bool{}
+		for _, f := range h.Module.Funcs {
+			for call := range f.Values {
+				for i := 0; call.Op == ir.OpCall && i < len(call.Args); i++ {
+					h.lent[call.Args[i].Base().Var] = true
+				}
+			}
+		}
+	}
+	return h.lent[v] && !h.BoundsOnly && memory.Reviewable(v)
 }
 
 // Judged reports whether a read of f's is a mistake if it finds an unset value.

@@ -230,16 +230,7 @@ func (p *process) copy(t transfer) cudaError {
 	}
 	reach := p.reachOf(s, t)
 	if p.fault == nil {
-		if slices.Equal(origin.Spoiled(), p.withheld) {
-			// The copy shows which of the results are wanted.
-			p.withheld = nil
-		}
-		p.disclose(origin.Disclose(memory.Rows{Offset: int64(t.from.at - origin.Base()), Pitch: int64(t.from.pitch), Width: int64(t.width), Height: int64(t.height)}))
-		for row := range t.height {
-			p.stop(p.ctx.Err())
-			p.check(p.space.Copy(memory.Runtime, t.to.at+row*t.to.pitch, t.from.at+row*t.from.pitch, int64(t.width)))
-		}
-		target.CopiedAt = p.call.Pos
+		p.move(t, target, origin)
 	}
 	p.now += p.overheads.Submit
 	p.enqueue(s, p.copyEngine(actual), p.GPU.Simulator.Copy(p.GPU.Device, to, from, product(t.width, t.height)), 1)
@@ -248,6 +239,26 @@ func (p *process) copy(t transfer) cudaError {
 		return p.wait(s.done)
 	}
 	return success
+}
+
+// move makes a copy, which shows which of a launch's results are wanted.
+func (p *process) move(t transfer, target, origin *memory.Region) {
+	part := func(end rows, of *memory.Region) memory.Rows {
+		return memory.Rows{Offset: int64(end.at - of.Base()), Pitch: int64(end.pitch), Width: int64(t.width), Height: int64(t.height)}
+	}
+	if slices.Equal(origin.Spoiled(), p.withheld) {
+		p.withheld = nil
+	}
+	findings, forReview := origin.Disclose(part(t.from, origin), !target.Kind.OnDevice())
+	for row := range t.height {
+		p.stop(p.ctx.Err())
+		p.check(p.space.Copy(memory.Runtime, t.to.at+row*t.to.pitch, t.from.at+row*t.from.pitch, int64(t.width)))
+	}
+	if target.CopiedAt = p.call.Pos; forReview {
+		target.Review(findings, part(t.to, target))
+	} else {
+		p.disclose(findings)
+	}
 }
 
 func (p *process) copyEngine(d direction) engine {

@@ -23,6 +23,9 @@ func (s *Space) Resolve(a Access) (*Region, int64, *diag.Finding) {
 			if a.Write {
 				r.unseal()
 			}
+			if a.Side == HostSide && r.review.watching() {
+				r.consult(a, offset)
+			}
 			return r, offset, nil
 		}
 	}

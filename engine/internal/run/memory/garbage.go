@@ -38,7 +38,9 @@ func (r *Region) Blank() bool {
 
 // Spoil notes that the unset results at some offsets stand for findings.
 func (r *Region) Spoil(findings []*diag.Finding, offsets []int64, complete bool) {
-	r.spoilage = &spoilage{findings, offsets, complete}
+	if r.spoilage = (&spoilage{findings, offsets, complete}); r.Reaches(HostSide) {
+		r.Review(findings, Rows{Width: r.Size, Height: 1})
+	}
 }
 
 func (r *Region) anyUnset(offsets []int64) bool {
@@ -56,18 +58,25 @@ func (r *Region) Spoiled() []*diag.Finding {
 // Rows is the part of a region that a copy reads.
 type Rows struct{ Offset, Pitch, Width, Height int64 }
 
-// Disclose is Spoiled for a caller that copies some rows, and will report the findings.
-// The whole region then counts as set, since one mistake needs no more of them.
-func (r *Region) Disclose(copied Rows) []*diag.Finding {
-	findings := r.Spoiled()
-	if findings != nil && !r.spoils(copied) {
-		return nil
+// Disclose is Spoiled for a caller that copies some rows. If it is known just which results
+// are spoiled, the caller may pass them on for Review. If not, it must report the findings, and
+// the whole region counts as set, since one mistake needs no more of them.
+func (r *Region) Disclose(copied Rows, toHost bool) (findings []*diag.Finding, forReview bool) {
+	if findings = r.Spoiled(); findings == nil || !r.spoils(copied) {
+		return nil, false
 	}
-	if r.spoilage = nil; findings != nil {
-		r.unseal()
-		r.contents.Vouch(0, r.Size)
+	if toHost && r.spoilage.complete {
+		return findings, true
 	}
-	return findings
+	r.forgive()
+	return findings, false
+}
+
+func (r *Region) forgive() {
+	r.spoilage = nil
+	r.unseal()
+	r.contents.Vouch(0, r.Size)
+	r.publish()
 }
 
 // spoils reports whether some rows hold any of the results of Spoil.

@@ -71,6 +71,7 @@ type Region struct {
 	sealed   atomic.Bool
 	changes  int
 	spoilage *spoilage
+	review   *review
 	// setPage is where Blank last found bytes that are set.
 	setPage atomic.Int64
 }
@@ -207,7 +208,7 @@ func (r *Region) Register(open bool) {
 func (r *Region) publish() {
 	for side, table := range r.space.tables {
 		e := &table[r.ID]
-		if r.Freed || r.contents.Data == nil || !r.Reaches(Side(side)) || r.pending != nil && Side(side) == HostSide {
+		if r.Freed || r.contents.Data == nil || !r.Reaches(Side(side)) || (r.pending != nil || r.review.watching()) && Side(side) == HostSide {
 			e.Readable, e.Writable, e.Wide = 0, 0, 0
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/source"
 )
@@ -52,6 +53,10 @@ type Space struct {
 
 	// spare holds the bytes of small blocks that host code has freed, by their length in grains.
 	spare [smallBytes/paddingBytes + 1][][]byte
+
+	// reviewed holds the findings of every Review, and decided the places of those that are settled.
+	reviewed []*diag.Finding
+	decided  []source.Pos
 
 	heapLock sync.Mutex
 	heap     heap

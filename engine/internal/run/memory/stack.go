@@ -23,7 +23,7 @@ func (s *Space) Push(v *ir.Var) (uint64, bool) {
 	r := s.stack[s.depth]
 	s.depth++
 	s.stackBytes += v.Size
-	r.Var, r.Size, r.Pos, r.Freed, r.Registered = v, v.Size, v.Pos, false, false
+	r.Var, r.Size, r.Pos, r.Freed, r.Registered, r.review = v, v.Size, v.Pos, false, false, nil
 	if r.CopiedAt.File = nil; r.carried.Load() != nil {
 		r.carried.Store(nil)
 	}

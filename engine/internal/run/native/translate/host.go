@@ -95,7 +95,7 @@ func (t *translator) hostLeaf(f *shape.Frame, v *ir.Value) shape.Shape {
 		at := lir.At(lir.Frame, lir.HeaderBytes+slices.Index(f.Func.Locals, v.Var)*localBytes)
 		var local Local
 		data := t.Cell(at.Plus(offsetIn(&local, &local.Data)))
-		s.Window = t.newWindow(&window{base: t.cell(at), data: lir.At(data, 0), readable: v.Var.Size, writable: v.Var.Size})
+		s.Window = t.newWindow(&window{base: t.cell(at), data: lir.At(data, 0), readable: v.Var.Size, writable: v.Var.Size, guarded: t.host.Lends(v.Var)})
 		return s
 	}
 	address := t.host.Leaf(v)
@@ -106,7 +106,7 @@ func (t *translator) hostLeaf(f *shape.Frame, v *ir.Value) shape.Shape {
 	id, _ := memory.Split(address)
 	e, cell := t.host.Space.Table(memory.HostSide)[id], t.program.newCells(1)
 	t.program.Views = append(t.program.Views, &View{Address: address, Data: cell})
-	s.Window = t.newWindow(&window{base: fixed(int64(address)), data: lir.At(t.Cell(cell.mem()), 0), readable: int64(e.Readable), writable: int64(e.Writable)})
+	s.Window = t.newWindow(&window{base: fixed(int64(address)), data: lir.At(t.Cell(cell.mem()), 0), readable: int64(e.Readable), writable: int64(e.Writable), guarded: t.host.Lends(v.Var)})
 	return s
 }
 

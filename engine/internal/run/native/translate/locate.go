@@ -26,6 +26,8 @@ type window struct {
 	// Without a view, the sizes are known.
 	view               *View
 	readable, writable int64
+	// guarded says that accesses must look it up all the same, as memory may want to see them.
+	guarded bool
 }
 
 func (t *translator) newWindow(w *window) shape.Window {
@@ -190,6 +192,9 @@ const (
 // locateLinear checks an access for all lanes at once, running or not. It returns
 // nil if the access is not of a kind that allows that.
 func (t *translator) locateLinear(v *ir.Value, p *form) *stretch {
+	if p.Window != 0 && t.windows[p.Window].guarded {
+		p = t.absolute(p)
+	}
 	align := t.alignment(v)
 	least, greatest := p.Offsets.Bounds()
 	local, start := t.interleaved(p), v.Imm+least
