@@ -10,7 +10,7 @@ import (
 // dangle ends a block. A pointer from outside it that is sure to lead into one of its variables
 // becomes a dangling one. That is a dead store unless the pointer is used again.
 func (f *function) dangle(b *tree.Block) {
-	if f.dead || f.System {
+	if f.Dead || f.System {
 		return
 	}
 	var own []*tree.Var
