@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 // IsNameRune reports whether r can be part of an identifier.
@@ -48,8 +50,8 @@ func (in *Interpreter) Describe(code string, cursor int) (Symbol, bool) {
 		if obj.Pkg() != nil {
 			symbol.Package = obj.Pkg().Path()
 		}
-		if fn, ok := obj.(*types.Func); ok && receiverType(fn) != nil {
-			symbol.Name = receiverType(fn).Obj().Name() + "." + symbol.Name
+		if fn, ok := obj.(*types.Func); ok && gotype.Receiver(fn) != nil {
+			symbol.Name = gotype.Receiver(fn).Obj().Name() + "." + symbol.Name
 		}
 		return symbol, true
 	}
@@ -109,9 +111,9 @@ func (in *Interpreter) candidates(code string) map[string]types.Object {
 		return nil
 	}
 	found := maps.Clone(visible)
-	for name, path := range in.implicitImports() {
+	for name, path := range in.library.Implicit() {
 		if found[name] == nil {
-			found[name] = types.NewPkgName(token.NoPos, in.main, name, in.host.pkg(path))
+			found[name] = types.NewPkgName(token.NoPos, in.main, name, in.library.Package(path))
 		}
 	}
 	for _, name := range types.Universe.Names() {
@@ -149,7 +151,7 @@ func (in *Interpreter) members(info *types.Info, x ast.Expr) map[string]types.Ob
 		add(method.Obj())
 	}
 	for pending := []types.Type{t}; len(pending) > 0; pending = pending[1:] {
-		fields, ok := pointee(pending[0]).Underlying().(*types.Struct)
+		fields, ok := gotype.Pointee(pending[0]).Underlying().(*types.Struct)
 		for i := 0; ok && i < fields.NumFields(); i++ {
 			if f := fields.Field(i); found[f.Name()] == nil {
 				if add(f); f.Embedded() && found[f.Name()] != nil {

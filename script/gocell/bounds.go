@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"regexp"
 	"strconv"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 // The interpreter's own panics do not give the index, so each is checked first.
@@ -34,16 +36,16 @@ func (f *function) emitChecks(statement string, done map[int]bool) {
 // length returns len(x) without reading an array, which a nil pointer may stand for.
 func (f *function) length(x operand) operand {
 	if array, ok := x.typ.Underlying().(*types.Array); ok {
-		return f.integer(array.Len(), intType)
+		return f.integer(array.Len(), gotype.Int)
 	}
-	return operand{"len(" + x.code + ")", intType}
+	return operand{"len(" + x.code + ")", gotype.Int}
 }
 
 // elementAt returns the code of x[i].
 func (f *function) elementAt(x operand, i string) string {
 	length, compute := f.length(x).code, ""
 	if !token.IsIdentifier(i) {
-		index := f.temp(intType).code
+		index := f.temp(gotype.Int).code
 		i, compute = index, index+" = "+i+"\n"
 	}
 	// Two plain tests are the quickest form in yaegi.
@@ -53,35 +55,20 @@ func (f *function) elementAt(x operand, i string) string {
 
 // sliceOf returns the code of x[low:high] or x[low:high:limit]. An empty bound is left out.
 func (f *function) sliceOf(x operand, low, high, limit string) string {
-	size, zero := f.length(x).code, f.zero(intType).code
+	size, zero := f.length(x).code, f.zero(gotype.Int).code
 	if low == "" {
 		low = zero
 	}
 	if high == "" {
 		high = size
 	}
-	if is[*types.Slice](x.typ) {
+	if gotype.Is[*types.Slice](x.typ) {
 		size = "cap(" + x.code + ")"
 	}
 	bounds, cond := low+":"+high, fmt.Sprintf("%s <= %s && %[2]s <= %s && %[3]s <= ", zero, low, high)
-	args := fmt.Sprintf("%t, %s, %s, %s", is[*types.Slice](x.typ), size, low, high)
+	args := fmt.Sprintf("%t, %s, %s, %s", gotype.Is[*types.Slice](x.typ), size, low, high)
 	if limit != "" {
 		bounds, cond, args = bounds+":"+limit, cond+limit+" && "+limit+" <= ", args+", "+limit
 	}
 	return f.selectable(x) + "[" + bounds + f.checked("if %s%s {} else { h.Slice(%s) }", cond, size, args) + "]"
-}
-
-// These make the runtime panic in its own words, on a slice that takes no memory.
-
-func failIndex(i, length int) { _ = make([]struct{}, length)[i] }
-
-func failSlice(ofSlice bool, size int, bounds ...int) {
-	if last := bounds[len(bounds)-1]; !ofSlice && last > size {
-		panic(runtimeError(fmt.Sprintf("slice bounds out of range [%s%d] with length %d", "::"[:len(bounds)-1], last, size)))
-	}
-	if x := make([]struct{}, size); len(bounds) == 2 {
-		_ = x[bounds[0]:bounds[1]]
-	} else {
-		_ = x[bounds[0]:bounds[1]:bounds[2]]
-	}
 }

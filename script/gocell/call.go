@@ -1,19 +1,23 @@
 package gocell
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
 	"reflect"
 	"slices"
 	"strings"
+
+	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/library"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // A callee is a function that is ready to call.
 type callee struct {
 	code    string
 	sig     *types.Signature
-	unboxes bool // see keepsBoxes
+	unboxes bool // see Library.Unboxes
 }
 
 // invoke calls fn. Variadic arguments are already in a slice.
@@ -27,7 +31,7 @@ func (f *function) invoke(fn callee, args ...operand) []operand {
 		call += "..."
 	}
 	var values []operand
-	for _, t := range flatten(fn.sig.Results()) {
+	for _, t := range gotype.Flatten(fn.sig.Results()) {
 		result := f.temp(t)
 		values, names = append(values, result), append(names, result.code)
 	}
@@ -40,21 +44,21 @@ func (f *function) invoke(fn callee, args ...operand) []operand {
 }
 
 // do calls a helper. See unit.helper for the name.
-func (f *function) do(name string, body helper, results []types.Type, args ...operand) []operand {
+func (f *function) do(name string, body machine.Helper, results []types.Type, args ...operand) []operand {
 	return f.invoke(f.helperFor(name, body, results, args), args...)
 }
 
-func (f *function) helperFor(name string, body helper, results []types.Type, args []operand) callee {
+func (f *function) helperFor(name string, body machine.Helper, results []types.Type, args []operand) callee {
 	params := make([]types.Type, len(args))
 	for i, arg := range args {
 		params[i] = arg.typ
 	}
-	return f.unit.helper(name, signature(params, results...), body)
+	return f.unit.helper(name, gotype.Func(params, results...), body)
 }
 
 func (f *function) call(e *ast.CallExpr) []operand {
 	if f.info.Types[e.Fun].IsType() {
-		if value := f.info.Types[e.Args[0]].Value; value != nil && isBasic(f.typeOf(e), types.IsComplex) { // to a type parameter
+		if value := f.info.Types[e.Args[0]].Value; value != nil && gotype.IsBasic(f.typeOf(e), types.IsComplex) { // to a type parameter
 			return []operand{f.constant(value, f.typeOf(e))}
 		}
 		return []operand{f.cast(f.expr(e.Args[0]), f.typeOf(e))}
@@ -70,7 +74,7 @@ func (f *function) call(e *ast.CallExpr) []operand {
 // func() that makes the call.
 func (f *function) postpone(e *ast.CallExpr, deferred bool) operand {
 	fn, args := f.prepare(e, deferred)
-	return f.do("bind", bindArguments, []types.Type{thunkType}, slices.Insert(args, 0, operand{fn.code, fn.sig})...)[0]
+	return f.do("bind", bindArguments, []types.Type{gotype.Thunk}, slices.Insert(args, 0, operand{fn.code, fn.sig})...)[0]
 }
 
 // bindArguments returns its first argument, a function, with leading
@@ -78,7 +82,7 @@ func (f *function) postpone(e *ast.CallExpr, deferred bool) operand {
 func bindArguments(self reflect.Type, bound []reflect.Value) []reflect.Value {
 	result := self.Out(0)
 	return []reflect.Value{reflect.MakeFunc(result, func(rest []reflect.Value) []reflect.Value {
-		return invoke(bound[0], slices.Concat(bound[1:], rest))[:result.NumOut()]
+		return box.Invoke(bound[0], slices.Concat(bound[1:], rest))[:result.NumOut()]
 	})}
 }
 
@@ -115,7 +119,7 @@ func (f *function) arguments(fn callee, args, values []operand, spread bool) []o
 	if fn.unboxes {
 		convert = f.forHost
 	}
-	params := flatten(fn.sig.Params())[len(args):]
+	params := gotype.Flatten(fn.sig.Params())[len(args):]
 	for i, t := range params {
 		if i < len(params)-1 || !fn.sig.Variadic() || spread {
 			args = append(args, convert(values[i], t))
@@ -135,7 +139,7 @@ func (f *function) pack(t types.Type, values []operand, convert func(operand, ty
 	for i := range indices {
 		indices[i] = int64(i)
 	}
-	return f.sequence(t, indices, func(i int64) operand { return convert(values[i], element(t)) })
+	return f.sequence(t, indices, func(i int64) operand { return convert(values[i], gotype.Element(t)) })
 }
 
 // namedFunction resolves e if it names a function, generic or not.
@@ -158,8 +162,8 @@ func (f *function) namedFunction(e ast.Expr) (callee, bool) {
 		if !ok {
 			return f.unit.routineCallee(fn, nil, fn.Signature()), true
 		}
-		typeArgs := f.subst.applyAll(slices.Collect(instance.TypeArgs.Types()))
-		return f.unit.routineCallee(fn, typeArgs, f.subst.apply(instance.Type).(*types.Signature)), true
+		typeArgs := f.subst.ApplyAll(slices.Collect(instance.TypeArgs.Types()))
+		return f.unit.routineCallee(fn, typeArgs, f.subst.Apply(instance.Type).(*types.Signature)), true
 	}
 	return callee{}, false
 }
@@ -171,46 +175,43 @@ func (f *function) method(x operand, like *types.Func) (callee, operand) {
 	method := obj.(*types.Func)
 	x = f.fields(x, path[:len(path)-1])
 	if types.IsInterface(x.typ) {
-		return f.unit.helper("method "+method.Name(), withReceiver(x.typ, method.Signature()), f.machine().dispatch(method.Name())), x
+		return f.unit.helper("method "+method.Name(), gotype.WithReceiver(x.typ, method.Signature()), dispatch(f.unit.in.library, method.Name())), x
 	}
-	switch wantsPointer := is[*types.Pointer](method.Signature().Recv().Type()); {
-	case wantsPointer && !is[*types.Pointer](x.typ):
+	switch wantsPointer := gotype.Is[*types.Pointer](method.Signature().Recv().Type()); {
+	case wantsPointer && !gotype.Is[*types.Pointer](x.typ):
 		x = f.address(x)
-	case !wantsPointer && is[*types.Pointer](x.typ):
+	case !wantsPointer && gotype.Is[*types.Pointer](x.typ):
 		x = dereference(x)
 	}
-	typeArgs := parts(pointee(x.typ))
-	return f.unit.routineCallee(method, typeArgs, withReceiver(x.typ, method.Signature())), x
+	typeArgs := gotype.Parts(gotype.Pointee(x.typ))
+	return f.unit.routineCallee(method, typeArgs, gotype.WithReceiver(x.typ, method.Signature())), x
 }
 
 // requireMethods panics now if recv, whose method is called later, is a nil interface.
 func (f *function) requireMethods(recv operand) {
 	if types.IsInterface(recv.typ) {
-		f.do("not nil", effect(func(args []reflect.Value) {
+		f.do("not nil", machine.Effect(func(args []reflect.Value) {
 			if args[0].IsNil() {
-				panic(errNilPointer)
+				panic(machine.ErrNilPointer)
 			}
 		}), nil, recv)
 	}
 }
 
 // dispatch returns a helper that calls a method of an interface.
-func (m *machine) dispatch(name string) helper {
+func dispatch(lib *library.Library, name string) machine.Helper {
 	return func(_ reflect.Type, args []reflect.Value) []reflect.Value {
-		switch recv := args[0].Interface().(type) {
-		case nil:
-			panic(errNilPointer)
-		case boxed:
-			return recv.contents().call(name, args[1:]...)
-		default:
-			t := reflect.TypeOf(recv)
-			method, _ := t.MethodByName(name)
-			star := ""
-			if t.Kind() == reflect.Pointer {
-				star, t = "*", t.Elem()
-			}
-			fullName := fmt.Sprintf("(%s%s.%s).%s", star, t.PkgPath(), t.Name(), name)
-			return invoke(m.guarded(t.PkgPath(), fullName, method.Func), append(results(recv), args[1:]...))
+		recv := args[0].Interface()
+		if recv == nil {
+			panic(machine.ErrNilPointer)
 		}
+		if b, ok := box.Of(recv); ok {
+			return b.Call(name, args[1:]...)
+		}
+		method, err := lib.Method(reflect.TypeOf(recv), name)
+		if err != nil {
+			panic(err)
+		}
+		return box.Invoke(method, append(box.Values(recv), args[1:]...))
 	}
 }

@@ -1,6 +1,7 @@
 package gocell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 func newInfo() *types.Info {
@@ -100,7 +103,7 @@ func (in *Interpreter) importImplicitly(qualifier ast.Expr, visible map[string]t
 	if !ok || visible[id.Name] != nil {
 		return
 	}
-	if path, ok := in.implicitImports()[id.Name]; ok {
+	if path, ok := in.library.Implicit()[id.Name]; ok {
 		if pkg, err := in.load(path); err == nil {
 			visible[id.Name] = types.NewPkgName(token.NoPos, in.main, id.Name, pkg)
 		}
@@ -154,8 +157,11 @@ func (in *Interpreter) checkPass(c *cell, visible map[string]types.Object) Error
 	}}
 	c.info = newInfo()
 	_ = types.NewChecker(&config, in.fset, in.main, c.info).Files([]*ast.File{c.decls, c.statements}) // reported through config.Error
-	errs = append(errs, in.withheldUses(c.info)...)
-	slices.SortStableFunc(errs, func(a, b Error) int { return a.Pos.Line - b.Pos.Line })
+	for pos, err := range in.withheldUses(c) {
+		at := in.fset.Position(pos)
+		errs = append(slices.DeleteFunc(errs, func(e Error) bool { return e.Pos == at }), Error{at, err.Error()})
+	}
+	slices.SortStableFunc(errs, func(a, b Error) int { return cmp.Or(a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column) })
 	return errs
 }
 
@@ -242,7 +248,7 @@ func (u *unit) typeSyntax(t types.Type, visible map[string]types.Object) ast.Exp
 	isNew := func(n *types.Named) bool {
 		return n.Obj().Pos() >= u.cell.decls.FileStart && n.Obj().Pkg() == u.in.main
 	}
-	if !mentions(t, func(t types.Type) bool { n, ok := t.(*types.Named); return ok && isNew(n) }) {
+	if !gotype.Mentions(t, func(t types.Type) bool { n, ok := t.(*types.Named); return ok && isNew(n) }) {
 		return hidden(t)
 	}
 	switch t := types.Unalias(t).(type) {

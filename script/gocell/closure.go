@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 func (f *function) findShared(root ast.Node) {
@@ -21,12 +23,12 @@ func (f *function) findShared(root ast.Node) {
 				f.shareStorage(e.X)
 			}
 		case *ast.SliceExpr:
-			if is[*types.Array](f.typeOf(e.X)) {
+			if gotype.Is[*types.Array](f.typeOf(e.X)) {
 				f.shareStorage(e.X)
 			}
 		case *ast.SelectorExpr:
-			if s := f.info.Selections[e]; s != nil && s.Kind() == types.MethodVal && !is[*types.Pointer](f.typeOf(e.X)) {
-				if recv := s.Obj().(*types.Func).Signature().Recv(); recv != nil && is[*types.Pointer](recv.Type()) {
+			if s := f.info.Selections[e]; s != nil && s.Kind() == types.MethodVal && !gotype.Is[*types.Pointer](f.typeOf(e.X)) {
+				if recv := s.Obj().(*types.Func).Signature().Recv(); recv != nil && gotype.Is[*types.Pointer](recv.Type()) {
 					f.shareStorage(e.X)
 				}
 			}
@@ -42,11 +44,11 @@ func (f *function) shareStorage(e ast.Expr) {
 			f.shared[v] = true
 		}
 	case *ast.SelectorExpr:
-		if f.info.Selections[e] != nil && is[*types.Struct](f.typeOf(e.X)) {
+		if f.info.Selections[e] != nil && gotype.Is[*types.Struct](f.typeOf(e.X)) {
 			f.shareStorage(e.X)
 		}
 	case *ast.IndexExpr:
-		if is[*types.Array](f.typeOf(e.X)) {
+		if gotype.Is[*types.Array](f.typeOf(e.X)) {
 			f.shareStorage(e.X)
 		}
 	}
@@ -86,6 +88,6 @@ func (f *function) closure(lit *ast.FuncLit, deferred bool) operand {
 	}
 	text := inner.literal(sig, func() { inner.body(f.info.TypeOf(lit).(*types.Signature), lit.Body) })
 	maker := u.fresh("f")
-	fmt.Fprintf(&u.text, "func %s%s {\nreturn func%s\n}\n", maker, signatureText(params, []string{u.spell(sig)}), text)
+	fmt.Fprintf(&u.text, "func %s%s {\nreturn func%s\n}\n", maker, gotype.SignatureText(params, []string{u.spell(sig)}), text)
 	return f.pin(operand{maker + "(" + strings.Join(args, ", ") + ")", sig})
 }

@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+
+	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // convert returns x as a t, to which it is assignable.
@@ -13,12 +17,12 @@ func (f *function) convert(x operand, t types.Type) operand {
 	case x.code == untypedNil:
 		return f.zero(t)
 	case types.IsInterface(t) && !types.IsInterface(x.typ) && shapes.losesIdentity(x.typ):
-		if shape := shapes.of(t); !reflect.TypeFor[errorBox]().Implements(shape) {
+		if shape := shapes.of(t); !box.CanImplement(shape) {
 			refuse("a type declared in a cell cannot implement %s", shape)
 		}
 		d := f.unit.dynamicType(x.typ)
 		return f.do(fmt.Sprintf("box %p", d), func(_ reflect.Type, args []reflect.Value) []reflect.Value {
-			return results(d.box(args[0].Interface()))
+			return box.Values(d.New(args[0].Interface()))
 		}, []types.Type{t}, x)[0]
 	default:
 		return f.reshape(x, t)
@@ -27,7 +31,7 @@ func (f *function) convert(x operand, t types.Type) operand {
 
 // cast returns the conversion t(x).
 func (f *function) cast(x operand, t types.Type) operand {
-	if !isBasic(x.typ, types.IsNumeric) || !isBasic(t, types.IsNumeric) || f.unit.in.shapes.of(t) == f.unit.in.shapes.of(x.typ) {
+	if !gotype.IsBasic(x.typ, types.IsNumeric) || !gotype.IsBasic(t, types.IsNumeric) || f.unit.in.shapes.of(t) == f.unit.in.shapes.of(x.typ) {
 		return f.convert(x, t)
 	}
 	return operand{f.unit.spell(t) + "(" + x.code + ")", t}
@@ -47,9 +51,9 @@ func (f *function) reshape(x operand, t types.Type) operand {
 			}
 		}
 		if to := self.Out(0); v.Kind() == reflect.String && to.Kind() == reflect.Slice {
-			m.reserve(times(v.Len(), to.Elem().Size()))
+			m.Reserve(machine.Times(v.Len(), to.Elem().Size()))
 		} else if v.Kind() == reflect.Slice && to.Kind() == reflect.String {
-			m.reserve(float64(v.Len()))
+			m.Reserve(float64(v.Len()))
 		}
 		return []reflect.Value{v.Convert(self.Out(0))}
 	}, []types.Type{t}, x)[0]
@@ -60,15 +64,15 @@ func (f *function) forHost(x operand, t types.Type) operand {
 	switch {
 	case x.code == untypedNil:
 		return f.zero(t)
-	case types.Identical(t, anyType) && !types.IsInterface(x.typ):
+	case types.Identical(t, gotype.Any) && !types.IsInterface(x.typ):
 		return f.reshape(x, t)
-	case types.Identical(t, anyType):
+	case types.Identical(t, gotype.Any):
 		return f.do("unbox", func(_ reflect.Type, args []reflect.Value) []reflect.Value {
-			return []reflect.Value{variable(unbox(args[0].Interface()))}
+			return []reflect.Value{box.Variable(box.Open(args[0].Interface()))}
 		}, []types.Type{t}, x)[0]
-	case types.Identical(t, types.NewSlice(anyType)):
+	case types.Identical(t, types.NewSlice(gotype.Any)):
 		return f.do("unboxAll", func(_ reflect.Type, args []reflect.Value) []reflect.Value {
-			return results(unboxAll(args[0].Interface().([]any)))
+			return box.Values(box.OpenAll(args[0].Interface().([]any)))
 		}, []types.Type{t}, f.convert(x, t))[0]
 	default:
 		return f.convert(x, t)
@@ -77,7 +81,7 @@ func (f *function) forHost(x operand, t types.Type) operand {
 
 // assert returns x.(t), and in the comma-ok form whether that holds.
 func (f *function) assert(x operand, t types.Type, commaOK bool) []operand {
-	in, from := f.unit.in, typeName(x.typ)
+	in, from := f.unit.in, gotype.Name(x.typ)
 	if in.shapes.losesIdentity(t) && !types.IsInterface(t) {
 		f.unit.dynamicType(t)
 	}
@@ -88,7 +92,7 @@ func (f *function) assert(x operand, t types.Type, commaOK bool) []operand {
 			panic(in.failedAssertion(from, value, t))
 		}
 		return []reflect.Value{v, reflect.ValueOf(ok)}
-	}, []types.Type{t, boolType}, x)
+	}, []types.Type{t, gotype.Bool}, x)
 	if commaOK {
 		return asserted
 	}
@@ -108,34 +112,39 @@ func (in *Interpreter) dynamicCast(value any, t types.Type, shape reflect.Type) 
 			return reflect.ValueOf(value), true
 		}
 	} else if types.Identical(dynamic, t) {
-		return reflect.ValueOf(unbox(value)), true
+		return reflect.ValueOf(box.Open(value)), true
 	}
 	return reflect.Zero(shape), false
 }
 
+// castFor is dynamicCast to the type that target points to.
+func (in *Interpreter) castFor(value, target any) (reflect.Value, bool) {
+	return in.dynamicCast(value, gotype.Pointee(in.typeOfValue(target)), reflect.TypeOf(box.Open(target)).Elem())
+}
+
 // typeOfValue returns the type of what an interface holds, which is not nil.
 func (in *Interpreter) typeOfValue(value any) types.Type {
-	if b, ok := value.(boxed); ok {
-		return b.contents().typ.typ
+	if b, ok := box.Of(value); ok {
+		return b.Type.Declared
 	}
 	in.typeMu.Lock()
 	defer in.typeMu.Unlock()
-	return in.host.typeOf(reflect.TypeOf(value))
+	return in.library.TypeOf(reflect.TypeOf(value))
 }
 
 // failedAssertion says why a value, in an interface of the type named from, is no t.
-func (in *Interpreter) failedAssertion(from string, value any, t types.Type) plainError {
+func (in *Interpreter) failedAssertion(from string, value any, t types.Type) machine.PlainError {
 	wanted, ok := t.Underlying().(*types.Interface)
 	if !ok || value == nil {
-		text := fmt.Sprintf("interface conversion: %s is %s, not %s", from, dynamicName(value), typeName(t))
-		if dynamicName(value) == typeName(t) {
+		text := fmt.Sprintf("interface conversion: %s is %s, not %s", from, box.TypeName(value), gotype.Name(t))
+		if box.TypeName(value) == gotype.Name(t) {
 			text += " (types from different scopes)"
 		}
-		return plainError(text)
+		return machine.PlainError(text)
 	}
 	dynamic := in.typeOfValue(value)
 	in.typeMu.Lock()
 	defer in.typeMu.Unlock()
 	missing, _ := types.MissingMethod(dynamic, wanted, true)
-	return plainError(fmt.Sprintf("interface conversion: %s is not %s: missing method %s", dynamicName(value), typeName(t), missing.Name()))
+	return machine.PlainError(fmt.Sprintf("interface conversion: %s is not %s: missing method %s", box.TypeName(value), gotype.Name(t), missing.Name()))
 }

@@ -8,6 +8,11 @@ import (
 	"go/types"
 	"reflect"
 	"strconv"
+	"time"
+
+	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // untypedNil is the code of a nil that convert has not given a type yet.
@@ -35,7 +40,7 @@ func (f *function) evaluate(e ast.Expr) []operand {
 	if tv.Value != nil {
 		return []operand{f.constant(tv.Value, f.typeOf(e))}
 	}
-	results := flatten(f.typeOf(e)) // two in a comma-ok form
+	results := gotype.Flatten(f.typeOf(e)) // two in a comma-ok form
 	switch e := ast.Unparen(e).(type) {
 	case *ast.CallExpr:
 		return f.call(e)
@@ -43,7 +48,7 @@ func (f *function) evaluate(e ast.Expr) []operand {
 		return f.assert(f.expr(e.X), results[0], len(results) == 2)
 	case *ast.UnaryExpr:
 		if e.Op == token.ARROW {
-			return f.do("receive", f.machine().receive, []types.Type{results[0], boolType}, f.expr(e.X))[:len(results)]
+			return f.do("receive", f.machine().Receive, []types.Type{results[0], gotype.Bool}, f.expr(e.X))[:len(results)]
 		}
 	case *ast.IndexExpr:
 		if _, isGeneric := f.info.TypeOf(e.X).(*types.Signature); isGeneric {
@@ -57,7 +62,7 @@ func (f *function) evaluate(e ast.Expr) []operand {
 }
 
 func (f *function) lookUp(table, key operand) []operand {
-	return f.do("load", f.machine().mapLoad, []types.Type{element(table.typ), boolType}, table, key)
+	return f.do("load", machine.MapLoad, []types.Type{gotype.Element(table.typ), gotype.Bool}, table, key)
 }
 
 func (f *function) single(e ast.Expr, t types.Type) operand {
@@ -74,6 +79,9 @@ func (f *function) single(e ast.Expr, t types.Type) operand {
 	case *ast.CompositeLit:
 		return f.composite(e, t)
 	case *ast.StarExpr:
+		if shape := f.unit.in.shapes.of(t); shape == reflect.TypeFor[time.Timer]() || shape == reflect.TypeFor[time.Ticker]() {
+			refuse("a %s is part of a larger thing, and a copy of it would not work; keep the pointer", shape)
+		}
 		return dereference(f.expr(e.X))
 	case *ast.IndexExpr:
 		return operand{f.elementAt(f.indexable(e.X), f.index(e.Index)), t}
@@ -88,7 +96,7 @@ func (f *function) single(e ast.Expr, t types.Type) operand {
 
 func (f *function) indexable(e ast.Expr) operand {
 	x := f.expr(e)
-	if is[*types.Pointer](x.typ) {
+	if gotype.Is[*types.Pointer](x.typ) {
 		return dereference(x)
 	}
 	if f.info.Types[e].Value != nil {
@@ -101,7 +109,7 @@ func (f *function) index(e ast.Expr) string {
 	if e == nil {
 		return ""
 	}
-	return f.cast(f.expr(e), intType).code
+	return f.cast(f.expr(e), gotype.Int).code
 }
 
 func (f *function) integer(n int64, t types.Type) operand {
@@ -114,17 +122,17 @@ func (f *function) constant(value constant.Value, t types.Type) operand {
 	shape := f.unit.in.shapes.of(t)
 	var v any
 	switch {
-	case isBasic(t, types.IsBoolean):
+	case gotype.IsBasic(t, types.IsBoolean):
 		v = constant.BoolVal(value)
-	case isBasic(t, types.IsString):
+	case gotype.IsBasic(t, types.IsString):
 		v = constant.StringVal(value)
-	case isBasic(t, types.IsUnsigned):
+	case gotype.IsBasic(t, types.IsUnsigned):
 		v, _ = constant.Uint64Val(constant.ToInt(value))
-	case isBasic(t, types.IsInteger):
+	case gotype.IsBasic(t, types.IsInteger):
 		v, _ = constant.Int64Val(constant.ToInt(value))
 	case shape.Kind() == reflect.Float32:
 		v, _ = constant.Float32Val(value)
-	case isBasic(t, types.IsFloat):
+	case gotype.IsBasic(t, types.IsFloat):
 		v, _ = constant.Float64Val(value)
 	default:
 		re, _ := constant.Float64Val(constant.Real(value))
@@ -172,7 +180,7 @@ func (f *function) shiftCount(e ast.Expr) operand {
 	if value := f.info.Types[e].Value; value != nil {
 		return f.constant(value, types.Typ[types.Uint64])
 	}
-	if !isBasic(f.typeOf(e), types.IsInteger) {
+	if !gotype.IsBasic(f.typeOf(e), types.IsInteger) {
 		refuse("in a cell, the count of a shift must have an integer type")
 	}
 	return f.expr(e)
@@ -180,13 +188,13 @@ func (f *function) shiftCount(e ast.Expr) operand {
 
 func (f *function) arithmetic(x operand, op token.Token, y operand) operand {
 	if basic, ok := x.typ.Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 && op == token.ADD {
-		return f.do("concatenate", f.machine().concatenate, []types.Type{x.typ}, x, y)[0]
+		return f.do("concatenate", f.machine().Concatenate, []types.Type{x.typ}, x, y)[0]
 	}
-	if (op == token.SHL || op == token.SHR) && !isBasic(y.typ, types.IsUnsigned) {
+	if (op == token.SHL || op == token.SHR) && !gotype.IsBasic(y.typ, types.IsUnsigned) {
 		y = f.pin(y)
 		allowed := f.newLabel()
 		f.emit("if %s >= %s { goto %s }", y.code, f.zero(y.typ).code, allowed)
-		f.do("negative shift", func(reflect.Type, []reflect.Value) []reflect.Value { panic(runtimeError("negative shift amount")) }, nil)
+		f.do("negative shift", machine.Effect(func([]reflect.Value) { panic(machine.ErrNegativeShift) }), nil)
 		f.place(allowed)
 	}
 	return operand{fmt.Sprintf("(%s %s %s)", x.code, op, y.code), x.typ}
@@ -199,34 +207,25 @@ func (f *function) compare(x operand, op token.Token, y operand) operand {
 	var equal operand
 	switch {
 	case y.code == untypedNil && !types.IsInterface(x.typ):
-		return operand{fmt.Sprintf("(%s %s nil)", x.code, op), boolType}
-	case is[*types.Basic](x.typ) && is[*types.Basic](y.typ):
-		return operand{f.arithmetic(x, op, y).code, boolType}
+		return operand{fmt.Sprintf("(%s %s nil)", x.code, op), gotype.Bool}
+	case gotype.Is[*types.Basic](x.typ) && gotype.Is[*types.Basic](y.typ):
+		return operand{f.arithmetic(x, op, y).code, gotype.Bool}
 	case types.IsInterface(x.typ) || types.IsInterface(y.typ):
-		equal = f.do("equal", areEqual, []types.Type{boolType}, f.convert(x, anyType), f.convert(y, anyType))[0]
+		equal = f.do("equal", areEqual, []types.Type{gotype.Bool}, f.convert(x, gotype.Any), f.convert(y, gotype.Any))[0]
 	default:
 		if !types.AssignableTo(y.typ, x.typ) {
 			x, y = y, x
 		}
-		equal = f.do("equal", areEqual, []types.Type{boolType}, x, f.convert(y, x.typ))[0]
+		equal = f.do("equal", areEqual, []types.Type{gotype.Bool}, x, f.convert(y, x.typ))[0]
 	}
 	if op == token.NEQ {
-		return f.pin(operand{"!" + equal.code, boolType})
+		return f.pin(operand{"!" + equal.code, gotype.Bool})
 	}
 	return equal
 }
 
 func areEqual(_ reflect.Type, args []reflect.Value) []reflect.Value {
-	return results(args[0].Interface() == args[1].Interface())
-}
-
-// results boxes a helper's results, none of which may be nil.
-func results(values ...any) []reflect.Value {
-	list := make([]reflect.Value, len(values))
-	for i, v := range values {
-		list[i] = reflect.ValueOf(v)
-	}
-	return list
+	return box.Values(args[0].Interface() == args[1].Interface())
 }
 
 func (f *function) selector(e *ast.SelectorExpr, t types.Type) operand {
@@ -249,7 +248,7 @@ func (f *function) selector(e *ast.SelectorExpr, t types.Type) operand {
 // fields selects a field of x, then a field of that, and so on.
 func (f *function) fields(x operand, path []int) operand {
 	for _, i := range path {
-		if is[*types.Pointer](x.typ) {
+		if gotype.Is[*types.Pointer](x.typ) {
 			x = dereference(x)
 		}
 		field := x.typ.Underlying().(*types.Struct).Field(i)
@@ -260,16 +259,16 @@ func (f *function) fields(x operand, path []int) operand {
 
 // composite builds a literal of type t, or with a pointer type its address.
 func (f *function) composite(lit *ast.CompositeLit, t types.Type) operand {
-	if is[*types.Pointer](t) {
-		pointer := f.allocate(pointee(t))
-		f.assign(dereference(pointer), f.composite(lit, pointee(t)))
+	if gotype.Is[*types.Pointer](t) {
+		pointer := f.allocate(gotype.Pointee(t))
+		f.assign(dereference(pointer), f.composite(lit, gotype.Pointee(t)))
 		return pointer
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		return f.structLiteral(lit, t, u)
 	case *types.Map:
-		table := f.do("make", f.machine().makeValue, []types.Type{t})[0]
+		table := f.do("make", f.machine().Make, []types.Type{t})[0]
 		for _, e := range lit.Elts {
 			pair := e.(*ast.KeyValueExpr)
 			f.store(place{operand{typ: u.Elem()}, table, f.exprAs(pair.Key, u.Key())}, f.expr(pair.Value))
@@ -283,7 +282,7 @@ func (f *function) composite(lit *ast.CompositeLit, t types.Type) operand {
 				next, _ = constant.Int64Val(constant.ToInt(f.info.Types[pair.Key].Value))
 				e = pair.Value
 			}
-			elements[next], order = f.exprAs(e, element(t)), append(order, next)
+			elements[next], order = f.exprAs(e, gotype.Element(t)), append(order, next)
 			next++
 		}
 		return f.sequence(t, order, func(i int64) operand { return elements[i] })
@@ -293,14 +292,14 @@ func (f *function) composite(lit *ast.CompositeLit, t types.Type) operand {
 // sequence builds an array or slice that has elements at the given indices.
 func (f *function) sequence(t types.Type, indices []int64, at func(int64) operand) operand {
 	var x operand
-	if is[*types.Array](t) {
+	if gotype.Is[*types.Array](t) {
 		x = f.pin(f.zero(t))
 	} else {
 		length := int64(0)
 		for _, i := range indices {
 			length = max(length, i+1)
 		}
-		x = f.do("make", f.machine().makeValue, []types.Type{t}, f.integer(length, intType))[0]
+		x = f.do("make", f.machine().Make, []types.Type{t}, f.integer(length, gotype.Int))[0]
 	}
 	for _, i := range indices {
 		f.emit("%s[%s] = %s", x.code, strconv.FormatInt(i, 10), at(i).code)

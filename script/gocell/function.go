@@ -8,6 +8,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // An operand is a translated expression. Its code has no side effects, but may
@@ -21,7 +24,7 @@ type operand struct {
 type function struct {
 	*declaration
 	unit  *unit
-	subst substitution
+	subst gotype.Substitution
 
 	// shared holds the variables that a closure or a pointer may refer to.
 	// Each execution of their declaration allocates one, which is then reached
@@ -44,7 +47,7 @@ type function struct {
 	labels                 map[string]string
 }
 
-func (u *unit) newFunction(decl *declaration, subst substitution, root ast.Node) *function {
+func (u *unit) newFunction(decl *declaration, subst gotype.Substitution, root ast.Node) *function {
 	f := &function{
 		declaration: decl, unit: u, subst: subst,
 		shared: map[*types.Var]bool{}, names: map[*types.Var]string{}, labels: map[string]string{},
@@ -56,7 +59,7 @@ func (u *unit) newFunction(decl *declaration, subst substitution, root ast.Node)
 }
 
 func (f *function) typeOf(e ast.Expr) types.Type {
-	return f.subst.apply(types.Default(f.info.TypeOf(e)))
+	return f.subst.Apply(types.Default(f.info.TypeOf(e)))
 }
 
 func (f *function) emit(format string, args ...any) {
@@ -102,7 +105,7 @@ func (f *function) allocate(t types.Type) operand {
 }
 
 func dereference(pointer operand) operand {
-	return operand{"(*" + pointer.code + ")", pointee(pointer.typ)}
+	return operand{"(*" + pointer.code + ")", gotype.Pointee(pointer.typ)}
 }
 
 func (f *function) address(x operand) operand {
@@ -117,7 +120,7 @@ func (f *function) declare(v *types.Var) {
 	if _, isGlobal := f.unit.global(v); isGlobal {
 		return
 	}
-	if t := f.subst.apply(v.Type()); f.shared[v] || f.isLarge(t) {
+	if t := f.subst.Apply(v.Type()); f.shared[v] || f.isLarge(t) {
 		f.shared[v] = true
 		f.names[v] = f.allocate(t).code
 	} else {
@@ -126,7 +129,7 @@ func (f *function) declare(v *types.Var) {
 }
 
 func (f *function) variable(v *types.Var) operand {
-	t := f.subst.apply(v.Type())
+	t := f.subst.Apply(v.Type())
 	if f.isCell && !v.Pos().IsValid() && v.Pkg() == f.unit.in.main && f.unit.twins[v.Name()] {
 		refuse("%s is used before its declaration", v.Name())
 	}
@@ -156,15 +159,15 @@ func (f *function) mark(pos token.Pos) {
 // by body.
 func (f *function) literal(sig *types.Signature, body func()) string {
 	var params, results, returned []string
-	for i, t := range flatten(sig.Params()) {
+	for i, t := range gotype.Flatten(sig.Params()) {
 		p := operand{f.unit.fresh("p"), t}
 		spelling := f.unit.spell(t)
 		if sig.Variadic() && i == sig.Params().Len()-1 {
-			spelling = "..." + f.unit.spell(element(t))
+			spelling = "..." + f.unit.spell(gotype.Element(t))
 		}
 		f.params, params = append(f.params, p), append(params, p.code+" "+spelling)
 	}
-	for _, t := range flatten(sig.Results()) {
+	for _, t := range gotype.Flatten(sig.Results()) {
 		f.results, results = append(f.results, f.temp(t)), append(results, f.unit.spell(t))
 	}
 	body()
@@ -186,7 +189,7 @@ func (f *function) literal(sig *types.Signature, body func()) string {
 	if f.traced {
 		code = "var at int\ndefer h.Leave(&at, &epoch)\n" + code + "at = 0\n"
 	}
-	return fmt.Sprintf("%s {\nvar tick, epoch int\n%s%s%sreturn %s\n}", signatureText(params, results), &f.locals, &f.prologue, code, strings.Join(returned, ", "))
+	return fmt.Sprintf("%s {\nvar tick, epoch int\n%s%s%sreturn %s\n}", gotype.SignatureText(params, results), &f.locals, &f.prologue, code, strings.Join(returned, ", "))
 }
 
 // define adds a function to the unit and returns its name.
@@ -198,7 +201,7 @@ func (f *function) define(sig *types.Signature, body func()) string {
 
 // frame is the list of deferred calls in a function that has one.
 func (f *function) frame() operand {
-	return operand{"frame", f.unit.in.host.typeOf(reflect.TypeFor[*frame]())}
+	return operand{"frame", f.unit.in.library.TypeOf(reflect.TypeFor[*machine.Frame]())}
 }
 
 // body translates a function that was declared with the type declared.

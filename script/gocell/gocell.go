@@ -24,6 +24,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/library"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // Options configure an Interpreter.
@@ -42,17 +46,19 @@ type Options struct {
 	Admit func(bytes int64) error
 }
 
-// A Package is a package that cells can use.
-type Package struct {
-	Path string
-	// Symbols holds functions and typed constants by value, untyped constants
-	// as constant.Value, variables as addressable values, and types as nil
-	// pointers to them.
-	Symbols map[string]reflect.Value
-	// Generic is a Go file with the package's generic declarations, which
-	// reflection cannot supply. It can use Symbols, exported or not.
-	Generic string
-}
+type (
+	// A Package is a package that cells can use.
+	Package = library.Package
+	// A Value is the result of a cell's last expression.
+	Value = library.Value
+	// A Panic is what stopped a running cell: a panic, a limit or an interrupt.
+	Panic = machine.Panic
+	// An Exit is the cause of a Panic when a cell calls os.Exit or log.Fatal.
+	Exit = machine.Exit
+)
+
+// CompareKeys orders the keys of a map as fmt does.
+func CompareKeys(a, b reflect.Value) int { return box.CompareKeys(a, b) }
 
 // An Interpreter holds what the cells so far have defined. Its methods must be
 // called one at a time.
@@ -66,13 +72,13 @@ type Interpreter struct {
 	routines map[*types.Func]*routine
 	typeText map[*types.TypeName]typeSource
 
-	// typeMu guards host and shapes, which running goroutines consult.
-	typeMu sync.Mutex
-	host   *importer
-	shapes *shapes
+	// typeMu guards the types of library, and shapes, which running goroutines consult.
+	typeMu  sync.Mutex
+	library *library.Library
+	shapes  *shapes
 
 	translating sync.WaitGroup // see translate
-	machine     *machine
+	machine     *machine.Machine
 }
 
 // New returns an Interpreter in which nothing is defined.
@@ -91,20 +97,13 @@ func New(options Options) *Interpreter {
 		globals:  map[*types.Var]reflect.Value{},
 		routines: map[*types.Func]*routine{},
 		typeText: map[*types.TypeName]typeSource{},
-		host:     newImporter(),
 	}
-	in.shapes = &shapes{host: in.host}
-	in.machine = newMachine(in.fset, options)
+	in.machine = machine.New(machine.Options{Files: in.fset, Stderr: options.Stderr, MemoryBytes: options.MemoryBytes, Admit: options.Admit})
+	in.library = library.New(in.machine, library.Options{
+		Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Packages: options.Packages, Cast: in.castFor,
+	})
+	in.shapes = &shapes{library: in.library}
 	return in
-}
-
-// A Value is the result of a cell's last expression.
-type Value struct {
-	// Data is the value itself. A type that a cell declared appears as its
-	// underlying type, with its fields named as FieldName expects.
-	Data any
-	// Text is the value as fmt.Print shows it, shortened if it is long.
-	Text string
 }
 
 // Run runs one cell, which error messages call name. The cell mixes
@@ -121,7 +120,7 @@ func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, err
 	for _, name := range slices.Sorted(maps.Keys(t.cell.declared)) {
 		outdated = append(outdated, in.replace(t.cell.declared[name]))
 	}
-	err = in.machine.run(ctx, t.run)
+	err = in.machine.Run(ctx, t.run)
 	values, defined := t.outcome.take()
 	for _, v := range defined {
 		outdated = append(outdated, in.replace(v))
@@ -135,7 +134,7 @@ func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, err
 }
 
 // Close stops the goroutines that cells have left running.
-func (in *Interpreter) Close() { in.machine.stop(context.Canceled) }
+func (in *Interpreter) Close() { in.machine.Stop(context.Canceled) }
 
 // A Definition is a name that a cell declared.
 type Definition struct {
@@ -204,23 +203,3 @@ func (list Errors) Error() string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// A Panic is what stopped a running cell: a panic, a limit or an interrupt.
-type Panic struct {
-	// Cause is the error that was panicked with, or one that describes the
-	// panic, or the context's error.
-	Cause error
-	// Trace holds the statements that were running, innermost first.
-	Trace []token.Position
-}
-
-func (p *Panic) Error() string {
-	var text strings.Builder
-	text.WriteString(p.Cause.Error())
-	for _, pos := range p.Trace {
-		fmt.Fprintf(&text, "\n\tat %s:%d", pos.Filename, pos.Line)
-	}
-	return text.String()
-}
-
-func (p *Panic) Unwrap() error { return p.Cause }

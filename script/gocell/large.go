@@ -6,6 +6,9 @@ import (
 	"go/types"
 	"reflect"
 	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // This file keeps large arrays and structs from being copied, or allocated unasked.
@@ -14,7 +17,7 @@ const largeValueBytes = 4 << 10
 
 // isLarge reports whether a value of t is worth asking for, and worth not copying.
 func (f *function) isLarge(t types.Type) bool {
-	return (is[*types.Array](t) || is[*types.Struct](t)) && f.unit.in.shapes.of(t).Size() >= largeValueBytes
+	return (gotype.Is[*types.Array](t) || gotype.Is[*types.Struct](t)) && f.unit.in.shapes.of(t).Size() >= largeValueBytes
 }
 
 // occupy notes an expression of type t. On every call, yaegi makes room for the value of each.
@@ -27,7 +30,7 @@ func (f *function) occupy(t types.Type) {
 // reserve emits a request for memory.
 func (f *function) reserve(bytes uintptr) {
 	m := f.machine()
-	f.do(fmt.Sprint("reserve ", bytes), effect(func([]reflect.Value) { m.reserve(float64(bytes)) }), nil)
+	f.do(fmt.Sprint("reserve ", bytes), machine.Effect(func([]reflect.Value) { m.Reserve(float64(bytes)) }), nil)
 }
 
 // selectable returns the code to index, slice or select from x: its pointer if
@@ -46,12 +49,12 @@ func (u *unit) reserve(bytes uintptr) {
 		return
 	}
 	u.reservedBytes += bytes
-	if err := u.in.machine.fit(float64(u.reservedBytes)); err != nil {
+	if err := u.in.machine.Fit(float64(u.reservedBytes)); err != nil {
 		refuse("%v; a slice takes less than an array, which is copied", err)
 	}
 }
 
 // clear zeroes x in place.
 func (f *function) clear(x operand) {
-	f.do("zero", effect(func(args []reflect.Value) { args[0].Elem().SetZero() }), nil, f.address(x))
+	f.do("zero", machine.Effect(func(args []reflect.Value) { args[0].Elem().SetZero() }), nil, f.address(x))
 }

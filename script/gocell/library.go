@@ -1,88 +1,30 @@
 package gocell
 
 import (
-	"embed"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"maps"
-	"reflect"
 	"strconv"
-	"strings"
 
-	"github.com/traefik/yaegi/stdlib"
+	"warpbook/script/gocell/internal/library"
 )
 
-// generic holds the generic parts of the standard library, one file a package.
-//
-//go:embed generic/*.txt
-var generic embed.FS
-
-// implicitImports maps the names that need no import to their packages.
-func (in *Interpreter) implicitImports() map[string]string {
-	paths := map[string]string{}
-	for path := range strings.FieldsSeq("bytes cmp errors fmt iter maps math math/bits math/rand os slices sort strconv strings sync time") {
-		paths[packageName(path)] = path
-	}
-	for _, p := range in.options.Packages {
-		paths[packageName(p.Path)] = p.Path
-	}
-	return paths
-}
-
 // ImplicitImport returns the path of the package that a name stands for without an import, if any.
-func (in *Interpreter) ImplicitImport(name string) string { return in.implicitImports()[name] }
-
-func (in *Interpreter) findPackage(path string) (Package, error) {
-	for _, p := range in.options.Packages {
-		if p.Path == path {
-			return p, nil
-		}
-	}
-	p := Package{Path: path, Symbols: map[string]reflect.Value{}}
-	if err := available(path); err != nil {
-		return p, err
-	}
-	symbols, compiled := stdlib.Symbols[path+"/"+packageName(path)]
-	source, err := generic.ReadFile("generic/" + strings.ReplaceAll(path, "/", ".") + ".txt")
-	switch first, _, _ := strings.Cut(path, "/"); {
-	case strings.Contains(first, "."):
-		return p, fmt.Errorf("cannot import %q: cells are interpreted, and have only the standard library and gpu; "+
-			"for other modules, write a Go program that imports warpbook/script/gpu", path)
-	case !compiled && err != nil:
-		return p, fmt.Errorf("the package %q is not available in a cell", path)
-	}
-	p.Generic = string(source)
-	maps.Copy(p.Symbols, symbols)
-	for name, replacement := range in.replacements(path) {
-		if v, ok := replacement.(reflect.Value); ok {
-			p.Symbols[name] = v
-		} else {
-			p.Symbols[name] = reflect.ValueOf(replacement)
-		}
-	}
-	return p, nil
-}
+func (in *Interpreter) ImplicitImport(name string) string { return in.library.Implicit()[name] }
 
 // load imports a package.
 func (in *Interpreter) load(path string) (*types.Package, error) {
-	if pkg := in.host.packages[path]; pkg != nil && pkg.Complete() {
+	if pkg := in.library.Package(path); pkg.Complete() {
 		return pkg, nil
 	}
-	p, err := in.findPackage(path)
+	pkg, source, err := in.library.Import(path)
 	if err != nil {
 		return nil, err
 	}
-	pkg := in.host.pkg(path)
-	for name, v := range p.Symbols {
-		if !strings.HasPrefix(name, "_") { // yaegi's own wrappers
-			in.host.declare(pkg, name, v)
-		}
-	}
-	if p.Generic != "" {
-		if err := in.loadGeneric(pkg, p.Generic); err != nil {
+	if source != "" {
+		if err := in.loadGeneric(pkg, source); err != nil {
 			return nil, fmt.Errorf("internal error in the package %s: %w", path, err)
 		}
 	}
@@ -114,4 +56,28 @@ func (in *Interpreter) loadGeneric(pkg *types.Package, source string) error {
 		}
 	}
 	return nil
+}
+
+// withheldUses reports each use of a name that the library does not offer, by its position.
+func (in *Interpreter) withheldUses(c *cell) map[token.Pos]error {
+	found := map[token.Pos]error{}
+	for _, file := range []*ast.File{c.decls, c.statements} {
+		for node := range ast.Preorder(file) {
+			sel, ok := node.(*ast.SelectorExpr)
+			if !ok {
+				continue
+			}
+			var err error
+			qualifier, _ := sel.X.(*ast.Ident)
+			if pkg, ok := c.info.Uses[qualifier].(*types.PkgName); ok {
+				err = in.library.Refusal(library.Name{Path: pkg.Imported().Path(), Member: sel.Sel.Name}, c.info.Uses[sel.Sel] != nil)
+			} else if method, ok := c.info.Uses[sel.Sel].(*types.Func); ok && in.library.Values[method].IsValid() {
+				err = in.library.Refusal(library.NameOf(method), true)
+			}
+			if err != nil {
+				found[sel.Sel.Pos()] = err
+			}
+		}
+	}
+	return found
 }

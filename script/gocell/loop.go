@@ -4,7 +4,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"reflect"
+
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // loop emits a loop. head jumps to its argument to end the loop, and step
@@ -59,10 +61,10 @@ func (f *function) rangeStatement(name string, s *ast.RangeStmt) {
 		}
 	}
 	x := f.expr(s.X)
-	if len(lhs) == 2 || !is[*types.Array](x.typ) { // of an array, an index needs only the length
+	if len(lhs) == 2 || !gotype.Is[*types.Array](x.typ) { // of an array, an index needs only the length
 		x = f.pin(x)
 	}
-	if is[*types.Pointer](x.typ) {
+	if gotype.Is[*types.Pointer](x.typ) {
 		x = dereference(x)
 	}
 	var yields []types.Type
@@ -72,23 +74,23 @@ func (f *function) rangeStatement(name string, s *ast.RangeStmt) {
 	case *types.Chan:
 		yields = []types.Type{t.Elem()}
 	case *types.Signature:
-		yields = flatten(t.Params().At(0).Type().Underlying().(*types.Signature).Params())
+		yields = gotype.Flatten(t.Params().At(0).Type().Underlying().(*types.Signature).Params())
 	default:
-		if !isBasic(t, types.IsString) {
+		if !gotype.IsBasic(t, types.IsString) {
 			f.countedRange(name, s, lhs, x)
 			return
 		}
-		yields = []types.Type{intType, runeType}
+		yields = []types.Type{gotype.Int, gotype.Rune}
 	}
 
-	cursor := f.do("range", f.machine().iterate, []types.Type{anyType, thunkType}, x)
+	cursor := f.do("range", f.machine().Iterate, []types.Type{gotype.Any, gotype.Thunk}, x)
 	t := target{name: name, loop: s}
-	if is[*types.Signature](x.typ) {
+	if gotype.Is[*types.Signature](x.typ) {
 		t.stop = cursor[1].code
 		f.deferCall(cursor[1]) // in case the body panics
 	}
 	f.loop(t, s.Body, func(done string) {
-		next := f.do("next", advance, append([]types.Type{boolType}, yields...), cursor[0])
+		next := f.do("next", machine.Advance, append([]types.Type{gotype.Bool}, yields...), cursor[0])
 		f.jumpOn(next[0], false, done)
 		f.assignAll(lhs, next[1:])
 	}, func() {})
@@ -97,11 +99,11 @@ func (f *function) rangeStatement(name string, s *ast.RangeStmt) {
 // countedRange ranges over an integer, an array or a slice.
 func (f *function) countedRange(name string, s *ast.RangeStmt, lhs []ast.Expr, x operand) {
 	count := x
-	if !isBasic(x.typ, types.IsInteger) {
+	if !gotype.IsBasic(x.typ, types.IsInteger) {
 		count = f.pin(f.length(x))
 	}
 	i := f.pin(f.integer(0, count.typ))
-	item := func() operand { return operand{f.selectable(x) + "[" + i.code + "]", element(x.typ)} }
+	item := func() operand { return operand{f.selectable(x) + "[" + i.code + "]", gotype.Element(x.typ)} }
 	f.loop(target{name: name, loop: s}, s.Body, func(done string) {
 		f.jumpOn(f.compare(i, token.LSS, count), false, done)
 		if s.Tok == token.ASSIGN && len(lhs) == 2 { // The second place may depend on the first.
@@ -119,15 +121,4 @@ func (f *function) countedRange(name string, s *ast.RangeStmt, lhs []ast.Expr, x
 			f.store(f.placeOf(e, false), value)
 		}
 	}, func() { f.assign(i, f.arithmetic(i, token.ADD, f.integer(1, i.typ))) })
-}
-
-// advance returns whether a cursor from machine.iterate has more, and what.
-func advance(self reflect.Type, args []reflect.Value) []reflect.Value {
-	values, ok := args[0].Interface().(cursor)()
-	if !ok {
-		for i := 1; i < self.NumOut(); i++ {
-			values = append(values[:i-1], reflect.Zero(self.Out(i)))
-		}
-	}
-	return append([]reflect.Value{reflect.ValueOf(ok)}, values...)
 }

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 // hideLateMethods renames to _ the methods of types that the cell does not
@@ -36,10 +38,10 @@ type lateMethod struct {
 func (u *unit) attachMethods() bool {
 	for _, late := range u.cell.lateMethods {
 		checked, ok := u.cell.info.Defs[late.ident].(*types.Func)
-		if !ok || receiverType(checked) == nil || receiverType(checked).Obj().Pkg() != u.in.main {
+		if !ok || gotype.Receiver(checked) == nil || gotype.Receiver(checked).Obj().Pkg() != u.in.main {
 			continue
 		}
-		owner := receiverType(checked)
+		owner := gotype.Receiver(checked)
 		method := methodNamed(owner, late.name)
 		if method == nil && owner.TypeParams() != nil && owner.NumMethods() > 0 { // Its instances have counted their methods.
 			u.pos = late.ident.Pos()
@@ -66,18 +68,6 @@ func (u *unit) attachMethods() bool {
 var uncalledMethods = map[string]bool{
 	"MarshalJSON": true, "UnmarshalJSON": true,
 	"MarshalText": true, "UnmarshalText": true, "WriteTo": true, "ReadFrom": true,
-}
-
-// receiverType returns the declared type that method belongs to, or nil.
-func receiverType(method *types.Func) *types.Named {
-	recv := method.Signature().Recv()
-	if recv == nil {
-		return nil
-	}
-	if named, ok := types.Unalias(pointee(recv.Type())).(*types.Named); ok {
-		return named.Origin()
-	}
-	return nil
 }
 
 func methodNamed(t *types.Named, name string) *types.Func {

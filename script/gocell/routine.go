@@ -6,6 +6,9 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+
+	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/gotype"
 )
 
 // A declaration is the checked source of a function or method.
@@ -56,7 +59,7 @@ func (u *unit) declareFunctions() {
 	}
 	if hasMethods {
 		for _, t := range u.in.shapes.dynamic.Keys() {
-			u.queue = append(u.queue, func() { u.fillMethods(u.in.shapes.dynamic.At(t).(*dynamicType)) })
+			u.queue = append(u.queue, func() { u.fillMethods(u.in.shapes.dynamic.At(t).(*box.Type)) })
 		}
 	}
 }
@@ -77,11 +80,15 @@ func (u *unit) predecessor(fn *types.Func) *routine {
 // routineCallee returns an instance of fn, whose type is sig. A method takes
 // its receiver first.
 func (u *unit) routineCallee(fn *types.Func, typeArgs []types.Type, sig *types.Signature) callee {
-	if compiled, ok := u.in.host.values[fn]; ok {
+	if lib := u.in.library; lib.Values[fn].IsValid() {
 		code := u.bind(fn, sig, func(reflect.Type) reflect.Value {
-			return u.in.machine.guarded(fn.Pkg().Path(), fn.FullName(), compiled)
+			guarded, err := lib.Function(fn)
+			if err != nil {
+				refuse("%v", err)
+			}
+			return guarded
 		})
-		return callee{code: code, sig: sig, unboxes: !keepsBoxes[fn.Pkg().Path()]}
+		return callee{code: code, sig: sig, unboxes: lib.Unboxes(fn)}
 	}
 	r := u.in.routines[fn.Origin()]
 	i := slices.IndexFunc(r.instances, func(inst *instance) bool { return slices.EqualFunc(inst.typeArgs, typeArgs, types.Identical) })
@@ -102,11 +109,11 @@ func (u *unit) translateLater(r *routine, inst *instance) {
 		}
 		declared := r.decl.info.Defs[syntax.Name].(*types.Func).Signature()
 		params := slices.Concat(slices.Collect(declared.RecvTypeParams().TypeParams()), slices.Collect(declared.TypeParams().TypeParams()))
-		subst := substitution{}
+		subst := gotype.Substitution{}
 		for i, param := range params {
 			subst[param] = inst.typeArgs[i]
 		}
-		subst.addLocalTypes(r.decl.info, syntax)
+		subst.AddLocalTypes(r.decl.info, syntax)
 		f := u.newFunction(r.decl, subst, syntax)
 		name := f.define(inst.sig, func() { f.body(declared, syntax.Body) })
 		fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(inst.slot, inst.sig), name)
@@ -117,7 +124,7 @@ func (u *unit) translateLater(r *routine, inst *instance) {
 // own or a promoted one, on its first argument.
 func (u *unit) methodFunction(t types.Type, method *types.Func) (string, *types.Signature) {
 	obj, _, _ := types.LookupFieldOrMethod(t, false, method.Pkg(), method.Name())
-	sig := withReceiver(t, obj.(*types.Func).Signature())
+	sig := gotype.WithReceiver(t, obj.(*types.Func).Signature())
 	f := u.newFunction(&declaration{}, nil, nil)
 	return f.define(sig, func() {
 		target, recv := f.method(f.params[0], method)
@@ -126,39 +133,39 @@ func (u *unit) methodFunction(t types.Type, method *types.Func) (string, *types.
 }
 
 // dynamicType returns the description that boxes of t carry.
-func (u *unit) dynamicType(t types.Type) *dynamicType {
+func (u *unit) dynamicType(t types.Type) *box.Type {
 	table := &u.in.shapes.dynamic
-	if d, ok := table.At(t).(*dynamicType); ok {
+	if d, ok := table.At(t).(*box.Type); ok {
 		return d
 	}
-	d := &dynamicType{typ: t}
+	d := &box.Type{Declared: t}
 	table.Set(t, d)
 	u.onFailure(func() { table.Delete(t) })
 	u.fillMethods(d)
-	if u.in.shapes.compiled(t) == nil && !types.IsInterface(t) && !is[*types.Signature](t) {
-		for _, part := range parts(t.Underlying()) {
-			var described *dynamicType
+	if u.in.library.Compiled(t) == nil && !types.IsInterface(t) && !gotype.Is[*types.Signature](t) {
+		for _, part := range gotype.Parts(t.Underlying()) {
+			var described *box.Type
 			if u.in.shapes.losesIdentity(part) && !types.IsInterface(part) {
 				described = u.dynamicType(part)
 			}
-			d.parts = append(d.parts, described)
+			d.Parts = append(d.Parts, described)
 		}
 	}
 	return d
 }
 
-func (u *unit) fillMethods(d *dynamicType) {
+func (u *unit) fillMethods(d *box.Type) {
 	methods := map[string]reflect.Value{}
-	for selection := range types.NewMethodSet(d.typ).Methods() {
+	for selection := range types.NewMethodSet(d.Declared).Methods() {
 		method := selection.Obj().(*types.Func)
 		if method.Name() == "_" {
 			continue
 		}
-		name, sig := u.methodFunction(d.typ, method)
+		name, sig := u.methodFunction(d.Declared, method)
 		slot := reflect.New(u.in.shapes.of(sig))
 		methods[method.Name()] = slot.Elem()
 		fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(slot, sig), name)
 	}
-	previous := d.methods.Swap(&methods)
-	u.onFailure(func() { d.methods.Store(previous) })
+	previous := d.Methods.Swap(&methods)
+	u.onFailure(func() { d.Methods.Store(previous) })
 }

@@ -10,14 +10,17 @@ import (
 	"unsafe"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/library"
 )
 
 // shapes decides how values are stored. A compiled type is stored as itself, a
 // cell's type as its underlying type, and a cell's interface as an any.
 type shapes struct {
-	host      *importer
+	library   *library.Library
 	structs   typeutil.Map // *types.Struct to reflect.Type
-	dynamic   typeutil.Map // types.Type to *dynamicType
+	dynamic   typeutil.Map // types.Type to *box.Type
 	unclosed  []recursiveField
 	recursive int // how many recursive structs there are
 }
@@ -27,14 +30,6 @@ type recursiveField struct {
 	owner reflect.Type
 	index int
 	typ   types.Type
-}
-
-// compiled returns the reflect type of a named type from compiled code, or nil.
-func (s *shapes) compiled(t types.Type) reflect.Type {
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		return s.host.named[named.Obj()]
-	}
-	return nil
 }
 
 func (s *shapes) of(t types.Type) reflect.Type {
@@ -63,13 +58,13 @@ var basicShapes = map[types.BasicKind]reflect.Type{
 const maxArrayBytes = 1 << 30
 
 func (s *shapes) build(t types.Type) reflect.Type {
-	if shape := s.compiled(t); shape != nil {
+	if shape := s.library.Compiled(t); shape != nil {
 		return shape
 	}
 	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
 		refuse("a generic type declared inside a generic function cannot use its type parameter %s", t)
 	}
-	if _, ok := types.Unalias(t).(*types.Named); ok && !is[*types.Struct](t) && s.reaches(t, t, false) {
+	if _, ok := types.Unalias(t).(*types.Named); ok && !gotype.Is[*types.Struct](t) && s.reaches(t, t, false) {
 		refuse("the type %s refers to itself, which in a cell only a struct may do", t)
 	}
 	switch t := t.Underlying().(type) {
@@ -92,7 +87,7 @@ func (s *shapes) build(t types.Type) reflect.Type {
 		return reflect.ChanOf(dirs[t.Dir()], s.build(t.Elem()))
 	case *types.Signature:
 		var list []reflect.Type
-		for _, part := range parts(t) {
+		for _, part := range gotype.Parts(t) {
 			list = append(list, s.build(part))
 		}
 		return reflect.FuncOf(list[:t.Params().Len()], list[t.Params().Len():], t.Variadic())
@@ -108,10 +103,10 @@ func (s *shapes) reaches(from, target types.Type, throughStructs bool) bool {
 	var seen typeutil.Map
 	var visit func(t types.Type) bool
 	visit = func(t types.Type) bool {
-		if s.compiled(t) != nil || types.IsInterface(t) || !throughStructs && is[*types.Struct](t) || seen.Set(t, true) != nil {
+		if s.library.Compiled(t) != nil || types.IsInterface(t) || !throughStructs && gotype.Is[*types.Struct](t) || seen.Set(t, true) != nil {
 			return false
 		}
-		return slices.ContainsFunc(parts(t.Underlying()), func(part types.Type) bool {
+		return slices.ContainsFunc(gotype.Parts(t.Underlying()), func(part types.Type) bool {
 			return types.Identical(part.Underlying(), target.Underlying()) || visit(part)
 		})
 	}
@@ -160,7 +155,7 @@ func (s *shapes) structure(t *types.Struct) reflect.Type {
 		f := t.Field(i)
 		fields[i] = StoredField(f.Name(), i, nil)
 		// Encoders flatten an embedded struct, even an unexported one.
-		fields[i].Anonymous = f.Embedded() && is[*types.Struct](pointee(f.Type())) && s.compiled(pointee(f.Type())) == nil
+		fields[i].Anonymous = f.Embedded() && gotype.Is[*types.Struct](gotype.Pointee(f.Type())) && s.library.Compiled(gotype.Pointee(f.Type())) == nil
 		if f.Exported() || fields[i].Anonymous {
 			fields[i].Tag = reflect.StructTag(t.Tag(i))
 		}
@@ -218,10 +213,10 @@ func setFieldType(owner reflect.Type, index int, field reflect.Type) {
 // losesIdentity reports whether the shape of t fails to say which type it is,
 // so that a value of t must be boxed to enter an interface.
 func (s *shapes) losesIdentity(t types.Type) bool {
-	return mentions(t, func(t types.Type) bool {
+	return gotype.Mentions(t, func(t types.Type) bool {
 		switch t := t.(type) {
 		case *types.Named:
-			return s.compiled(t) == nil
+			return s.library.Compiled(t) == nil
 		case *types.Struct:
 			return t.NumFields() > 0
 		case *types.Interface:

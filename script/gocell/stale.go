@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 // This file catches code that would silently use another declaration than it seems to.
@@ -61,7 +63,7 @@ func (in *Interpreter) remarkOnUsers(outdated types.Object) {
 				users = append(users, "a method of "+name)
 			}
 		case *types.Var:
-			if mentions(obj.Type(), func(t types.Type) bool { named, ok := t.(*types.Named); return ok && named.Obj() == outdated }) {
+			if gotype.Mentions(obj.Type(), func(t types.Type) bool { named, ok := t.(*types.Named); return ok && named.Obj() == outdated }) {
 				users = append(users, name)
 			}
 		}

@@ -7,6 +7,9 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // A target is a statement that break, and perhaps continue, can leave.
@@ -22,7 +25,7 @@ type target struct {
 func (f *function) leave(targets []target) {
 	for _, t := range slices.Backward(targets) {
 		if t.stop != "" {
-			f.invoke(callee{code: t.stop, sig: thunkType})
+			f.invoke(callee{code: t.stop, sig: gotype.Thunk})
 		}
 	}
 }
@@ -69,9 +72,10 @@ func (f *function) labelled(name string, s ast.Stmt) {
 		f.store(p, f.arithmetic(f.load(p), op, f.integer(1, p.typ)))
 	case *ast.SendStmt:
 		channel := f.expr(s.Chan)
-		f.do("send", f.machine().send, nil, channel, f.exprAs(s.Value, element(channel.typ)))
+		f.do("send", f.machine().Send, nil, channel, f.exprAs(s.Value, gotype.Element(channel.typ)))
 	case *ast.GoStmt:
-		f.do("go", f.machine().spawn, nil, f.postpone(s.Call, false))
+		m := f.machine()
+		f.do("go", machine.Effect(func(args []reflect.Value) { m.Go(args[0].Interface().(func())) }), nil, f.postpone(s.Call, false))
 	case *ast.DeferStmt:
 		f.deferCall(f.postpone(s.Call, true))
 	case *ast.ReturnStmt:
@@ -97,16 +101,16 @@ func (f *function) discard(values []operand) {
 	options := f.unit.in.options
 	for _, v := range values {
 		if f.unit.in.shapes.of(v.typ) == options.ShowType {
-			f.do("show", effect(func(args []reflect.Value) { options.Show(args[0].Interface()) }), nil, v)
+			f.do("show", machine.Effect(func(args []reflect.Value) { options.Show(args[0].Interface()) }), nil, v)
 		}
 	}
 }
 
-func (f *function) machine() *machine { return f.unit.in.machine }
+func (f *function) machine() *machine.Machine { return f.unit.in.machine }
 
 func (f *function) deferCall(thunk operand) {
 	f.defers = true
-	f.do("defer", pushDeferred, nil, f.frame(), thunk)
+	f.do("defer", machine.Defer, nil, f.frame(), thunk)
 }
 
 func (f *function) varDeclaration(decl *ast.GenDecl) {
@@ -198,6 +202,10 @@ func (f *function) placeOf(e ast.Expr, pinned bool) place {
 			f.declare(v)
 		}
 		return f.variablePlace(f.info.ObjectOf(e).(*types.Var))
+	case *ast.SelectorExpr:
+		if f.unit.in.library.Values[f.info.Uses[e.Sel]].IsValid() {
+			refuse("a cell cannot assign to %s, which the whole process shares", types.ExprString(e))
+		}
 	case *ast.IndexExpr:
 		if m, ok := f.typeOf(e.X).Underlying().(*types.Map); ok {
 			return place{operand{typ: m.Elem()}, f.pin(f.expr(e.X)), f.pin(f.exprAs(e.Index, m.Key()))}
@@ -222,7 +230,7 @@ func (f *function) store(p place, x operand) {
 	case p.typ == nil:
 		f.pin(x) // which may panic
 	case p.table.typ != nil:
-		f.do("store", f.machine().mapStore, nil, p.table, p.key, f.convert(x, p.typ))
+		f.do("store", machine.MapStore, nil, p.table, p.key, f.convert(x, p.typ))
 	default:
 		f.assign(p.operand, f.convert(x, p.typ))
 	}
@@ -297,7 +305,7 @@ func (f *function) jumpIf(cond ast.Expr, want bool, label string) {
 
 func (f *function) jumpOn(x operand, want bool, label string) {
 	if types.IsInterface(x.typ) { // a case of a switch without a tag
-		x = f.compare(x, token.EQL, f.constant(constant.MakeBool(true), boolType))
+		x = f.compare(x, token.EQL, f.constant(constant.MakeBool(true), gotype.Bool))
 	}
 	if want {
 		f.emit("if %s { goto %s }", x.code, label)

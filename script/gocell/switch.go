@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 // clauses emits a switch or select. test jumps to its label if clause i is
@@ -97,14 +99,14 @@ func (f *function) selectStatement(name string, s *ast.SelectStmt) {
 	clause := func(i int) *ast.CommClause { return s.Body.List[i].(*ast.CommClause) }
 	var dirs []reflect.SelectDir
 	var args []operand
-	results := []types.Type{intType, boolType} // the clause; whether it received; then each clause's value
+	results := []types.Type{gotype.Int, gotype.Bool} // the clause; whether it received; then each clause's value
 	for i := range s.Body.List {
-		dir, received := reflect.SelectDefault, types.Type(boolType)
+		dir, received := reflect.SelectDefault, types.Type(gotype.Bool)
 		var receive ast.Expr
 		switch comm := clause(i).Comm.(type) {
 		case *ast.SendStmt:
 			channel := f.pin(f.expr(comm.Chan))
-			dir, args = reflect.SelectSend, append(args, channel, f.pin(f.exprAs(comm.Value, element(channel.typ))))
+			dir, args = reflect.SelectSend, append(args, channel, f.pin(f.exprAs(comm.Value, gotype.Element(channel.typ))))
 		case *ast.ExprStmt:
 			receive = comm.X
 		case *ast.AssignStmt:
@@ -112,13 +114,13 @@ func (f *function) selectStatement(name string, s *ast.SelectStmt) {
 		}
 		if receive != nil {
 			channel := f.pin(f.expr(ast.Unparen(receive).(*ast.UnaryExpr).X))
-			dir, args, received = reflect.SelectRecv, append(args, channel), element(channel.typ)
+			dir, args, received = reflect.SelectRecv, append(args, channel), gotype.Element(channel.typ)
 		}
 		dirs, results = append(dirs, dir), append(results, received)
 	}
-	chosen := f.do("", f.machine().selector(dirs), results, args...)
+	chosen := f.do("", f.machine().Select(dirs), results, args...)
 	f.clauses(name, len(dirs), func(i int, label string) bool {
-		f.jumpOn(f.compare(chosen[0], token.EQL, f.integer(int64(i), intType)), true, label)
+		f.jumpOn(f.compare(chosen[0], token.EQL, f.integer(int64(i), gotype.Int)), true, label)
 		return true
 	}, func(i int) []ast.Stmt {
 		if comm, ok := clause(i).Comm.(*ast.AssignStmt); ok {

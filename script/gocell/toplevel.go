@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"reflect"
 	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
 // cellBody translates what the cell runs, and returns the function's name.
@@ -13,7 +15,7 @@ func (u *unit) cellBody() string {
 	c := u.cell
 	f := u.newFunction(&declaration{info: c.info, traced: true}, nil, c.body)
 	f.isCell = true
-	return f.define(thunkType, func() {
+	return f.define(gotype.Thunk, func() {
 		f.poll()
 		for _, init := range c.info.InitOrder {
 			f.mark(init.Rhs.Pos())
@@ -30,7 +32,7 @@ func (u *unit) cellBody() string {
 			for _, decl := range c.decls.Decls {
 				if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.Name == name {
 					f.emit("at = 0")
-					f.invoke(u.routineCallee(c.info.Defs[fn.Name].(*types.Func), nil, thunkType))
+					f.invoke(u.routineCallee(c.info.Defs[fn.Name].(*types.Func), nil, gotype.Thunk))
 				}
 			}
 		}
@@ -67,7 +69,7 @@ func (f *function) topLevel(s ast.Stmt) {
 // show evaluates a cell's final expression and records its values, except for
 // a nil error and the byte count of a call that prints.
 func (f *function) show(e ast.Expr) {
-	if value := f.info.Types[e].Value; value != nil && value.Kind() == constant.Int && f.typeOf(e) == intType {
+	if value := f.info.Types[e].Value; value != nil && value.Kind() == constant.Int && f.typeOf(e) == gotype.Int {
 		if _, fits := constant.Int64Val(value); !fits {
 			refuse("the constant %s overflows int", value.ExactString())
 		}
@@ -80,14 +82,14 @@ func (f *function) show(e ast.Expr) {
 			values = values[1:]
 		}
 	}
-	outcome := f.unit.outcome
+	outcome, lib := f.unit.outcome, f.unit.in.library
 	for _, v := range values {
 		isError := types.Identical(v.typ, types.Universe.Lookup("error").Type())
 		f.do("", func(_ reflect.Type, args []reflect.Value) []reflect.Value {
 			if x := args[0].Interface(); x != nil || !isError {
-				outcome.add([]Value{{Data: unbox(x), Text: abbreviate(x)}}, nil)
+				outcome.add([]Value{lib.ValueOf(x)}, nil)
 			}
 			return nil
-		}, nil, f.convert(v, anyType))
+		}, nil, f.convert(v, gotype.Any))
 	}
 }

@@ -1,7 +1,6 @@
 package gocell
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +8,9 @@ import (
 	"runtime"
 
 	"github.com/traefik/yaegi/interp"
+
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // A translation is a cell that is ready to run.
@@ -77,7 +79,7 @@ func (t *translation) build(name, code string) (err error) {
 	u.declareVariables()
 	u.refuseEarlyCalls()
 	u.declareFunctions()
-	fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(reflect.ValueOf(&t.run), thunkType), u.cellBody())
+	fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(reflect.ValueOf(&t.run), gotype.Thunk), u.cellBody())
 	for len(u.queue) > 0 {
 		next := u.queue[0]
 		u.queue = u.queue[1:]
@@ -92,14 +94,14 @@ func (t *translation) load() error {
 	var install func()
 	symbols := map[string]reflect.Value{
 		"Bind":      reflect.ValueOf(func(i int, variable any) { bind(reflect.ValueOf(variable).Elem(), imports[i]) }),
-		"Leave":     reflect.ValueOf(func(at, number *int) { m.leave(*at, *number); runtime.KeepAlive(info) }), // see forgetLines
+		"Leave":     reflect.ValueOf(func(at, number *int) { m.Leave(*at, *number); runtime.KeepAlive(info) }), // see forgetLines
 		"Loaded":    reflect.ValueOf(func(setup func()) { install = setup }),
-		"Poll":      reflect.ValueOf(m.poll),
-		"Reach":     reflect.ValueOf(func(pos int) { m.statement.Store(int64(pos)) }),
-		"Guard":     reflect.ValueOf(m.guard),
-		"TakeOffer": reflect.ValueOf(m.takeOffer),
-		"Index":     reflect.ValueOf(failIndex),
-		"Slice":     reflect.ValueOf(failSlice),
+		"Poll":      reflect.ValueOf(m.Poll),
+		"Reach":     reflect.ValueOf(m.Reach),
+		"Guard":     reflect.ValueOf(m.Guard),
+		"TakeOffer": reflect.ValueOf(m.TakeOffer),
+		"Index":     reflect.ValueOf(machine.FailIndex),
+		"Slice":     reflect.ValueOf(machine.FailSlice),
 	}
 	for shape, name := range t.hostTypes {
 		symbols[name] = reflect.Zero(reflect.PointerTo(shape))
@@ -109,7 +111,12 @@ func (t *translation) load() error {
 	loaded := make(chan error, 1)
 	go func() {
 		var err error
-		defer func() { loaded <- cmp.Or(panicError(recover()), err) }()
+		defer func() {
+			if p := recover(); p != nil {
+				err = fmt.Errorf("%v", p)
+			}
+			loaded <- err
+		}()
 		yaegi := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
 		if err = yaegi.Use(interp.Exports{"h/h": symbols}); err == nil {
 			_, err = yaegi.Eval(text)

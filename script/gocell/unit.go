@@ -9,6 +9,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // A unit is the translation of one cell, and of whatever functions it needs
@@ -81,17 +85,9 @@ func bind(variable, value reflect.Value) {
 	if !value.Type().AssignableTo(variable.Type()) {
 		// The signature has an instance of a generic type: see importer.typeOf.
 		compiled := value
-		value = reflect.MakeFunc(variable.Type(), func(args []reflect.Value) []reflect.Value { return invoke(compiled, args) })
+		value = reflect.MakeFunc(variable.Type(), func(args []reflect.Value) []reflect.Value { return box.Invoke(compiled, args) })
 	}
 	variable.Set(value)
-}
-
-// invoke calls fn with its variadic arguments, if any, already in a slice.
-func invoke(fn reflect.Value, args []reflect.Value) []reflect.Value {
-	if fn.Type().IsVariadic() {
-		return fn.CallSlice(args)
-	}
-	return fn.Call(args)
 }
 
 // fresh returns a new identifier.
@@ -136,15 +132,7 @@ func (u *unit) spellFunc(t reflect.Type) string {
 	for out := range t.Outs() {
 		results = append(results, u.spellShape(out))
 	}
-	return "func" + signatureText(params, results)
-}
-
-func signatureText(params, results []string) string {
-	text := "(" + strings.Join(params, ", ") + ")"
-	if len(results) > 0 {
-		text += " (" + strings.Join(results, ", ") + ")"
-	}
-	return text
+	return "func" + gotype.SignatureText(params, results)
 }
 
 // bind returns a variable of type t that holds the value which create returns.
@@ -171,12 +159,9 @@ func (u *unit) slot(pointer reflect.Value, t types.Type) string {
 // zero returns an expression for the zero value of t.
 func (u *unit) zero(t types.Type) string { return u.bind(u.in.shapes.of(t), t, reflect.Zero) }
 
-// A helper implements an operation for any types. It is given its own type.
-type helper func(self reflect.Type, args []reflect.Value) []reflect.Value
-
 // helper returns a function of type sig. Helpers with one name and shape must
 // be interchangeable; an empty name makes a new one.
-func (u *unit) helper(name string, sig *types.Signature, body helper) callee {
+func (u *unit) helper(name string, sig *types.Signature, body machine.Helper) callee {
 	if name == "" {
 		name = u.fresh("helper")
 	}
@@ -218,7 +203,7 @@ func (u *unit) global(v *types.Var) (reflect.Value, bool) {
 	if old, ok := u.aliases[v.Name()]; ok {
 		v = old
 	}
-	if pointer, ok := u.in.host.values[v]; ok {
+	if pointer, ok := u.in.library.Values[v]; ok {
 		return pointer, true
 	}
 	pointer, ok := u.in.globals[v]

@@ -19,13 +19,12 @@ const Path = "warpbook/script/gpu"
 
 // Package returns this package as cells see it, with s as its Session.
 func (s *Session) Package() gocell.Package {
-	symbols := map[string]reflect.Value{}
-	for name, symbol := range map[string]any{
+	symbols := map[string]any{
 		"Compile": s.Compile, "CompileOpenCL": s.CompileOpenCL, "Info": s.Info, "Launch": s.Launch, "Try": Try,
 		"Sweep": s.Sweep, "LastSweep": s.LastSweep, "Device": s.Device, "UseDevice": s.UseDevice, "Devices": s.Devices,
 		"IR": s.IR, "PTX": s.PTX, "Asm": s.Asm, "Regs": s.Regs, "Why": s.Why, "Profile": s.Profile,
 		"Occupancy": s.Occupancy, "Compare": s.Compare, "CompareBuilds": s.CompareBuilds,
-		"Show": s.Show, "Plot": Plot, "Bars": Bars, "Table": Table, "Heatmap": Heatmap, "Image": Image,
+		"Plot": Plot, "Bars": Bars, "Table": Table, "Heatmap": Heatmap, "Image": Image,
 		"Dim": Dim, "Blocks": Blocks, "ToHalf": ToHalf, "ToBFloat16": ToBFloat16,
 
 		"Axes": (*Axes)(nil), "BFloat16": (*BFloat16)(nil), "Difference": (*Difference)(nil), "Dim3": (*Dim3)(nil),
@@ -35,10 +34,11 @@ func (s *Session) Package() gocell.Package {
 
 		"allocate": func(slice any, n int) *Memory { return s.NewMemory(reflect.TypeOf(slice).Elem(), n) },
 		"locate":   func(slice any, name string) *Memory { return s.locate(reflect.TypeOf(slice).Elem(), name) },
-	} {
-		symbols[name] = reflect.ValueOf(symbol)
 	}
-	return gocell.Package{Path: Path, Symbols: symbols, Generic: string(must(files.ReadFile("buffer.go")))}
+	return gocell.Package{
+		Path: Path, Symbols: symbols, Generic: string(must(files.ReadFile("buffer.go"))),
+		Displays: map[string]func(gocell.Value){"Show": func(v gocell.Value) { s.show(v.Data, func() string { return v.Text }) }},
+	}
 }
 
 // Help returns the declaration and the comment of a name such as "Launch" or

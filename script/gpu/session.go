@@ -147,12 +147,17 @@ func (s *Session) UseDevice(name string) {
 // Show is the package's Show.
 func (s *Session) Show(values ...any) {
 	for _, value := range values {
-		d, ok := Rich(value)
-		if !ok {
-			d = doc.Doc{doc.Listing(fmt.Sprint(value))}
-		}
-		s.output().Show(d)
+		s.show(value, func() string { return fmt.Sprint(value) })
 	}
+}
+
+// show falls back on text for a value that has no display.
+func (s *Session) show(value any, text func() string) {
+	d, ok := Rich(value)
+	if !ok {
+		d = doc.Doc{doc.Listing(text())}
+	}
+	s.output().Show(d)
 }
 
 // Rich returns the display of a value that has one, such as a Run or a View.

@@ -1,20 +1,19 @@
-package gocell
+package gotype
 
 import (
 	"go/types"
-	"reflect"
 	"strconv"
 	"strings"
 )
 
-// typeName names t as %T does.
-func typeName(t types.Type) string {
+// Name names t as %T does.
+func Name(t types.Type) string {
 	braced := func(word string, members []string) string {
 		return strings.Replace(word+" { "+strings.Join(members, "; ")+" }", "{  }", "{}", 1)
 	}
 	var inner []string
-	for _, part := range parts(t) {
-		inner = append(inner, typeName(part))
+	for _, part := range Parts(t) {
+		inner = append(inner, Name(part))
 	}
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
@@ -48,21 +47,19 @@ func typeName(t types.Type) string {
 			params[last] = "..." + strings.TrimPrefix(params[last], "[]")
 		}
 		if len(results) == 1 {
-			return "func" + signatureText(params, nil) + " " + results[0]
+			return "func" + SignatureText(params, nil) + " " + results[0]
 		}
-		return "func" + signatureText(params, results)
+		return "func" + SignatureText(params, results)
 	default: // a prefix and an element
-		return strings.TrimSuffix(types.TypeString(t, nil), types.TypeString(element(t), nil)) + inner[0]
+		return strings.TrimSuffix(types.TypeString(t, nil), types.TypeString(Element(t), nil)) + inner[0]
 	}
 }
 
-func dynamicName(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return "nil"
-	case boxed:
-		return typeName(value.contents().typ.typ)
-	default:
-		return reflect.TypeOf(value).String()
+// SignatureText spells a function type without its keyword.
+func SignatureText(params, results []string) string {
+	text := "(" + strings.Join(params, ", ") + ")"
+	if len(results) > 0 {
+		text += " (" + strings.Join(results, ", ") + ")"
 	}
+	return text
 }

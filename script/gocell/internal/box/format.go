@@ -1,4 +1,4 @@
-package gocell
+package box
 
 import (
 	"cmp"
@@ -7,18 +7,41 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
 )
 
-// Format prints the value as fmt would if its type were compiled.
-func (b box) Format(s fmt.State, verb rune) {
+// fmt serves %T and %p without asking the operand, so a box gets these verbs in their place.
+const (
+	TypeVerb    = '\uE000'
+	AddressVerb = '\uE001'
+)
+
+// Format prints the value as fmt would, inside another, if its type were compiled.
+func (b Box) Format(s fmt.State, verb rune) { b.format(s, verb, false) }
+
+// Operand returns what to give fmt so that it prints value.
+func Operand(value any) any {
+	if b, ok := Of(value); ok {
+		return operand(b)
+	}
+	return value
+}
+
+// An operand is a box that is printed by itself.
+type operand Box
+
+func (o operand) Format(s fmt.State, verb rune) { Box(o).format(s, verb, true) }
+
+func (b Box) format(s fmt.State, verb rune, outermost bool) {
 	p := formatter{State: s, verb: verb, format: fmt.FormatString(s, verb), goSyntax: verb == 'v' && s.Flag('#')}
 	switch flags := strings.TrimSuffix(p.format, string(verb)); verb {
-	case typeVerb:
-		fmt.Fprintf(s, flags+"s", typeName(b.typ.typ))
-	case addressVerb:
-		fmt.Fprintf(s, flags+"p", b.value)
+	case TypeVerb:
+		fmt.Fprintf(s, flags+"s", gotype.Name(b.Type.Declared))
+	case AddressVerb:
+		fmt.Fprintf(s, flags+"p", b.Value)
 	default:
-		p.value(b.typ, reflect.ValueOf(b.value), true, true)
+		p.value(b.Type, reflect.ValueOf(b.Value), outermost, true)
 	}
 }
 
@@ -31,58 +54,58 @@ type formatter struct {
 
 // value prints v. As in fmt, only an outermost pointer is followed, and the
 // methods of a value in an unexported field are not used.
-func (p formatter) value(d *dynamicType, v reflect.Value, outermost, exported bool) {
-	if b, ok := v.Interface().(boxed); ok {
-		d, v = b.contents().typ, reflect.ValueOf(b.contents().value)
+func (p formatter) value(d *Type, v reflect.Value, outermost, exported bool) {
+	if b, ok := Of(v.Interface()); ok {
+		d, v = b.Type, reflect.ValueOf(b.Value)
 	}
 	if d == nil {
 		p.plain(v, exported)
 		return
 	}
-	if exported && p.byMethod(box{d, v.Interface()}) {
+	if exported && p.byMethod(Box{d, v.Interface()}) {
 		return
 	}
 	switch kind := v.Kind(); {
 	case p.goSyntax && (kind == reflect.Slice || kind == reflect.Map) && v.IsNil():
-		fmt.Fprint(p, typeName(d.typ), "(nil)")
+		fmt.Fprint(p, gotype.Name(d.Declared), "(nil)")
 	case p.goSyntax && kind == reflect.Pointer && v.IsNil():
-		fmt.Fprint(p, "(", typeName(d.typ), ")(nil)")
+		fmt.Fprint(p, "(", gotype.Name(d.Declared), ")(nil)")
 	case kind == reflect.Struct:
-		fields := d.typ.Underlying().(*types.Struct)
+		fields := d.Declared.Underlying().(*types.Struct)
 		p.list(d, "{", "}", v.NumField(), func(i int) {
 			if p.goSyntax || p.verb == 'v' && p.Flag('+') {
 				fmt.Fprint(p, fields.Field(i).Name(), ":")
 			}
-			p.value(d.parts[i], v.Field(i), false, exported && fields.Field(i).Exported())
+			p.value(d.Parts[i], v.Field(i), false, exported && fields.Field(i).Exported())
 		})
 	case (kind == reflect.Slice || kind == reflect.Array) && (v.Type().Elem().Kind() != reflect.Uint8 || !strings.ContainsRune("sqxX", p.verb)):
-		p.list(d, "[", "]", v.Len(), func(i int) { p.value(d.parts[0], v.Index(i), false, exported) })
+		p.list(d, "[", "]", v.Len(), func(i int) { p.value(d.Parts[0], v.Index(i), false, exported) })
 	case kind == reflect.Map:
 		keys := v.MapKeys()
 		slices.SortFunc(keys, CompareKeys)
 		p.list(d, "map[", "]", len(keys), func(i int) {
-			p.value(d.parts[0], keys[i], false, exported)
+			p.value(d.Parts[0], keys[i], false, exported)
 			fmt.Fprint(p, ":")
-			p.value(d.parts[1], v.MapIndex(keys[i]), false, exported)
+			p.value(d.Parts[1], v.MapIndex(keys[i]), false, exported)
 		})
-	case kind == reflect.Pointer && outermost && !v.IsNil() && !is[*types.Basic](pointee(d.typ)):
+	case kind == reflect.Pointer && outermost && !v.IsNil() && !gotype.Is[*types.Basic](gotype.Pointee(d.Declared)):
 		fmt.Fprint(p, "&")
-		p.value(d.parts[0], lockedSnapshot(v.Elem()), false, exported)
+		p.value(d.Parts[0], v.Elem(), false, exported)
 	case kind == reflect.Pointer:
 		p.plain(v, false)
 	default:
 		complaint := "%!" + string(p.verb) + "(" // how fmt starts to refuse a verb
 		text := fmt.Sprintf(p.format, v.Interface())
 		if rest, ok := strings.CutPrefix(text, complaint+v.Type().String()); ok {
-			text = complaint + typeName(d.typ) + rest
+			text = complaint + gotype.Name(d.Declared) + rest
 		}
 		fmt.Fprint(p, text)
 	}
 }
 
 // byMethod lets a value print itself, if it has the method for the verb.
-func (p formatter) byMethod(b box) (printed bool) {
-	if v := reflect.ValueOf(b.value); v.Kind() == reflect.Pointer && v.IsNil() {
+func (p formatter) byMethod(b Box) (printed bool) {
+	if v := reflect.ValueOf(b.Value); v.Kind() == reflect.Pointer && v.IsNil() {
 		defer func() {
 			if recover() != nil {
 				fmt.Fprint(p, "<nil>")
@@ -90,8 +113,8 @@ func (p formatter) byMethod(b box) (printed bool) {
 			}
 		}()
 	}
-	if method, ok := (*b.typ.methods.Load())["Format"]; ok && method.Type().NumIn() == 3 && method.Type().In(1) == reflect.TypeFor[fmt.State]() {
-		b.call("Format", variable(p.State), reflect.ValueOf(p.verb))
+	if method, ok := (*b.Type.Methods.Load())["Format"]; ok && method.Type().NumIn() == 3 && method.Type().In(1) == reflect.TypeFor[fmt.State]() {
+		b.Call("Format", Variable(p.State), reflect.ValueOf(p.verb))
 		return true
 	}
 	names, format := []string{"Error", "String"}, p.format
@@ -100,7 +123,7 @@ func (p formatter) byMethod(b box) (printed bool) {
 	}
 	for _, name := range names {
 		if strings.ContainsRune("vsxXq", p.verb) && b.has(name, reflect.TypeFor[string]()) {
-			fmt.Fprintf(p, format, b.call(name)[0].String())
+			fmt.Fprintf(p, format, b.Call(name)[0].String())
 			return true
 		}
 	}
@@ -124,10 +147,10 @@ func (p formatter) plain(v reflect.Value, exported bool) {
 	}
 }
 
-func (p formatter) list(d *dynamicType, opening, closing string, n int, item func(i int)) {
+func (p formatter) list(d *Type, opening, closing string, n int, item func(i int)) {
 	separator := " "
 	if p.goSyntax {
-		opening, separator, closing = typeName(d.typ)+"{", ", ", "}"
+		opening, separator, closing = gotype.Name(d.Declared)+"{", ", ", "}"
 	}
 	fmt.Fprint(p, opening)
 	for i := range n {
@@ -165,45 +188,4 @@ func CompareKeys(a, b reflect.Value) int {
 	default:
 		return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
 	}
-}
-
-// shownElements is about how much of a long slice a cell's result shows.
-const shownElements = 100
-
-func abbreviate(value any) string {
-	if b, ok := value.(boxed); ok {
-		return abbreviateList(b.contents().typ, reflect.ValueOf(b.contents().value), shownElements)
-	}
-	if value == nil {
-		return "<nil>"
-	}
-	return abbreviateList(nil, reflect.ValueOf(value), shownElements)
-}
-
-// abbreviateList prints v, leaving out the end of each long slice or array in it.
-func abbreviateList(d *dynamicType, v reflect.Value, limit int) string {
-	isList := func(t reflect.Type) bool {
-		return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.NumMethod() == 0
-	}
-	if !isList(v.Type()) || d != nil && len(*d.methods.Load()) > 0 && v.Len() <= limit {
-		value := v.Interface()
-		if d != nil {
-			value = d.box(value)
-		}
-		return fmt.Sprint(snapshots(value)...)
-	}
-	if d != nil {
-		d = d.parts[0]
-	}
-	if isList(v.Type().Elem()) {
-		limit = min(limit, shownElements/5)
-	}
-	var items []string
-	for i := range min(v.Len(), limit) {
-		items = append(items, abbreviateList(d, v.Index(i), limit))
-	}
-	if v.Len() > limit {
-		items = append(items, fmt.Sprintf("… %d more", v.Len()-limit))
-	}
-	return "[" + strings.Join(items, " ") + "]"
 }
