@@ -29,6 +29,7 @@ type Worker struct {
 	// stencils holds footprints by fingerprint.
 	stencils       map[uint64]*stencil
 	stencilPatches int
+	twins          twins
 }
 
 // scratch is what a worker hands on to later launches, so that small ones allocate little.
@@ -84,6 +85,8 @@ type Block struct {
 	tallies   []tally
 	byValue   bool
 	exemplary bool
+	// begun says that some of its events have been read.
+	begun bool
 
 	footprint footprint
 }
@@ -105,7 +108,7 @@ func (w *Worker) Begin(index int64) *Block {
 	}
 	b := w.spare[len(w.spare)-1]
 	w.spare = w.spare[:len(w.spare)-1]
-	b.launch, b.worker, b.index, b.exemplary = w.launch, w, index, false
+	b.launch, b.worker, b.index, b.exemplary, b.begun = w.launch, w, index, false, false
 	if w.launch.Serial() {
 		b.resetShadow() // It may hold the last interval of another launch.
 		b.order.begin(w.launch.history)
@@ -117,6 +120,7 @@ func (w *Worker) Begin(index int64) *Block {
 
 // Read takes the block's next events. The log is the caller's to reset.
 func (b *Block) Read(log *trace.Log) {
+	b.begun = true
 	if b.read(log, false); b.launch.grid != nil {
 		b.footprint.shed(b.launch)
 	}
@@ -124,10 +128,16 @@ func (b *Block) Read(log *trace.Log) {
 
 // End takes the last events of a block that has finished or been aborted.
 func (b *Block) End(log *trace.Log) {
-	if b.read(log, true); b.launch.Serial() {
-		b.straight, b.spareShared = false, false
-		b.resetShadow()
-	} else if b.launch.grid != nil {
+	switch {
+	case b.launch.grid == nil:
+		if b.read(log, true); b.launch.Serial() {
+			b.straight, b.spareShared = false, false
+			b.resetShadow()
+		}
+	case !b.begun && b.worker.twins.misses < maxMisses:
+		b.endWhole(log)
+	default:
+		b.read(log, true)
 		b.footprint.close(b.worker, b.index)
 	}
 	b.worker.spare = append(b.worker.spare, b)
@@ -231,11 +241,7 @@ func (b *Block) survey(log *trace.Log, start int) (end int, relevant bool) {
 		}
 		r := b.launch.roles[e.Site]
 		if *b.globalRoles.at(e.Address) |= r; b.launch.grid != nil {
-			var stored trace.Stored
-			if r&writes != 0 {
-				stored = log.Stored[end]
-			}
-			b.footprint.events.add(e, log.Offsets, stored)
+			b.footprint.events.add(e, log.Offsets, b.launch.storedBy(log, end))
 		}
 	}
 }
@@ -267,7 +273,7 @@ func (b *Block) hold(more events) {
 	}
 	for i := range more.list {
 		if e := &more.list[i]; e.Kind > trace.Listed || b.launch.roles[e.Site] != 0 {
-			b.pending.add(e, more.offsets, more.stored[i])
+			b.pending.add(e, more.offsets, &more.stored[i])
 		}
 	}
 	if len(b.pending.list) > maxPending {

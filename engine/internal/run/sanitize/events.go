@@ -25,13 +25,33 @@ func roomy[T any](list []T, n int) []T {
 	return slices.Grow(list, len(list)+n)
 }
 
-func (p *events) add(e *trace.Event, offsets []int32, stored trace.Stored) {
-	p.list, p.stored = append(roomy(p.list, 1), *e), append(roomy(p.stored, 1), stored)
-	if e.Kind == trace.Listed {
-		p.list[len(p.list)-1].StepX = int32(len(p.offsets))
+// reserve makes room for more events and offsets.
+func (p *events) reserve(n, offsets int) {
+	p.list, p.stored, p.offsets = roomy(p.list, n), roomy(p.stored, n), roomy(p.offsets, offsets)
+}
+
+// add appends an event, given its log's offsets.
+func (p *events) add(e *trace.Event, offsets []int32, stored *trace.Stored) {
+	n := len(p.list)
+	if n == cap(p.list) || n == cap(p.stored) {
+		p.reserve(1, 0)
+	}
+	p.list, p.stored = p.list[:n+1], p.stored[:n+1]
+	if p.list[n], p.stored[n] = *e, *stored; e.Kind == trace.Listed {
+		p.list[n].StepX = int32(len(p.offsets))
 		p.offsets = append(roomy(p.offsets, devices.WarpSize), offsets[e.StepX:][:devices.WarpSize]...)
 	}
 }
+
+// storedBy returns the trace.Stored of a log's watched access, which is zero unless that writes.
+func (l *Launch) storedBy(log *trace.Log, index int) *trace.Stored {
+	if l.roles[log.Events[index].Site]&writes == 0 {
+		return &nothingStored
+	}
+	return &log.Stored[index]
+}
+
+var nothingStored trace.Stored
 
 func (p *events) truncate(n, offsets int) {
 	p.list, p.stored, p.offsets = p.list[:n], p.stored[:n], p.offsets[:offsets]
@@ -41,11 +61,17 @@ func (p *events) truncate(n, offsets int) {
 // Blocks that act alike then have equal events, wherever in their buffers they work.
 type anchors [8]uint64
 
+// of returns the place of the anchor for an address. Buffers may share one.
+func (a *anchors) of(address uint64) *uint64 {
+	id, _ := memory.Split(address)
+	return &a[id%memory.ID(len(a))]
+}
+
 // relative returns a global address as if its anchor were the start of its buffer.
 // The first one in a buffer becomes the anchor.
 func (a *anchors) relative(address uint64) uint64 {
 	id, _ := memory.Split(address)
-	anchor := &a[id%memory.ID(len(a))]
+	anchor := a.of(address)
 	if *anchor == 0 {
 		*anchor = address
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // stripGranules is how many granules of global memory share one word of a bitmap.
-const stripGranules = 64
+const stripBits, stripGranules = 6, 1 << 6
 
 // patch says that a site of a block touched some granules of a strip.
 type patch struct {
@@ -110,8 +110,13 @@ func (f *footprint) close(w *Worker, block int64) {
 	default:
 		f.foldAlike(w, open)
 	}
-	if len(f.patches) > start {
-		f.blocks = append(f.blocks, extent{block, len(f.patches), len(f.events.list), f.begun, w.launch.grid.ended.Add(1)})
+	f.finish(w.launch, block)
+}
+
+// finish ends a footprint that has all its patches.
+func (f *footprint) finish(l *Launch, block int64) {
+	if len(f.patches) > f.start {
+		f.blocks = append(f.blocks, extent{block, len(f.patches), len(f.events.list), f.begun, l.grid.ended.Add(1)})
 	}
 	f.next, f.start, f.offsets = block+1, len(f.patches), len(f.events.offsets)
 }
@@ -157,6 +162,8 @@ func (f *footprint) fold(l *Launch, accesses events) {
 		e, changed, before := &accesses.list[i], accesses.stored[i].Changed, len(f.patches)
 		if e.Kind == trace.Affine && e.Bytes == 1<<l.globalGrain && (e.StepX == 0 || e.StepX == int32(e.Bytes)) {
 			f.foldRows(l, e, changed)
+		} else if f.scatters && e.Kind == trace.Listed && e.Bytes == 1<<l.globalGrain {
+			f.scatter(l, e, changed, (*trace.Offsets)(accesses.offsets[e.StepX:]))
 		} else if e.Kind != trace.Listed || e.Bytes != 1<<l.globalGrain || !f.foldStrip(l, e, changed, (*trace.Offsets)(accesses.offsets[e.StepX:])) {
 			f.foldLanes(l, e, changed, accesses.offsets)
 		}
@@ -203,6 +210,25 @@ func (f *footprint) foldStrip(l *Launch, e *trace.Event, changed uint32, offsets
 	}
 	f.add(e.Site, e.Address-uint64(start), granules, changes)
 	return true
+}
+
+// scatter adds an access whose lanes have one granule each, without merging any but neighbours.
+func (f *footprint) scatter(l *Launch, e *trace.Event, changed uint32, offsets *trace.Offsets) {
+	grain, n := l.globalGrain&31, len(f.patches)
+	patches, within, last := roomy(f.patches, devices.WarpSize)[:n+devices.WarpSize], uint64(stripGranules)<<grain-1, uint64(0)
+	for mask := e.Mask; mask != 0; mask &= mask - 1 {
+		lane := trace.First(mask)
+		address := e.Address + uint64(offsets[lane])
+		if address&^within != last {
+			last = address &^ within
+			patches[n] = patch{strip: last, site: e.Site}
+			n++
+		}
+		p, at := &patches[n-1], address>>grain%stripGranules
+		p.granules |= 1 << at
+		p.changed |= uint64(changed>>lane&1) << at
+	}
+	f.patches = patches[:n]
 }
 
 // foldLanes adds any access.

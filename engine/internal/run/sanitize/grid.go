@@ -26,6 +26,10 @@ type grid struct {
 
 	buffers map[memory.ID]*bitmaps
 	last    *bitmaps
+	// roles holds those that the launch watches.
+	roles role
+	// strips holds the words of each patch of the block in hand, or nil if it is not watched.
+	strips []*strip
 	// overlapped says that some blocks had a race, or would with other values.
 	overlapped bool
 	journal
@@ -40,25 +44,26 @@ const (
 
 var batches = sync.Pool{New: func() any { return new(batch) }}
 
-// bitmaps holds a plane for each role in one buffer, and one of changed granules.
+// bitmaps says what has been done to each granule of one buffer. A strip has a word for each
+// role that the launch watches, side by side, and before them one for the granules that have changed.
 type bitmaps struct {
 	id memory.ID
-	// pages is zero for a buffer that is not watched.
-	pages  uint64
-	roles  role
-	planes [roleCount + 1]plane
+	// pages is nil for a buffer that is not watched.
+	pages [][]uint64
+	// marked is by role.
+	marked [roleCount]marker
 }
 
-const changedPlane = roleCount
+// strip is the words of one. Those beyond the launch's roles are the next strip's.
+type strip [roleCount + 1]uint64
 
-type plane struct {
-	pages []*[planePage]uint64
-	// site is the first to have marked the plane, and the only one unless mixed.
-	site  uint32
-	mixed bool
+// marker is the first site to have marked granules in a role, and the only one unless mixed.
+type marker struct {
+	site        uint32
+	used, mixed bool
 }
 
-const planePage = 512
+const pageStrips = 512
 
 func newGrid(l *Launch) *grid {
 	return &grid{launch: l, waiting: map[int64]*batch{}, buffers: map[memory.ID]*bitmaps{}, last: &bitmaps{}}
@@ -66,12 +71,16 @@ func newGrid(l *Launch) *grid {
 
 // begin readies a footprint for a block.
 func (g *grid) begin(f *footprint, block int64) {
+	var patches, events, offsets int
 	if f.batch != nil && (f.next != block || f.size() >= fullBatch) {
+		patches, events, offsets = len(f.patches), len(f.events.list), len(f.events.offsets)
 		g.submit(f)
 	}
 	if f.batch == nil {
+		// The next batch is likely to be as large, and growing it would touch twice the memory.
 		f.fill(batches.Get().(*batch))
-		f.first = block
+		f.first, f.patches = block, slices.Grow(f.patches, patches)
+		f.events.reserve(events, offsets)
 	}
 	f.begun = g.ended.Load()
 }
@@ -112,17 +121,8 @@ func (g *grid) commit(first int64) {
 	g.enter(b)
 	for i := range b.blocks {
 		block := entry{b, i}
-		g.test(block)
-		g.record(block.patches())
+		g.record(block.patches(), g.test(block))
 	}
-}
-
-// locate returns the bitmaps that a patch falls in, and its place in them.
-func (g *grid) locate(p *patch) (*bitmaps, uint64) {
-	if id := memory.ID(p.strip >> memory.OffsetBits); g.last.id != id {
-		g.turnTo(id)
-	}
-	return g.last, p.strip & memory.OffsetMask >> (g.launch.globalGrain & 63) / stripGranules
 }
 
 // maxHeapBuffers bounds the blocks of the heap that are watched, as they may be very many.
@@ -130,85 +130,106 @@ const maxHeapBuffers = 256
 
 // turnTo finds a buffer's bitmaps.
 func (g *grid) turnTo(id memory.ID) {
+	if g.last.id == id {
+		return
+	}
 	if g.last = g.buffers[id]; g.last != nil {
 		return
 	}
 	g.last = &bitmaps{id: id}
 	if r := g.launch.config.Space.Find(id.Base()); r != nil && (r.Kind != memory.DeviceHeap || len(g.buffers) < maxHeapBuffers) {
-		g.last.pages = uint64(len(r.Contents().Data))>>g.launch.globalGrain/stripGranules/planePage + 1
+		g.last.pages = make([][]uint64, len(r.Contents().Data)>>g.launch.globalGrain/stripGranules/pageStrips+1)
 		g.buffers[id] = g.last
 	}
 }
 
-func (r role) plane() int { return bits.TrailingZeros8(uint8(r)) % (roleCount + 1) }
+func (r role) number() int { return bits.TrailingZeros8(uint8(r)) % roleCount }
 
-func (p *plane) get(strip uint64) uint64 {
-	if i := strip / planePage; i < uint64(len(p.pages)) && p.pages[i] != nil {
-		return p.pages[i][strip%planePage]
-	}
-	return 0
+// wordOf returns which of a strip's words is that of a role.
+func (g *grid) wordOf(r role) uint8 {
+	return uint8(1+bits.OnesCount8(uint8(g.roles&(r-1)))) % (roleCount + 1)
 }
 
-func (p *plane) set(strip, granules uint64) {
-	page := &p.pages[strip/planePage]
-	if *page == nil {
-		*page = new([planePage]uint64)
+// alikeFirst counts the patches at the start of a list that have one site and one buffer.
+func alikeFirst(patches []patch) (n int) {
+	site, id := patches[0].site, patches[0].strip>>memory.OffsetBits
+	for n < len(patches) && patches[n].site == site && patches[n].strip>>memory.OffsetBits == id {
+		n++
 	}
-	(*page)[strip%planePage] |= granules
+	return n
 }
 
-func (g *grid) record(patches []patch) {
-	for i := range patches {
-		p := &patches[i]
-		b, strip := g.locate(p)
-		if b.pages == 0 {
-			continue
+// test looks for the overlaps of a block with those before it. It returns the words of each patch's strip.
+func (g *grid) test(block entry) []*strip {
+	patches, words, shift := block.patches(), uint64(1+bits.OnesCount8(uint8(g.roles))), (g.launch.globalGrain+stripBits)&63
+	g.strips = slices.Grow(g.strips[:0], len(patches))[:len(patches)]
+	strips := g.strips
+	for i := 0; i < len(patches); {
+		start, end, rivals := i, i+alikeFirst(patches[i:]), g.launch.roles[patches[i].site].rivals()&g.roles
+		g.turnTo(memory.ID(patches[i].strip >> memory.OffsetBits))
+		if g.last.pages == nil {
+			clear(strips[i:end])
+			i = end
 		}
-		r := g.launch.roles[p.site]
-		own := &b.planes[r.plane()]
-		if b.roles&r == 0 {
-			b.admit(r, p.site)
-		} else if own.site != p.site {
-			own.mixed = true
-		}
-		if own.set(strip, p.granules); p.changed != 0 {
-			b.planes[changedPlane].set(strip, p.changed)
-		}
-	}
-}
-
-// admit readies the planes for the first site with a role.
-func (b *bitmaps) admit(r role, site uint32) {
-	own := &b.planes[r.plane()]
-	if r&writes != 0 && b.roles&writes == 0 {
-		b.planes[changedPlane].pages = make([]*[planePage]uint64, b.pages)
-	}
-	b.roles, own.site, own.pages = b.roles|r, site, make([]*[planePage]uint64, b.pages)
-}
-
-// test looks for the overlaps of a block with those before it.
-func (g *grid) test(block entry) {
-	patches := block.patches()
-	for i := range patches {
-		p := &patches[i]
-		b, strip := g.locate(p)
-		r := g.launch.roles[p.site]
-		for rivals := r.rivals() & b.roles; rivals != 0; rivals &= rivals - 1 {
-			overlap := b.planes[rivals.plane()].get(strip) & p.granules
-			if overlap == 0 {
-				continue
+		for pages := g.last.pages; i < end; i++ {
+			number := patches[i].strip & memory.OffsetMask >> shift
+			page := &pages[number/pageStrips]
+			if *page == nil {
+				*page = make([]uint64, pageStrips*words+roleCount)
 			}
-			g.overlapped = true
-			q := question{site: p.site, rival: rivals & -rivals}
-			if r&writes != 0 && q.rival&writes != 0 {
-				changed := b.planes[changedPlane].get(strip)
-				if q.bothChanged = overlap&changed&p.changed != 0; q.bothChanged {
-					overlap &= changed & p.changed
-				}
-				overlap &= changed | p.changed
+			strips[i] = (*strip)((*page)[number%pageStrips*words:])
+		}
+		// With nothing else in this loop, the processor fetches many strips at once.
+		var overlaps uint64
+		for rest := rivals; rest != 0 && g.last.pages != nil; rest &= rest - 1 {
+			word := g.wordOf(rest & -rest)
+			for j := start; j < end; j++ {
+				overlaps |= strips[j][word] & patches[j].granules
 			}
-			if overlap != 0 && !g.launch.reused(p.strip) {
-				g.inquire(q, block, i, overlap)
+		}
+		for j := start; overlaps != 0 && j < end; j++ {
+			for rest := rivals; rest != 0; rest &= rest - 1 {
+				g.overlap(block, j, rest&-rest, strips[j])
+			}
+		}
+	}
+	return strips
+}
+
+// overlap looks into the granules of a block's patch, if any, that earlier blocks have touched in a rival role.
+func (g *grid) overlap(block entry, index int, rival role, earlier *strip) {
+	p := &block.patches()[index]
+	granules, changed := earlier[g.wordOf(rival)]&p.granules, earlier[0]
+	if granules == 0 {
+		return
+	}
+	q := question{site: p.site, rival: rival}
+	if g.overlapped = true; g.launch.roles[p.site]&writes != 0 && rival&writes != 0 {
+		if q.bothChanged = granules&changed&p.changed != 0; q.bothChanged {
+			granules &= changed & p.changed
+		}
+		granules &= changed | p.changed
+	}
+	if granules != 0 && !g.launch.reused(p.strip) {
+		g.inquire(q, block, index, granules)
+	}
+}
+
+// record marks the patches of a block in their strips.
+func (g *grid) record(patches []patch, strips []*strip) {
+	for i := 0; i < len(patches); {
+		end, site := i+alikeFirst(patches[i:]), patches[i].site
+		r := g.launch.roles[site]
+		g.turnTo(memory.ID(patches[i].strip >> memory.OffsetBits))
+		if m := &g.last.marked[r.number()]; !m.used {
+			*m = marker{site: site, used: true}
+		} else if m.site != site {
+			m.mixed = true
+		}
+		for own := g.wordOf(r); i < end; i++ {
+			if s := strips[i]; s != nil {
+				s[0] |= patches[i].changed
+				s[own] |= patches[i].granules
 			}
 		}
 	}

@@ -143,7 +143,7 @@ func (g *grid) lookUp(q question, in *inquiry, block entry, index int, overlap u
 	if suspects > 0 || stores && !q.bothChanged {
 		return nil
 	}
-	here, rival := l.witness(block, p, overlap), &g.last.planes[q.rival.plane()]
+	here, rival := l.witness(block, p, overlap), g.last.marked[q.rival.number()]
 	r := g.races.add(side{rival.site, Thread{unknownBlock, unknownThread}}, here.side, here.address, here.bytes)
 	r.vague = rival.mixed
 	return r

@@ -96,6 +96,9 @@ func (l *Launch) chooseSites() {
 			l.watch(site, u)
 		}
 	}
+	for i := 0; l.grid != nil && i < len(l.roles); i++ {
+		l.grid.roles |= l.roles[i]
+	}
 }
 
 func (l *Launch) watch(site int, u use) {

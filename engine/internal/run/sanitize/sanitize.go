@@ -12,6 +12,7 @@
 //   - Shared memory is not watched at a site that barriers keep from its rivals
 //     (phase.go), nor at all once a block has stood for the rest (alike.go).
 //   - Nothing is watched in a repeat of a raceless launch that no data steers (repeat.go).
+//   - A block that does what an earlier clean one did, elsewhere in its buffers, is only hashed (twin.go).
 //   - Within a block, an interval between barriers that is like an earlier one,
 //     but for where its buffers start, gets the same verdict (block.go, verdict.go).
 //   - A new one is clean if each granule has one thread or no rival roles (screen.go).

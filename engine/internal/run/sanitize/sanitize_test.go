@@ -242,14 +242,15 @@ func TestAgreesWithVectorClocks(t *testing.T) {
 	}
 }
 
+func describe(findings []*diag.Finding) (text []string) {
+	for _, f := range findings {
+		text = append(text, fmt.Sprint(f, f.Other, f.Count))
+	}
+	return text
+}
+
 func TestFindingsDoNotDependOnTheOrderOfBlocks(t *testing.T) {
 	b, r := newBench(t, Shape{[3]int{6, 1, 1}, [3]int{64, 1, 1}}, 8192, randomSites[:fenceSite]...), rand.New(rand.NewPCG(7, 8))
-	describe := func(findings []*diag.Finding) (text []string) {
-		for _, f := range findings {
-			text = append(text, fmt.Sprint(f, f.Other, f.Count))
-		}
-		return text
-	}
 	for range 100 {
 		var blocks [][]step
 		for block := range 6 {
@@ -258,6 +259,35 @@ func TestFindingsDoNotDependOnTheOrderOfBlocks(t *testing.T) {
 		if diff := cmp.Diff(describe(b.run(blocks, inOrder(6), 1, 100)), describe(b.run(blocks, []int{3, 0, 4, 1, 5, 2}, 2, 3))); diff != "" {
 			t.Fatal(diff)
 		}
+	}
+}
+
+// A log that is read in pieces is never taken for a twin's.
+func TestTwinsHaveTheFindingsOfBlocksThatAreRead(t *testing.T) {
+	const count = 6
+	b, r := newBench(t, Shape{[3]int{count, 1, 1}, [3]int{64, 1, 1}}, 1<<16, randomSites[:fenceSite]...), rand.New(rand.NewPCG(9, 10))
+	var racy int
+	for range 300 {
+		kinds, blocks := [][]step{b.randomBlock(r, 0, false), b.randomBlock(r, 0, false)}, make([][]step, count)
+		for i := range blocks {
+			blocks[i] = slices.Clone(kinds[r.IntN(5)/4])
+			shift := uint64(2048*(i-r.IntN(i+1)/3) + 8*(r.IntN(8)/7))
+			for j := range blocks[i] {
+				for lane, address := range blocks[i][j].addresses {
+					if address < memory.FirstWindow.Base() {
+						blocks[i][j].addresses[lane] += shift
+					}
+				}
+			}
+		}
+		want := describe(b.run(blocks, inOrder(count), 1, 1))
+		if diff := cmp.Diff(want, describe(b.run(blocks, inOrder(count), 1, 100))); diff != "" {
+			t.Fatal(diff)
+		}
+		racy += min(len(want), 1)
+	}
+	if racy < 50 || racy > 280 {
+		t.Errorf("%d of 300 launches have a race", racy)
 	}
 }
 
