@@ -44,9 +44,6 @@ func outline(language token.Language, header, keywords string) map[string]string
 	for keyword := range strings.FieldsSeq(keywords) {
 		declared[keyword] = keyword
 	}
-	if file == nil {
-		return declared
-	}
 	text, depth, previous := "", 0, ""
 	for _, t := range preprocess.New(language).Run(context.Background(), file, &diag.List{}) {
 		opens := t.Text == "{" && previous != `"C"`

@@ -144,27 +144,3 @@ func stage(ctx context.Context, name string, work func() error) (err error) {
 	}
 	return err
 }
-
-func (o Options) front() front.Options {
-	if o.ReadFile == nil {
-		o.ReadFile = source.ReadFile
-	}
-	return front.Options{
-		OpenCL: o.OpenCL, Arch: 10 * int(o.Device.Capability), FastMath: o.FastMath, RelaxedConstexpr: o.RelaxedConstexpr,
-		Defines: o.Defines, Undefines: o.Undefines, IncludeDirs: o.IncludeDirs, ReadFile: o.ReadFile,
-		Cells: o.Cells, Instantiate: o.Instantiate, Arguments: o.Arguments, Overrides: o.Overrides, Only: o.Only,
-	}
-}
-
-func (o Options) optimiser() opt.Options {
-	options := opt.Options{Capability: int(o.Device.Capability), NoFMA: o.NoFMA, Verify: o.Verify}
-	switch {
-	case o.Unoptimised:
-		options.Level = opt.Reference
-	case o.Debug:
-		options.Level = opt.Debug
-	case o.Restraint == 3:
-		options.Level = opt.PTXOnly
-	}
-	return options
-}

@@ -50,6 +50,7 @@ func (g *launcher) launch(ctx context.Context, settings Settings, p *Program, mo
 			plan = g.simulator.Plan(timing.Launch{
 				Kernel: k, Func: l.Kernel, Code: p.code.Funcs,
 				Grid: l.Grid, Block: l.Block, DynamicSharedBytes: l.DynamicSharedBytes, Sample: settings.Sample,
+				BypassL1: p.Options.BypassL1,
 			})
 			plan.Request.Recorded = func(t *trace.Launch) {
 				begun = stage(ctx, "the timing model", func() error {

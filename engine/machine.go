@@ -92,18 +92,13 @@ func (m *Machine) Variable(p *Program, name string) (*Buffer, *ctype.Type, error
 	if err != nil {
 		return nil, nil, err
 	}
-	var names []string
-	for _, v := range p.device.Vars {
-		region := module.Variable(v.Symbol)
-		if region == nil || v.Name == "" || v.Pos.InSystemHeader() {
-			continue
-		}
-		if names = append(names, v.Name); v.Name == name {
-			return &Buffer{Name: name, machine: m, region: region}, v.CType, nil
+	for v := range p.variables {
+		if v.Name == name {
+			return &Buffer{Name: name, machine: m, region: module.Variable(v.Symbol)}, v.CType, nil
 		}
 	}
 	err = fmt.Errorf("there is no __device__ or __constant__ variable named %s", name)
-	if names != nil {
+	if names := p.Variables(); names != nil {
 		err = fmt.Errorf("%w, only %s", err, strings.Join(names, ", "))
 	}
 	return nil, nil, err

@@ -2,14 +2,15 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"warpbook/devices"
+	"warpbook/engine/internal/back/opt"
+	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front"
 	"warpbook/engine/source"
 )
 
@@ -26,9 +27,15 @@ type Options struct {
 	MaxRegisters int  // -maxrregcount
 	Debug        bool // -G
 	// Restraint is how far -Xptxas -O is below 3.
-	Restraint  int
-	FastMath   bool // --use_fast_math
-	NoFMA      bool // -fmad=false
+	Restraint int
+	FastMath  bool // --use_fast_math
+	NoFMA     bool // -fmad=false
+	// FastMath implies these three.
+	FlushToZero  bool // -ftz=true
+	ApproxDivide bool // -prec-div=false
+	ApproxSqrt   bool // -prec-sqrt=false
+	BypassL1     bool // -Xptxas -dlcm=cg
+
 	Verbose    bool // -Xptxas -v
 	NoWarnings bool // -w
 	// RelaxedConstexpr is --expt-relaxed-constexpr.
@@ -53,152 +60,6 @@ type Options struct {
 	Verify bool
 }
 
-// A flag is one of nvcc's options. Its value follows an equals sign, or is the
-// next word; after a one-letter name it may also follow directly.
-type flag struct {
-	names    string
-	hasValue bool
-	apply    func(o *Options, value string) error
-}
-
-func switchOn(field func(*Options) *bool) func(*Options, string) error {
-	return func(o *Options, _ string) error {
-		*field(o) = true
-		return nil
-	}
-}
-
-func appendTo(field func(*Options) *[]string) func(*Options, string) error {
-	return func(o *Options, value string) error {
-		*field(o) = append(slices.Clip(*field(o)), value)
-		return nil
-	}
-}
-
-func noEffect(*Options, string) error { return nil }
-
-var flags = []flag{
-	{"-arch --gpu-architecture -gencode --generate-code", true, (*Options).setArch},
-	{"-maxrregcount --maxrregcount", true, (*Options).setMaxRegisters},
-	{"-Xptxas --ptxas-options", true, (*Options).setPtxas},
-	{"-std --std", true, checkStandard},
-	{"-fmad --fmad", true, (*Options).setFMA},
-	{"-G --device-debug", false, switchOn(func(o *Options) *bool { return &o.Debug })},
-	{"-expt-relaxed-constexpr --expt-relaxed-constexpr", false, switchOn(func(o *Options) *bool { return &o.RelaxedConstexpr })},
-	{"-use_fast_math --use_fast_math -cl-fast-relaxed-math", false, switchOn(func(o *Options) *bool { return &o.FastMath })},
-	{"-res-usage --resource-usage", false, switchOn(func(o *Options) *bool { return &o.Verbose })},
-	{"-w --disable-warnings", false, switchOn(func(o *Options) *bool { return &o.NoWarnings })},
-	{"-D --define-macro", true, appendTo(func(o *Options) *[]string { return &o.Defines })},
-	{"-U --undefine-macro", true, appendTo(func(o *Options) *[]string { return &o.Undefines })},
-	{"-I --include-path", true, appendTo(func(o *Options) *[]string { return &o.IncludeDirs })},
-	// These concern the host compiler or the linker, or ask for what is always on.
-	{"-O --optimize -l --library -L --library-path -Xcompiler --compiler-options -Xlinker -ccbin " +
-		"--compiler-bindir -code --gpu-code -rdc --relocatable-device-code -x --default-stream -diag-suppress", true, noEffect},
-	{"-g --debug -lineinfo --generate-line-info -m64 -extended-lambda --extended-lambda -expt-extended-lambda " +
-		"--expt-extended-lambda -Wno-deprecated-gpu-targets -Wall", false, noEffect},
-}
-
-// Parse applies the options of nvcc's that stand in words, and returns the
-// other words in order. It stops at "--".
-func (o *Options) Parse(words []string) (rest []string, err error) {
-	for i := 0; i < len(words); i++ {
-		word := words[i]
-		if word == "--" {
-			return append(rest, words[i:]...), nil
-		}
-		f, value, joined := findFlag(word)
-		if f == nil {
-			rest = append(rest, word)
-			continue
-		}
-		if f.hasValue && !joined {
-			if i++; i == len(words) {
-				return nil, fmt.Errorf("%s needs a value", word)
-			}
-			value = words[i]
-			word += " " + value
-		}
-		if err := f.apply(o, value); err != nil {
-			return nil, fmt.Errorf("%s: %w", word, err)
-		}
-	}
-	return rest, nil
-}
-
-// FlagNames lists the options that Parse knows, each by its usual name.
-func FlagNames() []string {
-	var names []string
-	for _, f := range flags {
-		names = append(names, strings.Fields(f.names)[0])
-	}
-	return append(names, "--use_fast_math", "-lineinfo")
-}
-
-func findFlag(word string) (found *flag, value string, joined bool) {
-	name, value, joined := strings.Cut(word, "=")
-	for i, f := range flags {
-		if slices.Contains(strings.Fields(f.names), name) && (f.hasValue || !joined) {
-			return &flags[i], value, joined
-		}
-	}
-	for i, f := range flags {
-		if f.hasValue && len(word) > 2 && slices.Contains(strings.Fields(f.names), word[:2]) {
-			return &flags[i], word[2:], true
-		}
-	}
-	return nil, "", false
-}
-
-// setArch also reads -gencode's "arch=compute_80,code=sm_80".
-func (o *Options) setArch(value string) (err error) {
-	value, _, _ = strings.Cut(strings.TrimPrefix(value, "arch="), ",")
-	if value != "native" && !strings.HasPrefix(value, "all") {
-		o.Device, err = devices.ForArch(strings.Replace(value, "compute_", "sm_", 1))
-	}
-	return err
-}
-
-func (o *Options) setMaxRegisters(value string) (err error) {
-	if o.MaxRegisters, err = strconv.Atoi(value); err != nil || o.MaxRegisters < 0 {
-		return errors.New("expected a number of registers")
-	}
-	return nil
-}
-
-func (o *Options) setFMA(value string) error {
-	contract, err := strconv.ParseBool(value)
-	if o.NoFMA = !contract; err != nil {
-		return errors.New("expected true or false")
-	}
-	return nil
-}
-
-func (o *Options) setPtxas(value string) error {
-	for _, option := range strings.Fields(strings.ReplaceAll(value, ",", " ")) {
-		name, argument, _ := strings.Cut(strings.TrimLeft(option, "-"), "=")
-		switch name {
-		case "v", "verbose", "warn-spills", "warn-lmem-usage":
-			o.Verbose = true
-		case "O0", "O1", "O2", "O3":
-			o.Restraint = int('3' - name[1])
-		case "maxrregcount":
-			if err := o.setMaxRegisters(argument); err != nil {
-				return err
-			}
-		default:
-			return fmt.Errorf("of ptxas's options, only -v, -O0 to -O3 and -maxrregcount are supported, not %s", option)
-		}
-	}
-	return nil
-}
-
-func checkStandard(_ *Options, value string) error {
-	if !slices.Contains([]string{"c++03", "c++11", "c++14", "c++17", "c++20"}, value) {
-		return errors.New("expected a standard such as c++17")
-	}
-	return nil
-}
-
 func (o Options) device() *devices.Device { return cmp.Or(o.Device, devices.Default()) }
 
 // String spells the options that change a kernel's code, its device aside.
@@ -215,6 +76,10 @@ func (o Options) String() string {
 	add(o.FastMath, "--use_fast_math")
 	add(o.RelaxedConstexpr, "--expt-relaxed-constexpr")
 	add(o.NoFMA, "-fmad=false")
+	add(o.FlushToZero, "-ftz=true")
+	add(o.ApproxDivide, "-prec-div=false")
+	add(o.ApproxSqrt, "-prec-sqrt=false")
+	add(o.BypassL1, "-Xptxas -dlcm=cg")
 	for _, define := range o.Defines {
 		add(true, "-D", define)
 	}
@@ -225,4 +90,29 @@ func (o Options) String() string {
 		add(true, name, "=", o.Overrides[name])
 	}
 	return strings.Join(words, " ")
+}
+
+func (o Options) front() front.Options {
+	if o.ReadFile == nil {
+		o.ReadFile = source.ReadFile
+	}
+	return front.Options{
+		OpenCL: o.OpenCL, Arch: 10 * int(o.Device.Capability), FastMath: o.FastMath, RelaxedConstexpr: o.RelaxedConstexpr,
+		Floats:  ir.FloatMode{Flush: o.FastMath || o.FlushToZero, ApproxDivide: o.FastMath || o.ApproxDivide, ApproxSqrt: o.FastMath || o.ApproxSqrt},
+		Defines: o.Defines, Undefines: o.Undefines, IncludeDirs: o.IncludeDirs, ReadFile: o.ReadFile,
+		Cells: o.Cells, Instantiate: o.Instantiate, Arguments: o.Arguments, Overrides: o.Overrides, Only: o.Only,
+	}
+}
+
+func (o Options) optimiser() opt.Options {
+	options := opt.Options{Capability: int(o.Device.Capability), NoFMA: o.NoFMA, Verify: o.Verify}
+	switch {
+	case o.Unoptimised:
+		options.Level = opt.Reference
+	case o.Debug:
+		options.Level = opt.Debug
+	case o.Restraint == 3:
+		options.Level = opt.PTXOnly
+	}
+	return options
 }

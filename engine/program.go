@@ -62,12 +62,18 @@ func (p *Program) HasMain() bool { return p.host != nil }
 
 // Variables names the user's __device__ and __constant__ variables.
 func (p *Program) Variables() (names []string) {
-	for _, v := range p.device.Vars {
-		if v.Name != "" && !v.Pos.InSystemHeader() && v.Space != ir.Shared {
-			names = append(names, v.Name)
-		}
+	for v := range p.variables {
+		names = append(names, v.Name)
 	}
 	return names
+}
+
+func (p *Program) variables(yield func(*ir.Var) bool) {
+	for _, v := range p.device.Vars {
+		if v.Name != "" && !v.Pos.InSystemHeader() && v.Space != ir.Shared && !yield(v) {
+			return
+		}
+	}
 }
 
 // Kernel finds a kernel by its name, in which spaces do not matter, or by its symbol.

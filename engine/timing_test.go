@@ -276,3 +276,14 @@ for (int step : steps) { fill<<<256, 256>>>(index, step); look<<<256, 256>>>(ind
 		}
 	}
 }
+
+func TestLoadsThatBypassL1NeverHitIt(t *testing.T) {
+	const program = `__global__ void k(const float *a, float *b) { b[threadIdx.x] = a[threadIdx.x] + a[threadIdx.x ^ 32]; }
+int main() { float *a; cudaMalloc(&a, 1024); cudaMemset(a, 0, 1024); k<<<1, 64>>>(a, a + 64); }`
+	for flags, hits := range map[string]bool{"-Xptxas -dlcm=ca": true, "-Xptxas -dlcm=cg": false} {
+		_, launches := profiles(t, source.NewFile("case.cu", program), parse(t, flags), engine.Settings{})
+		if percent := launches[0].Model.L1HitPercent; (percent > 0) != hits {
+			t.Errorf("with %s, %g%% of sectors hit L1", flags, percent)
+		}
+	}
+}

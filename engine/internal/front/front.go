@@ -19,8 +19,10 @@ import (
 type Options struct {
 	OpenCL bool
 	// Arch is the value of __CUDA_ARCH__, such as 900.
-	Arch     int
+	Arch int
+	// FastMath puts intrinsics in the place of sinf and the like.
 	FastMath bool
+	Floats   ir.FloatMode
 	// RelaxedConstexpr lets device code call any constexpr function.
 	RelaxedConstexpr bool
 	// Defines holds NAME or NAME=VALUE.
@@ -75,7 +77,7 @@ func Compile(ctx context.Context, files []*source.File, options Options) (*Unit,
 		device, host = append(device, forDevice), append(host, forHost)
 	}
 	if !c.failed() {
-		meaning := lower.Options{FastMath: options.FastMath, OpenCL: options.OpenCL, Only: options.Only}
+		meaning := lower.Options{Floats: options.Floats, OpenCL: options.OpenCL, Only: options.Only}
 		c.unit.Device, c.unit.Host = lower.Program(ctx, device, host, meaning, &c.diags)
 	}
 	if c.settleSkippedHeaders(); c.failed() {

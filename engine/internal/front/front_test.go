@@ -174,7 +174,7 @@ func TestOptions(t *testing.T) {
 	const text = "__global__ void k(float* p) { assert(p); *p /= D; }\n__global__ void other() {}"
 	only := func(name string, _ source.Pos) bool { return name == "k" }
 	wantCode(t, mustCompile(t, Options{Defines: []string{"D=3"}}, text).Device, "assert_fail", "other", "no fdiv.approx")
-	wantCode(t, mustCompile(t, Options{Defines: []string{"D=3", "NDEBUG"}, FastMath: true, Only: only}, text).Device,
+	wantCode(t, mustCompile(t, Options{Defines: []string{"D=3", "NDEBUG"}, FastMath: true, Floats: ir.FloatMode{Flush: true, ApproxDivide: true}, Only: only}, text).Device,
 		"no assert_fail", "no other", "fdiv.approx.ftz")
 }
 

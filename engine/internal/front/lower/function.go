@@ -28,7 +28,9 @@ func newFunction(m *module, out *ir.Func, fn placed[tree.Func]) *function {
 		Function: emit.Start(out, fn.entity.Pos), m: m, decl: fn.entity, unit: fn.unit,
 		addresses: map[*tree.Var]*ir.Value{}, labels: map[*tree.Label]*label{},
 	}
-	f.FastMath = m.options.FastMath && !m.Host
+	if !m.Host {
+		f.Floats = m.options.Floats
+	}
 	return f
 }
 

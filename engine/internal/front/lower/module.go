@@ -35,8 +35,8 @@ const (
 
 // Options choose between meanings of the same tree.
 type Options struct {
-	// FastMath flushes subnormal floats on the device, and approximates division and square roots.
-	FastMath bool
+	// Floats is for device code.
+	Floats ir.FloatMode
 	// OpenCL takes shift counts modulo the width.
 	OpenCL bool
 	// Only, if set, chooses the kernels to lower, by their names without template arguments.

@@ -3,7 +3,7 @@ package host
 import (
 	"time"
 
-	"warpbook/engine/internal/run/timing"
+	"warpbook/devices"
 )
 
 var clockFunctions = map[string]function{
@@ -22,7 +22,7 @@ const glue = 200 * time.Microsecond
 // takes here, and device work by its modelled time.
 type timeline struct {
 	now       microseconds
-	overheads timing.Overheads
+	overheads devices.Host
 	began     time.Time
 	// resumed is when host code last had control, and timed says that it was from a timer.
 	resumed time.Time
@@ -33,7 +33,7 @@ type timeline struct {
 }
 
 func (p *process) startClock() {
-	p.overheads, p.began = timing.OverheadsOf(p.GPU.Device), time.Now()
+	p.overheads, p.began = p.GPU.Device.Timing.Host, time.Now()
 	p.resume(true)
 }
 

@@ -26,6 +26,7 @@ type program struct {
 	lines     []source.Pos
 	registers int
 	loops     bool
+	bypassL1  bool
 	// stepEffort guesses the effort of replaying a block that runs.
 	stepEffort float64
 	// clock is the cost of each value to a lone warp, if the code reads the clock.
@@ -113,7 +114,7 @@ type decoder struct {
 
 func decode(l *Launch) *program {
 	p := &program{
-		device: l.Kernel.Device, pipes: pipesOf(l.Kernel.Device), registers: int(firstGeneral),
+		device: l.Kernel.Device, pipes: pipesOf(l.Kernel.Device), registers: int(firstGeneral), bypassL1: l.BypassL1,
 		blockOf: map[*ir.Block]*block{}, siteOf: map[*ir.Value]int32{},
 	}
 	d := decoder{program: p, lineOf: map[lineKey]int32{}}

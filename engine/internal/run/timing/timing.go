@@ -38,6 +38,8 @@ type Launch struct {
 	DynamicSharedBytes int
 	// Sample says that only the requested blocks will run.
 	Sample bool
+	// BypassL1 says that global loads are cached only in L2.
+	BypassL1 bool
 }
 
 // Plan is a launch that is waiting for its trace.

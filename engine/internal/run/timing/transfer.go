@@ -53,19 +53,3 @@ func (s *Simulator) stream(d *devices.Device, bytes int64, arrays ...uint64) flo
 	}
 	return d.Timing.Host.Launch + microseconds
 }
-
-// Overheads are the fixed costs, in microseconds, that timers see around device work.
-type Overheads struct {
-	// Submit is the host's time in a launch or another asynchronous call.
-	Submit float64
-	// Event is the device's time to record an event.
-	Event float64
-	// Synchronize is the time from the end of the device's work until a waiting host goes on.
-	Synchronize float64
-}
-
-// OverheadsOf returns a device's overheads.
-func OverheadsOf(d *devices.Device) Overheads {
-	host := &d.Timing.Host
-	return Overheads{host.Submit, host.Event, host.Synchronize}
-}

@@ -261,7 +261,7 @@ func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
 	}
 	// Kepler and Pascal keep global data in L1 only if it is known to be read-only.
 	r.bypass = r.local && !d.Cache.LocalInL1 ||
-		!r.local && (v.Has(ir.Bypass|ir.Volatile) || !d.Cache.GlobalInL1 && !v.Has(ir.ReadOnly))
+		!r.local && (v.Has(ir.Bypass|ir.Volatile) || (b.bypassL1 || !d.Cache.GlobalInL1) && !v.Has(ir.ReadOnly))
 	if d.Cache.L2Bytes == 0 {
 		cost := trace.CostOf(d, a.Space, mask, int(a.Bytes), false, &b.addresses)
 		r.sectors, r.transactions = uint16(cost.Sectors), uint16(cost.Transactions)

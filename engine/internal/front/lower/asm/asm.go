@@ -54,16 +54,16 @@ type Output struct {
 
 // Translate emits a statement, whose operands are numbered from the outputs on, or says why it is refused.
 func Translate(f *emit.Function, state *State, text string, outputs []Output, inputs []*ir.Value) (err error) {
-	defer func(fastMath bool) {
-		f.FastMath = fastMath
+	defer func(floats ir.FloatMode) {
+		f.Floats = floats
 		r := recover()
 		if message, ok := r.(refusal); ok {
 			err = errors.New(string(message))
 		} else if r != nil {
 			panic(r)
 		}
-	}(f.FastMath)
-	f.FastMath = false // PTX says for itself what it flushes
+	}(f.Floats)
+	f.Floats = ir.FloatMode{} // PTX says for itself what it flushes
 	a := assembler{Function: f, State: state, inputs: map[string]*ir.Value{}, outputs: registers{}}
 	for i, out := range outputs {
 		if a.outputs[operandName(i)] = a.newRegister(out.Type); out.Value != nil {

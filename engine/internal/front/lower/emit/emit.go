@@ -17,9 +17,8 @@ const WidestAccess = 16
 // edges and is dropped at the end, so no caller needs to ask whether it may emit.
 type Function struct {
 	ir.Builder
-	Dead bool
-	// FastMath flushes subnormal floats, and approximates division and square roots.
-	FastMath bool
+	Dead   bool
+	Floats ir.FloatMode
 	// order lists the live blocks as they were begun, which is the source's order.
 	order []*ir.Block
 }

@@ -51,13 +51,8 @@ func (f *Function) Extend(v *ir.Value, size int64, signed bool) *ir.Value {
 
 // Compute emits an operation under the rules for floating point.
 func (f *Function) Compute(op ir.Operation, args ...*ir.Value) *ir.Value {
-	if f.FastMath && len(args) > 0 && args[0].Type == ir.F32 {
-		if ir.OpFAdd <= op.Op && op.Op <= ir.OpTanh || ir.OpFEq <= op.Op && op.Op <= ir.OpFLe {
-			op.Flags |= ir.Flush
-		}
-		if (op.Op == ir.OpFDiv || op.Op == ir.OpSqrt) && !op.Has(ir.Exact) {
-			op.Flags |= ir.Approx
-		}
+	if len(args) > 0 && args[0].Type == ir.F32 {
+		op = f.Floats.Apply(op)
 	}
 	return f.Emit(op, args...)
 }

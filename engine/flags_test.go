@@ -12,6 +12,7 @@ func TestOptionsReadAsNvccDoes(t *testing.T) {
 		{"-maxrregcount 32 -DN=4 -D M -arch=sm_80", "-maxrregcount=32 -DN=4 -DM", "a100", ""},
 		{"-Xptxas -O1,-v --use_fast_math", "-Xptxas -O1 --use_fast_math", "h100", ""},
 		{"-gencode arch=compute_75,code=sm_75 -G -fmad=false", "-G -fmad=false", "t4", ""},
+		{"-ftz=true --prec-div false -prec-sqrt=true -Xptxas -dlcm=cg", "-ftz=true -prec-div=false -Xptxas -dlcm=cg", "h100", ""},
 		{"--json out -- -G", "", "h100", "--json out -- -G"},
 	} {
 		var o Options
@@ -26,7 +27,10 @@ func TestBadOptionsAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"-maxrregcount=many": "-maxrregcount=many: expected a number",
 		"-arch":              "-arch needs a value",
-		"-Xptxas -dlcm=cg":   "not -dlcm=cg",
+		"-Xptxas -dscm=wt":   "not -dscm=wt",
+		"-dopt on":           "-dopt is not among",
+		"-o saxpy":           "leave out -o",
+		"-ftz=yes":           "expected true or false",
 		"-std=c99":           "-std=c99",
 	} {
 		if _, err := new(Options).Parse(strings.Fields(line)); err == nil || !strings.Contains(err.Error(), want) {
