@@ -37,6 +37,10 @@ linters:
         - (*warpbook/engine/diag.List).Errorf
         - (*warpbook/engine/diag.List).Warnf
         - (*warpbook/engine/internal/front/preprocess.Preprocessor).errorf
+        - (*warpbook/engine/internal/front/sema.problem).Notef
+        - (*warpbook/engine/internal/front/sema.problem).Helpf
+        - (*warpbook/engine/internal/front/sema.problem).about
+        - (*warpbook/engine/internal/front/sema.problem).once
     nolintlint:
       require-explanation: true
       require-specific: true

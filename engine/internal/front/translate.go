@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"warpbook/engine/internal/front/cells"
 	"warpbook/engine/internal/front/lint"
 	"warpbook/engine/internal/front/preprocess"
 	"warpbook/engine/internal/front/sema"
@@ -65,15 +66,16 @@ func (c *compilation) newTranslation() *translation {
 
 func (t *translation) check(files []*source.File) *tree.Unit {
 	t.defineOptions(files)
+	var starts []int
 	for _, file := range files {
-		t.file.Starts = append(t.file.Starts, len(t.file.Decls))
+		starts = append(starts, len(t.file.Decls))
 		if t.options.Cells {
 			t.parseCell(file)
 		} else {
 			t.parse(file)
 		}
 	}
-	options := sema.Options{Redefine: t.options.Cells, RelaxedConstexpr: t.options.RelaxedConstexpr, Overrides: t.templateOverrides()}
+	options := sema.Options{Cells: t.options.Cells, RelaxedConstexpr: t.options.RelaxedConstexpr, Overrides: t.templateOverrides()}
 	for _, name := range t.options.Instantiate {
 		options.Kernels = append(options.Kernels, t.parser.Name(t.ctx, t.tokens(source.NewFile("<kernel name>", name))))
 	}
@@ -83,6 +85,9 @@ func (t *translation) check(files []*source.File) *tree.Unit {
 	if t.failed() {
 		return nil
 	}
+	if t.options.Cells {
+		t.file.Decls = cells.Current(t.file.Decls, starts)
+	}
 	return sema.Check(t.ctx, &t.file, options, &t.diags)
 }
 
@@ -90,7 +95,7 @@ func (t *translation) check(files []*source.File) *tree.Unit {
 // cells see them again, unless the name is now a global one.
 func (t *translation) parseCell(file *source.File) {
 	hidden := map[string]func(){}
-	for _, name := range declaredNames(file) {
+	for _, name := range cells.DeclaredNames(file) {
 		if t.macros.DefinedByUser(name) {
 			hidden[name] = t.macros.Hide(name)
 		}
@@ -113,7 +118,7 @@ func (t *translation) parse(file *source.File) {
 	}
 	if tokens := t.tokens(file); !t.failed() {
 		decls := t.parser.File(t.ctx, tokens)
-		t.file.Decls, t.file.End = append(t.file.Decls, decls...), file.At(len(file.Text))
+		t.file.Decls = append(t.file.Decls, decls...)
 		t.findTemplates("", decls)
 	}
 }
@@ -124,7 +129,7 @@ func (t *translation) defineOptions(files []*source.File) {
 	if len(t.options.Overrides) > 0 {
 		var declared []string
 		for _, file := range files {
-			declared = append(declared, declaredNames(file)...)
+			declared = append(declared, cells.DeclaredNames(file)...)
 		}
 		for name, value := range t.options.Overrides {
 			if !slices.Contains(declared, name) {

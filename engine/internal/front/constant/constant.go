@@ -34,6 +34,8 @@ type Failure struct {
 	Pos source.Pos
 	// Limit is set if the evaluation was cancelled or met a limit.
 	Limit bool
+	// Unknown is the variable whose value was needed, if that is the reason.
+	Unknown *tree.Var
 	// Calls are the calls that led to Pos, innermost first.
 	Calls []source.Pos
 

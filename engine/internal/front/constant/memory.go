@@ -139,7 +139,8 @@ func (r *run) function(fn *tree.Func) *object {
 func (r *run) fetch(o *object) {
 	data := r.Value(o.variable)
 	if data == nil {
-		panic(r.fail("the value of %s is not known until the program runs", o.name()))
+		r.fail("the value of %s is not known until the program runs", o.name()).Unknown = o.variable
+		panic(r.failure)
 	}
 	o.state, o.bytes = readOnly, data.Bytes
 	if len(data.Relocs) > 0 {

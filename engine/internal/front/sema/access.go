@@ -3,12 +3,14 @@ package sema
 import (
 	"slices"
 
+	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
 
-// checkAccess enforces private and protected [class.access]. Friends are known by name alone.
+// This file enforces private and protected [class.access]. Friends are known by name alone.
+
 func (c *checker) checkAccess(m membership, ident string, pos source.Pos) {
 	if c.mayAccess(m, pos) {
 		return
@@ -70,4 +72,32 @@ func (c *checker) checkBaseAccess(derived, base *types.Type, pos source.Pos) {
 		panic(c.errorf(pos, "'%v' is a %v base of '%v'", cl.bases[i].Name, access, cl.Name).Helpf("derive with 'public %v'", cl.bases[i].Name))
 	}
 	c.checkBaseAccess(cl.bases[i].Type(), base, pos)
+}
+
+func (c *checker) befriendType(d *syntax.SimpleDecl) {
+	cl := c.scope.home().class
+	if cl == nil {
+		panic(c.errorf(d.Pos, "'friend' belongs inside a class"))
+	}
+	if spec, ok := d.Type.(*syntax.ClassSpec); ok && spec.Name != nil {
+		cl.friends = append(cl.friends, spec.Name.Ident)
+	} else if name := nameOf(c.specifierType(&d.Specifiers, nil)); name != nil {
+		cl.friends = append(cl.friends, name.Ident)
+	}
+}
+
+// reexport gives a base's field, named in a using-declaration, free access.
+func (cl *class) reexport(e entity) entity {
+	cl.reexports = true
+	switch e := e.(type) {
+	case *field:
+		open := *e
+		open.access = token.Public
+		return &open
+	case *overloads:
+		for _, fn := range e.list {
+			fn.access = token.Public
+		}
+	}
+	return e
 }

@@ -7,6 +7,9 @@ import (
 )
 
 // This file makes pointers to functions [over.over] and to members, and follows the latter.
+//
+// A pointer to a data member is its offset plus one. A pointer to a member
+// function is the address of a function that takes the object first.
 
 // onlyFunction returns the function that a set names without any other help, or nil.
 func (c *checker) onlyFunction(set *overloadSet, pos source.Pos) (only *function) {

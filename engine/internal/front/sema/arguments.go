@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"warpbook/engine/diag"
@@ -39,11 +38,7 @@ func flattened(args []types.Arg) []types.Arg {
 func (c *checker) templateArgs(list []syntax.TemplateArg) []types.Arg {
 	var args []types.Arg
 	for _, arg := range list {
-		var pattern syntax.Node = arg.Expr
-		if arg.Type != nil {
-			pattern = arg.Type
-		}
-		c.expandIf(arg.Pack, pattern, func(open bool) {
+		c.expandIf(arg.Pack, arg.Node(), func(open bool) {
 			value := c.templateArg(arg)
 			if open {
 				value = typeArg(expansionOf(value.Type))
@@ -348,47 +343,4 @@ func (c *checker) fitValue(p *syntax.TemplateParam, arg types.Arg, pos source.Po
 	}
 	arg.Type = t
 	return arg
-}
-
-// instances remembers what has been made from one template.
-type instances[T any] map[uint64][]instance[T]
-
-type instance[T any] struct {
-	args []types.Arg
-	made *T
-}
-
-func (table *instances[T]) find(args []types.Arg) *T {
-	for _, known := range (*table)[hashArgs(args)] {
-		if types.SameArgs(known.args, args) {
-			return known.made
-		}
-	}
-	return nil
-}
-
-// get returns what was made for args, calling create if nothing has been.
-func (table *instances[T]) get(args []types.Arg, create func() *T) *T {
-	if known := table.find(args); known != nil {
-		return known
-	}
-	key, made := hashArgs(args), create()
-	if *table == nil {
-		*table = instances[T]{}
-	}
-	(*table)[key] = append((*table)[key], instance[T]{args, made})
-	return made
-}
-
-func hashArgs(args []types.Arg) (hash uint64) {
-	const prime = 1099511628211
-	for _, arg := range args {
-		hash = (hash^arg.Bits)*prime + hashArgs(arg.Pack)
-		for t := arg.Type; t != nil; t = t.Elem {
-			if hash = (hash ^ uint64(t.Kind) ^ uint64(t.Quals)<<8 ^ uint64(t.Len)<<16) * prime; t.Class != nil {
-				hash ^= maphash.Comparable(hashSeed, t.Class)
-			}
-		}
-	}
-	return hash
 }

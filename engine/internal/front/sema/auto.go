@@ -5,6 +5,8 @@ import (
 	"warpbook/engine/internal/front/types"
 )
 
+// This file deduces "auto", as the one parameter of an imaginary template.
+
 // deduceAuto returns the type of a variable whose pattern holds "auto" [dcl.type.auto.deduct].
 func (c *checker) deduceAuto(pattern *types.Type, spec *syntax.Specifiers, init initializer) *types.Type {
 	if len(init.args) != 1 {

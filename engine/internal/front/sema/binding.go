@@ -8,6 +8,8 @@ import (
 	"warpbook/engine/source"
 )
 
+// This file declares the names that stand for parts of a hidden variable.
+
 // bindingDecl declares structured bindings, as references into a hidden variable [dcl.struct.bind].
 func (c *checker) bindingDecl(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type, init initializer) {
 	if base == nil || !base.Dependent() || len(init.args) == 0 {
@@ -67,7 +69,7 @@ func (c *checker) decompose(object operand, names int) []operand {
 }
 
 func (c *checker) tupleSize(t *types.Type, pos source.Pos) (size int64, ok bool) {
-	var failure *diag.Diagnostic
+	var failure *problem
 	if t.Kind == types.Record {
 		failure = c.try(func() {
 			trait := c.namedTemplateType(c.library(pos, "std", "tuple_size"), typeArg(t.Unqualified()), pos)

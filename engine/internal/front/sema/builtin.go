@@ -140,33 +140,3 @@ func specialFloat(name string, pos source.Pos) tree.Expr {
 	}
 	return nil
 }
-
-// library finds something that the built-in headers declare for the checker's own use.
-func (c *checker) library(pos source.Pos, path ...string) entity {
-	var e entity = c.system
-	for _, ident := range path {
-		in, ok := e.(*scope)
-		if ok {
-			e = c.lookupIn(in, ident, anyName)
-		}
-		if !ok || e == nil {
-			panic(c.errorf(pos, "this needs '%s', which the built-in headers do not declare for this language", path[len(path)-1]))
-		}
-	}
-	return e
-}
-
-// callLibrary calls a function that the built-in headers declare, choosing among its overloads.
-func (c *checker) callLibrary(pos source.Pos, path []string, args ...tree.Expr) tree.Expr {
-	set := &overloadSet{ident: path[len(path)-1], list: functionsOf(c.library(pos, path...))}
-	operands := make([]operand, len(args))
-	for i, arg := range args {
-		operands[i] = operandOf(arg)
-	}
-	return c.callSet(set, operands, pos).x
-}
-
-// callRuntime calls a function of bits/language.h.
-func (c *checker) callRuntime(pos source.Pos, ident string, args ...tree.Expr) tree.Expr {
-	return c.callLibrary(pos, []string{"__warpbook", ident}, args...)
-}

@@ -13,7 +13,7 @@ import (
 // This file checks calls, once overload.go has chosen the function.
 
 func (c *checker) callExpr(e *syntax.Call) operand {
-	switch fun := withoutParens(e.Fun).(type) {
+	switch fun := syntax.Unparen(e.Fun).(type) {
 	case *syntax.Name:
 		return c.namedCall(fun, e)
 	case *syntax.Member:
@@ -32,7 +32,7 @@ func (c *checker) callExpr(e *syntax.Call) operand {
 func (c *checker) namedCall(name *syntax.Name, e *syntax.Call) operand {
 	found, in := c.find(name, anyName)
 	if namesType(found) {
-		return c.constructExpr(&syntax.Construct{At: e.At, Type: typeNamed(name), Init: &syntax.Init{At: e.At, Style: syntax.Parens, Args: e.Args}})
+		return c.constructExpr(&syntax.Construct{At: e.At, Type: syntax.TypeNamed(name), Init: &syntax.Init{At: e.At, Style: syntax.Parens, Args: e.Args}})
 	}
 	if found == nil && in == nil && name.Kind != syntax.ConversionName {
 		if result, ok := c.builtinCall(name.Ident, e); ok {
@@ -141,7 +141,7 @@ func (c *checker) resolve(set *overloadSet, args []operand, pos source.Pos) *fun
 	if len(list) == 0 {
 		panic(c.undeclared(set.ident, pos, nil))
 	}
-	call := attempt{object: set.object, args: args, set: set}
+	call := callSite{object: set.object, args: args, set: set}
 	if self := c.selfType(); call.object == nil && self != nil && list[0].class != nil && c.classes[self.Class].derivesFrom(list[0].class) {
 		call.object = new(fake(types.ReferenceTo(self, types.LValueRef), pos))
 	}

@@ -11,7 +11,7 @@ import (
 // This file checks casts [expr.cast].
 
 func (c *checker) castExpr(e *syntax.Cast) operand {
-	if len(e.Type.Derived) > 1 && !definesType(&syntax.SimpleDecl{Specifiers: e.Type.Specifiers}) {
+	if len(e.Type.Derived) > 1 && !e.Type.DefinesType() {
 		if t, extents := c.rowPointer(c.specifierType(&e.Type.Specifiers, nil), e.Type.Derived, e.Pos); t != nil {
 			return operand{x: c.cStyleCast(c.expr(e.X), t, e.Pos).x, extents: extents}
 		}

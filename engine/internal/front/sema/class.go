@@ -74,15 +74,6 @@ type class struct {
 	localSpace tree.Space
 }
 
-type field struct {
-	*types.Field
-	membership
-	mutable bool
-	init    *syntax.Init
-	// anonymous is the unnamed union or struct through which the field is reached, if any.
-	anonymous *field
-}
-
 func (c *checker) newClass(home *scope, name *types.Name, pos source.Pos) *class {
 	cl := &class{Class: &types.Class{Name: name, Align: 1}, pos: pos, scope: home.nested(classScope), instance: home.inInstance()}
 	cl.scope.name, cl.scope.class = name, cl
@@ -154,25 +145,6 @@ func (c *checker) declareClass(home *scope, spec *syntax.ClassSpec) *class {
 	cl := c.newClass(home, c.newName(home, spec.Name.Ident), spec.Name.Pos)
 	c.declareTag(home, spec.Name.Ident, &typeName{t: cl.Type(), pos: cl.pos, marks: marksOf(spec.Attrs)})
 	return cl
-}
-
-// tryComplete defines a class that was waiting, or instantiates it, and reports whether it is complete.
-func (c *checker) tryComplete(cl *class, pos source.Pos) bool {
-	if cl.state != declared {
-		return cl.state == defined
-	}
-	origin := c.because(pos, cl.Name)
-	switch {
-	case cl.spec != nil:
-	case cl.template != nil:
-		c.chooseDefinition(cl, origin)
-	case cl.instance:
-		c.applyOutOfLine(cl.scope.parent.home().class, cl.Name.Ident)
-	}
-	if cl.spec != nil && cl.state == declared {
-		c.defineClass(cl, origin)
-	}
-	return cl.state == defined
 }
 
 func (c *checker) defineClass(cl *class, origin *origin) {
@@ -258,7 +230,7 @@ func (c *checker) finishClass(cl *class, rules types.LayoutRules) {
 		}
 	}
 	if cl.LayOut(rules); cl.Size > maxObjectBytes || cl.Size < 0 {
-		panic(stop{c.limitf(cl.pos, "'%v' is larger than 256 TiB", cl.Name)})
+		panic(stop{limitf(cl.pos, "'%v' is larger than 256 TiB", cl.Name)})
 	}
 	for _, f := range cl.Fields {
 		if f.UnitSize > 8 {
@@ -268,128 +240,6 @@ func (c *checker) finishClass(cl *class, rules types.LayoutRules) {
 	cl.state = defined
 	if cl.Polymorphic {
 		c.declareSpecialMembers(cl) // an implicit destructor may override
-	}
-}
-
-func (c *checker) fieldDecl(spec *syntax.Specifiers, d *syntax.Declarator, base *types.Type, dc declContext) {
-	cl := c.scope.class
-	if base == nil {
-		panic(c.errorf(d.Pos, "the type of a field cannot be deduced"))
-	}
-	if spec.Flags&(syntax.Shared|syntax.Constant|syntax.Managed) != 0 {
-		panic(c.errorf(d.Pos, "a field cannot have a memory space of its own").Helpf("put the qualifier on a variable of this class"))
-	}
-	t := c.concrete(c.derive(base, d.Derived), d.Pos)
-	if t.Kind == types.Array && t.Len == types.Unbounded {
-		c.complete(t.Elem, d.Pos)
-	} else {
-		c.checkObjectType(t, d.Pos)
-	}
-	f := &field{
-		Field: &types.Field{
-			Pos: d.Pos, Type: t, MinAlign: c.alignmentOf(spec.Attrs, d.Attrs),
-			Packed: d.Attrs.Find("packed") != nil || spec.Attrs.Find("packed") != nil,
-		},
-		membership: membership{cl, dc.access}, mutable: spec.Flags&syntax.Mutable != 0, init: d.Init,
-	}
-	if d.BitWidth != nil {
-		width := c.integerConstant(d.BitWidth, "the width of a bit-field")
-		if !t.Underlying().IsInteger() || width < 0 || width > 8*t.Size() || width == 0 && d.Name != nil {
-			panic(c.errorf(d.Pos, "a bit-field of type '%v' cannot have the width %d", t, width))
-		}
-		f.BitField, f.Bits = true, int(width)
-	}
-	if d.Name == nil {
-		cl.Fields = append(cl.Fields, f.Field)
-		return
-	}
-	f.Name = d.Name.Ident
-	if f.Name != cl.Name.Ident {
-		c.checkFreshValue(cl.scope, f.Name, d.Pos)
-	}
-	cl.scope.bind(f.Name, f)
-	cl.addField(f)
-}
-
-func (cl *class) addField(f *field) {
-	cl.fields, cl.Fields = append(cl.fields, f), append(cl.Fields, f.Field)
-	cl.hidesData = cl.hidesData || f.access != token.Public
-}
-
-// checkObjectType makes sure that objects of type t can exist.
-func (c *checker) checkObjectType(t *types.Type, pos source.Pos) {
-	if elem, _ := c.complete(t, pos).Innermost(); elem.Kind == types.Record {
-		if pure := c.classes[elem.Class].pureVirtual(); pure != nil {
-			panic(c.errorf(pos, "'%v' is abstract, so there can be no object of it", elem).
-				Notef(pure.Pos, "'%v' is pure and has no overrider", pure.Name))
-		}
-	}
-}
-
-// anonymousAggregate makes the members of an unnamed union or struct visible around it [class.union.anon].
-func (c *checker) anonymousAggregate(t *types.Type, spec *syntax.Specifiers, dc declContext) {
-	inner, outer := c.classes[t.Class], c.scope.class
-	if outer == nil {
-		if t.Class.Union {
-			c.anonymousUnionVariable(inner, spec)
-		}
-		return
-	}
-	holder := &field{Field: &types.Field{Pos: spec.Pos, Type: t}, membership: membership{outer, dc.access}}
-	outer.addField(holder)
-	for ident, e := range inner.scope.names {
-		if f, ok := e.(*field); ok {
-			outer.scope.bind(ident, f.through(holder))
-		}
-	}
-}
-
-func (f *field) through(holder *field) *field {
-	reached := *f
-	reached.membership, reached.anonymous = holder.membership, holder
-	if f.anonymous != nil {
-		reached.anonymous = f.anonymous.through(holder)
-	}
-	return &reached
-}
-
-// in returns the place of the field itself, even if it is a reference, in an object of its class.
-func (f *field) in(object tree.Expr, pos source.Pos) tree.Expr {
-	if f.anonymous != nil {
-		object = f.anonymous.in(object, pos)
-	}
-	quals := object.Type().Quals
-	if f.mutable {
-		quals &^= types.Const
-	}
-	return &tree.Member{Typed: placeAt(pos, f.Type.Qualified(quals)), X: object, Field: f.Field}
-}
-
-// reexport gives a base's field, named in a using-declaration, free access.
-func (cl *class) reexport(e entity) entity {
-	cl.reexports = true
-	switch e := e.(type) {
-	case *field:
-		open := *e
-		open.access = token.Public
-		return &open
-	case *overloads:
-		for _, fn := range e.list {
-			fn.access = token.Public
-		}
-	}
-	return e
-}
-
-func (c *checker) befriendType(d *syntax.SimpleDecl) {
-	cl := c.scope.home().class
-	if cl == nil {
-		panic(c.errorf(d.Pos, "'friend' belongs inside a class"))
-	}
-	if spec, ok := d.Type.(*syntax.ClassSpec); ok && spec.Name != nil {
-		cl.friends = append(cl.friends, spec.Name.Ident)
-	} else if name := nameOf(c.specifierType(&d.Specifiers, nil)); name != nil {
-		cl.friends = append(cl.friends, name.Ident)
 	}
 }
 

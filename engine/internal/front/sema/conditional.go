@@ -47,7 +47,7 @@ func (c *checker) alternatives(e *syntax.Conditional, test, then operand) operan
 }
 
 func isThrow(e syntax.Expr) bool {
-	_, ok := withoutParens(e).(*syntax.Throw)
+	_, ok := syntax.Unparen(e).(*syntax.Throw)
 	return ok
 }
 

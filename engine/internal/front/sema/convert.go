@@ -253,7 +253,7 @@ func (c *checker) userConversion(op operand, to *types.Type) conversion {
 	if cl := c.classOf(to, op.pos); cl != nil && !cl.plain {
 		for _, fn := range c.constructorsOf(cl) {
 			if !fn.explicit && fn.special&(copyConstructor|moveConstructor) == 0 {
-				r.consider(fn, attempt{args: []operand{op}, standardOnly: true})
+				r.consider(fn, callSite{args: []operand{op}, standardOnly: true})
 			}
 		}
 	}
@@ -282,7 +282,7 @@ func (r *resolution) considerConversions(op operand, to *types.Type, explicit bo
 		if to.IsReference() && !c.isRelated(result.NonReference(), to.Elem, op.pos) {
 			continue
 		}
-		if after := c.standard(fake(result, op.pos), to); after.viable() && r.consider(fn, attempt{object: &op}) {
+		if after := c.standard(fake(result, op.pos), to); after.viable() && r.consider(fn, callSite{object: &op}) {
 			r.candidates[len(r.candidates)-1].after = after
 		}
 	}
@@ -337,8 +337,8 @@ func (c *checker) unwrapped(op operand, other *types.Type) operand {
 	r, preferred := c.newResolution(op.pos), c.newResolution(op.pos)
 	for _, fn := range c.conversionsTo(cl, other, op.pos) {
 		if result := fn.Sig.Result.NonReference(); !fn.explicit && result.Kind != types.Record {
-			if r.consider(fn, attempt{object: &op}); other != nil && (types.Similar(result, other) || other == voidPtr && result.Kind == types.Pointer) {
-				preferred.consider(fn, attempt{object: &op})
+			if r.consider(fn, callSite{object: &op}); other != nil && (types.Similar(result, other) || other == voidPtr && result.Kind == types.Pointer) {
+				preferred.consider(fn, callSite{object: &op})
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package sema
 import (
 	"slices"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/types"
@@ -44,14 +43,6 @@ func (c *checker) declareAll(decls []syntax.Decl, dc declContext) {
 	c.scope = home
 }
 
-func definesType(d *syntax.SimpleDecl) bool {
-	switch d.Type.(type) {
-	case *syntax.ClassSpec, *syntax.EnumSpec:
-		return true
-	}
-	return false
-}
-
 // declareNow checks one declaration. After an error its names are poisoned, so that their uses stay quiet.
 func (c *checker) declareNow(d syntax.Decl, dc declContext) {
 	if c.recovering(func() { c.declare(d, dc) }) {
@@ -61,7 +52,7 @@ func (c *checker) declareNow(d syntax.Decl, dc declContext) {
 	if home.class != nil {
 		home.class.broken = true
 	}
-	for _, ident := range declaredNames(d) {
+	for _, ident := range syntax.DeclaredNames(d) {
 		switch old := home.names[ident].(type) {
 		case nil, *overloads:
 			home.bind(ident, poison{})
@@ -71,53 +62,6 @@ func (c *checker) declareNow(d syntax.Decl, dc declContext) {
 			}
 		}
 	}
-}
-
-// declaredNames lists the unqualified names that a declaration brings into its scope.
-func declaredNames(d syntax.Decl) []string {
-	var names []string
-	add := func(name *syntax.Name) {
-		if name != nil && !name.Qualified() && !name.HasArgs {
-			names = append(names, name.Ident)
-		}
-	}
-	switch d := d.(type) {
-	case *syntax.TemplateDecl:
-		if len(d.Params) > 0 {
-			return declaredNames(d.Decl)
-		}
-	case *syntax.Alias:
-		return []string{d.Name}
-	case *syntax.NamespaceAlias:
-		return []string{d.Name}
-	case *syntax.UsingDecl:
-		for _, name := range d.Names {
-			names = append(names, name.Ident)
-		}
-	case *syntax.SimpleDecl:
-		switch spec := d.Type.(type) {
-		case *syntax.ClassSpec:
-			if spec.Defined {
-				add(spec.Name)
-			}
-		case *syntax.EnumSpec:
-			if spec.Defined {
-				add(spec.Name)
-			}
-			for _, e := range spec.Enumerators {
-				if !spec.Scoped {
-					names = append(names, e.Name)
-				}
-			}
-		}
-		for _, declarator := range d.Declarators {
-			add(declarator.Name)
-			for _, binding := range declarator.Bindings {
-				add(binding)
-			}
-		}
-	}
-	return names
 }
 
 func (c *checker) declare(d syntax.Decl, dc declContext) {
@@ -324,7 +268,7 @@ func (c *checker) checkFreshValue(s *scope, ident string, pos source.Pos) {
 	}
 }
 
-func (c *checker) redefinition(ident string, pos, earlier source.Pos) *diag.Diagnostic {
+func (c *checker) redefinition(ident string, pos, earlier source.Pos) *problem {
 	d := c.errorf(pos, "'%s' is already defined in this scope", ident)
 	if earlier.Valid() {
 		d.Notef(earlier, "the earlier definition is here")

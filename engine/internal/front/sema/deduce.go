@@ -397,7 +397,7 @@ type substitution struct {
 }
 
 // deduceCall returns the specialisation of fn for a call, or nil.
-func (c *checker) deduceCall(fn *function, call attempt, pos source.Pos) *function {
+func (c *checker) deduceCall(fn *function, call callSite, pos source.Pos) *function {
 	if !fn.takesCount(len(call.args)) {
 		return nil
 	}

@@ -2,7 +2,7 @@ package sema
 
 import "warpbook/engine/internal/front/syntax"
 
-// This file lets a declaration of a built-in header or of an instance wait until its name is looked up.
+// This file lets a declaration of a built-in header, an instance or a notebook cell wait until its name is looked up.
 
 type deferredDecl struct {
 	decl    syntax.Decl
@@ -50,7 +50,7 @@ func (c *checker) canWait(d syntax.Decl) string {
 			return d.Names[0].Ident
 		}
 	case *syntax.SimpleDecl:
-		if d.Type == nil || definesType(d) || len(d.Declarators) != 1 || d.Flags&(syntax.Friend|syntax.Virtual) != 0 {
+		if d.Type == nil || d.DefinesType() || len(d.Declarators) != 1 || d.Flags&(syntax.Friend|syntax.Virtual) != 0 {
 			return ""
 		}
 		first := d.Declarators[0]
@@ -68,11 +68,52 @@ func (c *checker) canWait(d syntax.Decl) string {
 // separateConstants splits a declaration of several static members of a specialisation, so that each can wait.
 func (c *checker) separateConstants(d syntax.Decl) (parts []syntax.Decl) {
 	simple, ok := d.(*syntax.SimpleDecl)
-	if cl := c.scope.class; !ok || cl == nil || !cl.instance || simple.Flags&syntax.Static == 0 || len(simple.Declarators) < 2 || definesType(simple) {
+	if cl := c.scope.class; !ok || cl == nil || !cl.instance || simple.Flags&syntax.Static == 0 || len(simple.Declarators) < 2 || simple.DefinesType() {
 		return nil
 	}
 	for i := range simple.Declarators {
 		parts = append(parts, &syntax.SimpleDecl{Specifiers: simple.Specifiers, Declarators: simple.Declarators[i : i+1]})
 	}
 	return parts
+}
+
+// declareCells lets what is left of an earlier cell depend on a later one: each declaration can also be checked early, when its name is looked up.
+func (c *checker) declareCells(kept []syntax.Decl) {
+	var queue []*deferredDecl
+	announced := map[string]bool{}
+	for _, d := range kept {
+		if d.Position().InSystemHeader() {
+			c.declareAll([]syntax.Decl{d}, declContext{})
+			continue
+		}
+		waiting := &deferredDecl{decl: d}
+		queue = append(queue, waiting)
+		for _, ident := range introducedNames(d) {
+			if !announced[ident] {
+				announced[ident] = true
+				c.global.postpone(ident, waiting)
+			}
+		}
+	}
+	for _, d := range queue {
+		if using, ok := d.decl.(*syntax.UsingDirective); ok && !announced[using.Namespace.Ident] {
+			c.declareDeferred(c.global, d)
+		}
+	}
+	for _, d := range queue {
+		c.declareDeferred(c.global, d)
+	}
+}
+
+func introducedNames(d syntax.Decl) (names []string) {
+	switch d := d.(type) {
+	case *syntax.Namespace:
+		return []string{d.Name}
+	case *syntax.Linkage:
+		for _, inner := range d.Decls {
+			names = append(names, introducedNames(inner)...)
+		}
+		return names
+	}
+	return syntax.DeclaredNames(d)
 }

@@ -62,16 +62,6 @@ func (c *checker) use(fn *function, pos source.Pos) {
 	c.used, c.pending = append(c.used, fn), append(c.pending, fn)
 }
 
-func (c *checker) deduceResult(fn *function, pos source.Pos) {
-	c.defineNow(fn, pos)
-	switch {
-	case fn.failed:
-		panic(errReported)
-	case fn.deducesResult:
-		panic(c.errorf(pos, "'%v' is used before its return type has been deduced", fn.Name))
-	}
-}
-
 // useCalled is use for a call, which must also be allowed from here.
 func (c *checker) useCalled(fn *function, pos source.Pos) {
 	c.checkUsable(fn, pos)
@@ -106,7 +96,7 @@ func (c *checker) defineSoon(fn *function) {
 		fn.isUsed = true
 		c.used = append(c.used, fn)
 	}
-	if c.opts.Redefine {
+	if c.opts.Cells {
 		c.pending = append([]*function{fn}, c.pending...)
 		return
 	}
@@ -244,12 +234,6 @@ func (c *checker) defineStatements(fn *function, parsed *syntax.Definition) {
 	c.statements(parsed.Block.Stmts)
 }
 
-func (fn *function) setResult(t *types.Type) {
-	sig := *fn.Sig
-	sig.Result = t
-	fn.Sig, fn.deducesResult = &sig, false
-}
-
 func (c *checker) bindParameters(fn *function) {
 	next := 0
 	if fn.hasThis() {
@@ -264,37 +248,6 @@ func (c *checker) bindParameters(fn *function) {
 		v.MaybeUnused = maybeUnused(p.decl.Type.Attrs)
 		return &variable{Var: v, declared: p.t, owner: c.body}
 	})
-}
-
-// returned is a return statement, with the local variable that it names, if it is no more than that.
-type returned struct {
-	stmt  *tree.Return
-	local *variable
-}
-
-// elideNamedResult constructs a local in the result when GCC does: when every
-// return names that one variable, and it belongs to the outermost block.
-func (c *checker) elideNamedResult(fn *function) {
-	returns := c.body.returns
-	if len(returns) == 0 || !c.passedInMemory(fn.Sig.Result, fn.Pos) {
-		return
-	}
-	local := returns[0].local
-	if local == nil || local.Param || c.scope.names[local.Name] != local || !types.Similar(local.Type, fn.Sig.Result) {
-		return
-	}
-	for _, r := range returns {
-		if r.local != local {
-			return
-		}
-	}
-	fn.NamedResult = local.Var
-	for _, r := range returns {
-		r.stmt.X = nil
-	}
-	if local.cleanup != nil {
-		local.cleanup.OnlyUnwinding = true
-	}
 }
 
 // helperFunction makes a function that the checker will write, private to this unit.

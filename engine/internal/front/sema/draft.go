@@ -1,37 +1,36 @@
 package sema
 
 import (
-	"reflect"
 	"strings"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/types"
 )
 
-// A template's body is checked when it is instantiated. So that a slip in one that nothing uses
+// A template's body is checked when it is instantiated. So that a slip in a part that nothing uses
 // yet shows at once, as in a notebook cell, this file looks for names that no argument could explain.
 
 type draft struct {
 	declared map[string]bool
 	names    []*syntax.Name
 	members  []*syntax.Member
-	// opens says that a using-directive or a local class may bring in any name.
+	// opens says that a using-directive or a base class may bring in any name.
 	opens bool
 }
 
-func (c *checker) checkUnusedTemplates() {
+// writtenTemplate is one of the user's templates outside classes.
+type writtenTemplate struct {
+	decl  *syntax.TemplateDecl
+	scope *scope
+}
+
+func (c *checker) checkDrafts() {
 	defer c.restore(c.env)
-	for _, fn := range c.templates {
-		if len(fn.template.functions) > 0 {
-			continue
-		}
+	for _, t := range c.templates {
 		d := draft{declared: map[string]bool{}}
-		d.gather(reflect.ValueOf(fn.def.declarator.Function()))
-		d.gather(reflect.ValueOf(fn.def.declarator.Body.Parse(c.diags)))
-		for _, p := range fn.template.params {
-			d.declared[p.Name] = true
-		}
-		if c.scope = fn.def.scope; !d.opens {
+		if syntax.Inspect(t.decl, d.visit); !d.opens {
+			c.scope = t.scope
 			c.checkDraft(d)
 		}
 	}
@@ -58,34 +57,40 @@ func (c *checker) checkDraft(d draft) {
 	}
 }
 
-func (d *draft) gather(v reflect.Value) {
-	if v.Kind() == reflect.Pointer && !v.IsNil() || v.Kind() == reflect.Struct {
-		switch node := v.Interface().(type) {
-		case *syntax.Name:
-			d.names = append(d.names, node)
-		case *syntax.Member:
-			d.members = append(d.members, node)
-			d.gather(reflect.ValueOf(node.X))
-			return
-		case *syntax.Call:
-			// The arguments may bring the function with them.
-			if name, named := node.Fun.(*syntax.Name); named && (len(node.Args) > 0 || strings.HasPrefix(name.Ident, "__builtin_")) {
-				d.gather(reflect.ValueOf(node.Args))
-				return
-			}
-		case *syntax.Offsetof, *syntax.Attribute:
-			return
-		case *syntax.UsingDirective, *syntax.ClassSpec:
-			d.opens = true
-		case *syntax.Param:
-			d.declared[node.Name] = true
-		case syntax.Capture:
-			d.declared[node.Name] = true
-		case syntax.Decl:
-			for _, ident := range declaredNames(node) {
-				d.declared[ident] = true
-			}
+func (d *draft) visit(n syntax.Node) bool {
+	switch n := n.(type) {
+	case *syntax.Name:
+		d.names = append(d.names, n)
+	case *syntax.Member:
+		d.members = append(d.members, n)
+		syntax.Inspect(n.X, d.visit)
+		return false
+	case *syntax.Call:
+		if name, named := n.Fun.(*syntax.Name); named && (len(n.Args) > 0 || strings.HasPrefix(name.Ident, "__builtin_")) {
+			d.declared[name.Ident] = true // the arguments may bring the function with them
+		}
+	case *syntax.Offsetof, *syntax.Attribute:
+		return false
+	case *syntax.Body:
+		if parsed := n.Parse(new(diag.List)); parsed != nil {
+			syntax.Inspect(parsed.Block, d.visit)
+		}
+	case *syntax.UsingDirective:
+		d.opens = true
+	case *syntax.ClassSpec:
+		if d.opens = d.opens || len(n.Bases) > 0; n.Name != nil {
+			d.declared[n.Name.Ident] = true
+		}
+	case *syntax.Param:
+		d.declared[n.Name] = true
+	case *syntax.TemplateParam:
+		d.declared[n.Name] = true
+	case *syntax.Capture:
+		d.declared[n.Name] = true
+	case syntax.Decl:
+		for _, ident := range syntax.DeclaredNames(n) {
+			d.declared[ident] = true
 		}
 	}
-	eachChild(v, d.gather)
+	return true
 }

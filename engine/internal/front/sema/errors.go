@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"warpbook/engine/diag"
-	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
@@ -19,34 +18,62 @@ const (
 	maxNotes  = 6
 )
 
+// problem is an error on its way to being reported.
+type problem struct {
+	diag.Diagnostic
+	// Of the problems with one topic, such as a name or a feature, only the first is reported.
+	// supersedes is the topic that this one makes needless.
+	topic, supersedes string
+	// notConstant says that all that is wrong with an expression is that it is no constant.
+	notConstant bool
+}
+
 var (
 	// errReported abandons a construct that depends on one already reported.
-	errReported = &diag.Diagnostic{}
+	errReported = &problem{}
 	// errDependent abandons what cannot be worked out until template arguments are known.
-	errDependent = &diag.Diagnostic{}
+	errDependent = &problem{}
 )
 
+func (p *problem) Notef(pos source.Pos, format string, args ...any) *problem {
+	p.Diagnostic.Notef(pos, format, args...)
+	return p
+}
+
+func (p *problem) Helpf(format string, args ...any) *problem {
+	p.Diagnostic.Helpf(format, args...)
+	return p
+}
+
+func (p *problem) about(topic ...string) *problem {
+	p.topic = strings.Join(topic, " ")
+	return p
+}
+
+// once keeps a message from being repeated at other places.
+func (p *problem) once() *problem { return p.about(p.Message) }
+
 // stop is the panic that ends the whole check. No failed substitution can swallow it.
-type stop struct{ reason *diag.Diagnostic }
+type stop struct{ reason *problem }
 
 func (c *checker) finishEarly() {
 	switch r := recover().(type) {
 	case nil:
 	case stop:
-		*c.diags = append(*c.diags, r.reason)
+		*c.diags = append(*c.diags, &r.reason.Diagnostic)
 	default:
 		panic(r)
 	}
 }
 
 // limitf makes the error for passing a limit.
-func (c *checker) limitf(pos source.Pos, format string, args ...any) *diag.Diagnostic {
-	return &diag.Diagnostic{Severity: diag.Error, Kind: diag.Limit, Pos: pos, Message: fmt.Sprintf(format, args...)}
+func limitf(pos source.Pos, format string, args ...any) *problem {
+	return &problem{Diagnostic: diag.Diagnostic{Severity: diag.Error, Kind: diag.Limit, Pos: pos, Message: fmt.Sprintf(format, args...)}}
 }
 
 // errorf makes an error, to panic with.
-func (c *checker) errorf(pos source.Pos, format string, args ...any) *diag.Diagnostic {
-	d := &diag.Diagnostic{Severity: diag.Error, Kind: diag.Invalid, Pos: pos, Message: fmt.Sprintf(format, args...)}
+func (c *checker) errorf(pos source.Pos, format string, args ...any) *problem {
+	d := &problem{Diagnostic: diag.Diagnostic{Severity: diag.Error, Kind: diag.Invalid, Pos: pos, Message: fmt.Sprintf(format, args...)}}
 	if !c.trial {
 		c.explainOrigin(d)
 	}
@@ -54,7 +81,7 @@ func (c *checker) errorf(pos source.Pos, format string, args ...any) *diag.Diagn
 }
 
 // explainOrigin adds the chain of instantiations, and moves an error in a built-in header to the user's line.
-func (c *checker) explainOrigin(d *diag.Diagnostic) {
+func (c *checker) explainOrigin(d *problem) {
 	var chain []*origin
 	for o := c.origin; o != nil; o = o.parent {
 		switch {
@@ -80,25 +107,19 @@ func isInstance(name *types.Name) bool {
 }
 
 // unsupported makes the one error that refuses a feature.
-func (c *checker) unsupported(pos source.Pos, feature string) *diag.Diagnostic {
+func (c *checker) unsupported(pos source.Pos, feature string) *problem {
 	d := c.errorf(pos, "warpbook does not support %s", feature)
 	d.Kind = diag.Unsupported
-	return c.about(d, feature)
-}
-
-// about gives an error a topic, so that it is reported only if no other has been about the same things.
-func (c *checker) about(d *diag.Diagnostic, topic ...string) *diag.Diagnostic {
-	c.topics[d] = strings.Join(topic, " ")
-	return d
+	return d.about(feature)
 }
 
 // attempt runs work and returns the error that ended it, or nil.
-func (c *checker) attempt(work func()) (failure *diag.Diagnostic) {
+func (c *checker) attempt(work func()) (failure *problem) {
 	saved := c.env
 	defer func() {
 		c.env = saved
 		if r := recover(); r != nil {
-			d, ok := r.(*diag.Diagnostic)
+			d, ok := r.(*problem)
 			if !ok {
 				panic(r)
 			}
@@ -110,7 +131,7 @@ func (c *checker) attempt(work func()) (failure *diag.Diagnostic) {
 }
 
 // try runs work without lasting effect, and returns why it is ill-formed, or nil.
-func (c *checker) try(work func()) *diag.Diagnostic {
+func (c *checker) try(work func()) *problem {
 	failure := c.attempt(func() {
 		c.trial, c.unevaluated = true, true
 		work()
@@ -130,7 +151,7 @@ func (c *checker) recovering(work func()) bool {
 	return failure == nil
 }
 
-func (c *checker) report(d *diag.Diagnostic) {
+func (c *checker) report(d *problem) {
 	if d == errReported || d == errDependent {
 		if !c.diags.HasErrors() {
 			panic("a construct was abandoned without an error")
@@ -138,47 +159,16 @@ func (c *checker) report(d *diag.Diagnostic) {
 		return
 	}
 	// One place gives one error, however often it is instantiated, and so does one topic.
-	key := cmp.Or(c.topics[d], d.Pos.String())
-	if c.reported[key] {
+	key := cmp.Or(d.topic, d.Pos.String())
+	if c.reported[key] != nil {
 		return
 	}
-	if topic := c.supersedes[d]; topic != "" {
-		c.reported[topic] = true
-		*c.diags = slices.DeleteFunc(*c.diags, func(earlier *diag.Diagnostic) bool { return c.topics[earlier] == topic })
+	if needless := c.reported[d.supersedes]; needless != nil && needless.topic == d.supersedes {
+		*c.diags = slices.DeleteFunc(*c.diags, func(earlier *diag.Diagnostic) bool { return earlier == &needless.Diagnostic })
 	}
-	c.reported[key] = true
-	*c.diags = append(*c.diags, d)
+	c.reported[key], c.reported[cmp.Or(d.supersedes, key)] = d, d
+	*c.diags = append(*c.diags, &d.Diagnostic)
 	if c.errors++; c.errors == maxErrors {
-		panic(stop{c.limitf(d.Pos, "stopping after %d errors", maxErrors)})
-	}
-}
-
-// marks are what a built-in header says about the use of a declaration.
-type marks struct{ unsupported, retired string }
-
-func marksOf(attrs syntax.Attributes) marks {
-	return marks{attributeText(attrs, "warpbook::unsupported"), attributeText(attrs, "warpbook::retired")}
-}
-
-func attributeText(attrs syntax.Attributes, name string) string {
-	if a := attrs.Find(name); a != nil && len(a.Args) > 0 {
-		if text, ok := a.Args[0].(*syntax.StringLit); ok {
-			return text.Value
-		}
-	}
-	return ""
-}
-
-// heed acts on the marks of something that the user's code names.
-func (c *checker) heed(m marks, ident string, pos source.Pos) {
-	if m == (marks{}) || pos.InSystemHeader() && c.body == nil {
-		return
-	}
-	if m.unsupported != "" {
-		panic(c.unsupported(pos, m.unsupported))
-	}
-	if key := "retired " + ident; !c.reported[key] && !pos.InSystemHeader() {
-		c.reported[key] = true
-		c.diags.Addf(diag.Comment, diag.Retired, pos, "'%s' is retired from CUDA", ident).Helpf("%s", m.retired)
+		panic(stop{limitf(d.Pos, "stopping after %d errors", maxErrors)})
 	}
 }

@@ -2,7 +2,6 @@ package sema
 
 import (
 	"slices"
-	"strings"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/constant"
@@ -13,8 +12,6 @@ import (
 )
 
 // This file asks package constant for the values of constant expressions.
-
-const notConstantText = " must be a constant, but "
 
 func (c *checker) newEvaluator() *constant.Evaluator {
 	return &constant.Evaluator{
@@ -33,22 +30,18 @@ func (c *checker) newEvaluator() *constant.Evaluator {
 	}
 }
 
-func (c *checker) notConstant(pos source.Pos, what string, failure *constant.Failure) *diag.Diagnostic {
-	d := c.errorf(pos, "%s%s%s", what, notConstantText, failure.Reason())
-	if failure.Limit {
+func (c *checker) notConstant(pos source.Pos, what string, failure *constant.Failure) *problem {
+	d := c.errorf(pos, "%s must be a constant, but %s", what, failure.Reason())
+	if d.notConstant = true; failure.Limit {
 		d.Kind = diag.Limit
 	}
-	if strings.Contains(failure.Reason(), "'warpSize'") {
+	if failure.Unknown != nil && failure.Unknown.Builtin == "warpSize" {
 		d.Notef(source.Pos{}, "'warpSize' is a variable: for a constant, write 32")
 	}
 	if len(failure.Calls) > 0 && !failure.Pos.InSystemHeader() {
 		d.Notef(failure.Pos, "evaluation stopped here")
 	}
 	return d
-}
-
-func isNotConstant(d *diag.Diagnostic) bool {
-	return d != nil && strings.Contains(d.Message, notConstantText)
 }
 
 // constantOf evaluates a scalar. what names its role, for the error.

@@ -220,7 +220,7 @@ func (c *checker) userLiteral(e *syntax.UserLit) operand {
 
 // isTypeName reports whether what was parsed as an expression is the name of a type.
 func (c *checker) isTypeName(e syntax.Expr) bool {
-	name, ok := withoutParens(e).(*syntax.Name)
+	name, ok := syntax.Unparen(e).(*syntax.Name)
 	if !ok {
 		return false
 	}
@@ -228,20 +228,10 @@ func (c *checker) isTypeName(e syntax.Expr) bool {
 	return namesType(found)
 }
 
-func withoutParens(e syntax.Expr) syntax.Expr {
-	for {
-		inner, ok := e.(*syntax.Paren)
-		if !ok {
-			return e
-		}
-		e = inner.X
-	}
-}
-
 // unevaluatedOperand returns what sizeof or typeid is asked about, of which either id or e is given.
 func (c *checker) unevaluatedOperand(id *syntax.TypeID, e syntax.Expr) operand {
 	if id == nil && c.isTypeName(e) {
-		id = typeNamed(withoutParens(e).(*syntax.Name))
+		id = syntax.TypeNamed(syntax.Unparen(e).(*syntax.Name))
 	}
 	if id != nil {
 		return fake(c.typeID(id), id.Pos)
@@ -249,10 +239,6 @@ func (c *checker) unevaluatedOperand(id *syntax.TypeID, e syntax.Expr) operand {
 	defer c.restore(c.env)
 	c.unevaluated = true
 	return c.typed(c.expr(e))
-}
-
-func typeNamed(name *syntax.Name) *syntax.TypeID {
-	return &syntax.TypeID{Specifiers: syntax.Specifiers{At: name.At, Type: name}}
 }
 
 func (c *checker) sizeof(e *syntax.Sizeof) operand {

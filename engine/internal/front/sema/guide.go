@@ -23,14 +23,14 @@ func (c *checker) needsDeduction(spec syntax.TypeSpec) bool {
 }
 
 func (c *checker) deductionGuide(d *syntax.DeductionGuide, params []*syntax.TemplateParam) {
-	t := c.primaryTemplate(&syntax.Name{Segment: syntax.Segment{At: d.At, Ident: d.Name}})
+	t := c.primaryTemplate(syntax.PlainName(d.Pos, d.Name))
 	head := templateHead{params, c.scope}
 	t.guides = append(t.guides, func() *function { return c.makeGuide(t, head, d.Function) })
 }
 
 func (c *checker) makeGuide(t *template, head templateHead, f *syntax.Function) *function {
 	spec := &syntax.Specifiers{At: f.At, Type: &syntax.Auto{At: f.At}}
-	d := &syntax.Declarator{At: f.At, Name: &syntax.Name{Segment: syntax.Segment{At: f.At, Ident: t.name.Ident}}, Derived: []syntax.Derivation{f}}
+	d := &syntax.Declarator{At: f.At, Name: syntax.PlainName(f.Pos, t.name.Ident), Derived: []syntax.Derivation{f}}
 	fn := c.functionShell(t.scope.namespace(), spec, d, declContext{})
 	c.makeTemplate(fn, head, spec, d)
 	return fn
@@ -44,7 +44,7 @@ func (c *checker) constructorGuides(t *template, pos source.Pos) (guides []*func
 	at := syntax.At{Pos: pos}
 	self := &syntax.Name{Segment: syntax.Segment{At: at, Ident: t.name.Ident, HasArgs: true}}
 	for _, p := range t.definition.params {
-		self.Args = append(self.Args, syntax.TemplateArg{Expr: &syntax.Name{Segment: syntax.Segment{At: at, Ident: p.Name}}, Pack: p.Pack})
+		self.Args = append(self.Args, syntax.TemplateArg{Expr: syntax.PlainName(pos, p.Name), Pack: p.Pack})
 	}
 	members := t.decl.(*syntax.SimpleDecl).Type.(*syntax.ClassSpec).Members
 	for _, member := range members {
@@ -57,7 +57,7 @@ func (c *checker) constructorGuides(t *template, pos source.Pos) (guides []*func
 			continue
 		}
 		f := *d.Declarators[0].Function()
-		f.Result, f.Params = typeNamed(self), slices.Clone(f.Params)
+		f.Result, f.Params = syntax.TypeNamed(self), slices.Clone(f.Params)
 		for i, p := range f.Params {
 			f.Params[i] = seenFromOutside(*p, members, self.Segment)
 		}
@@ -73,13 +73,13 @@ func (c *checker) constructorGuides(t *template, pos source.Pos) (guides []*func
 func seenFromOutside(p syntax.Param, members []syntax.Decl, class syntax.Segment) *syntax.Param {
 	for _, member := range slices.Backward(members) {
 		name, ok := p.Type.Type.(*syntax.Name)
-		if !ok || name.Qualified() || name.Ident == class.Ident || !slices.Contains(declaredNames(member), name.Ident) {
+		if !ok || name.Qualified() || name.Ident == class.Ident || !slices.Contains(syntax.DeclaredNames(member), name.Ident) {
 			continue
 		}
 		alias := &syntax.TypeID{Specifiers: syntax.Specifiers{Type: &syntax.Name{Qualifier: []syntax.Segment{class}, Segment: name.Segment}}}
 		if d, ok := member.(*syntax.Alias); ok {
 			alias = d.Type
-		} else if d, ok := member.(*syntax.SimpleDecl); ok && len(d.Declarators) == 1 && !definesType(d) {
+		} else if d, ok := member.(*syntax.SimpleDecl); ok && len(d.Declarators) == 1 && !d.DefinesType() {
 			alias = &syntax.TypeID{Specifiers: d.Specifiers, Derived: d.Declarators[0].Derived}
 		}
 		if len(alias.Derived) > 0 {
@@ -108,7 +108,7 @@ func (c *checker) deduceClass(spec syntax.TypeSpec, init initializer) *types.Typ
 			r := c.newResolution(init.pos)
 			for _, fn := range guides {
 				if params := fn.pattern().Params; i == len(lists)-1 || len(params) > 0 && initializerListElem(params[0].NonReference()) != nil {
-					r.consider(fn, attempt{args: args})
+					r.consider(fn, callSite{args: args})
 				}
 			}
 			if len(r.candidates) > 0 {

@@ -219,7 +219,7 @@ func (c *checker) directClassInit(args []operand, t *types.Type, pos source.Pos)
 func (c *checker) constructorTakes(cl *class, op operand) bool {
 	r := c.newResolution(op.pos)
 	return slices.ContainsFunc(c.constructorsOf(cl), func(fn *function) bool {
-		return r.consider(fn, attempt{args: []operand{op}, standardOnly: true})
+		return r.consider(fn, callSite{args: []operand{op}, standardOnly: true})
 	})
 }
 
@@ -227,7 +227,7 @@ func (c *checker) chooseConstructor(cl *class, args []operand, explicit bool, po
 	r := c.newResolution(pos)
 	for _, fn := range c.constructorsOf(cl) {
 		if explicit || !fn.explicit {
-			r.consider(fn, attempt{args: args})
+			r.consider(fn, callSite{args: args})
 		}
 	}
 	if len(r.candidates) == 0 && cl.broken {
@@ -240,7 +240,7 @@ func (c *checker) chooseConstructor(cl *class, args []operand, explicit bool, po
 		}
 		panic(d)
 	}
-	return r.choose(cl.Name.Ident, cl.constructors, attempt{args: args})
+	return r.choose(cl.Name.Ident, cl.constructors, callSite{args: args})
 }
 
 // construct calls a constructor that has been chosen. The result is nil if it would do nothing.

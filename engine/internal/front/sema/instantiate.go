@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"warpbook/engine/internal/front/syntax"
@@ -161,7 +162,7 @@ func (c *checker) recordOutOfLine(head templateHead, d syntax.Decl, name *syntax
 			continue
 		}
 		c.withPatterns(head, func() {
-			owner := c.typePattern(typeNamed(&syntax.Name{Global: name.Global, Qualifier: name.Qualifier[:i], Segment: name.Qualifier[i]}))
+			owner := c.typePattern(syntax.TypeNamed(&syntax.Name{Global: name.Global, Qualifier: name.Qualifier[:i], Segment: name.Qualifier[i]}))
 			if recorded = owner.Kind == types.Applied && owner.Pattern.Template != nil; recorded {
 				t := c.named[owner.Pattern.Template].(*template)
 				t.members = append(t.members, &outOfLine{head, d, name.Ident, owner.Pattern.Args})
@@ -215,4 +216,49 @@ func (c *checker) defineStaticMember(v *variable) {
 	if c.applyOutOfLine(v.class, v.Name); v.Extern && !slices.Contains(c.undefinedMembers, v) {
 		c.undefinedMembers = append(c.undefinedMembers, v)
 	}
+}
+
+// instances remembers what has been made from one template.
+type instances[T any] map[uint64][]instance[T]
+
+type instance[T any] struct {
+	args []types.Arg
+	made *T
+}
+
+func (table *instances[T]) find(args []types.Arg) *T {
+	for _, known := range (*table)[hashArgs(args)] {
+		if types.SameArgs(known.args, args) {
+			return known.made
+		}
+	}
+	return nil
+}
+
+// get returns what was made for args, calling create if nothing has been.
+func (table *instances[T]) get(args []types.Arg, create func() *T) *T {
+	if known := table.find(args); known != nil {
+		return known
+	}
+	key, made := hashArgs(args), create()
+	if *table == nil {
+		*table = instances[T]{}
+	}
+	(*table)[key] = append((*table)[key], instance[T]{args, made})
+	return made
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func hashArgs(args []types.Arg) (hash uint64) {
+	const prime = 1099511628211
+	for _, arg := range args {
+		hash = (hash^arg.Bits)*prime + hashArgs(arg.Pack)
+		for t := arg.Type; t != nil; t = t.Elem {
+			if hash = (hash ^ uint64(t.Kind) ^ uint64(t.Quals)<<8 ^ uint64(t.Len)<<16) * prime; t.Class != nil {
+				hash ^= maphash.Comparable(hashSeed, t.Class)
+			}
+		}
+	}
+	return hash
 }

@@ -73,7 +73,7 @@ func (c *checker) declareCallOperator(l *closure, e *syntax.Lambda, inside *scop
 	c.scope = inside
 	f, params := genericParameters(e.Function)
 	if e.Flags&syntax.Mutable == 0 {
-		f.Quals |= syntax.Const
+		f.Quals |= types.Const
 	}
 	spec := &syntax.Specifiers{At: e.At, Flags: e.Flags&(syntax.Device|syntax.Host) | syntax.Inline, Type: &syntax.Auto{At: e.At}}
 	name := &syntax.Name{Segment: syntax.Segment{At: e.At, Kind: syntax.OperatorName, Ident: callIdent}}
@@ -100,7 +100,7 @@ func genericParameters(written *syntax.Function) (*syntax.Function, []*syntax.Te
 		if _, ok := p.Type.Type.(*syntax.Auto); ok {
 			param := &syntax.TemplateParam{At: p.At, Name: fmt.Sprint("auto:", len(params)+1), Pack: p.Pack}
 			named := *p
-			named.Type.Type = &syntax.Name{Segment: syntax.Segment{At: p.At, Ident: param.Name}}
+			named.Type.Type = syntax.PlainName(p.Pos, param.Name)
 			f.Params[i], params = &named, append(params, param)
 		}
 	}
@@ -115,7 +115,7 @@ func (l *closure) addField(name string, t *types.Type, from initializer) *field 
 }
 
 func (c *checker) explicitCapture(l *closure, capture syntax.Capture, inside *scope) {
-	name := &syntax.Name{Segment: syntax.Segment{At: capture.At, Ident: capture.Name}}
+	name := syntax.PlainName(capture.Pos, capture.Name)
 	switch {
 	case capture.Name == "this":
 		c.thisPointer(capture.Pos)
@@ -172,7 +172,7 @@ func (c *checker) captureMentioned(l *closure, e *syntax.Lambda) {
 			c.capture(l, v, l.byDefault == token.Amp, e.Pos)
 		}
 	}
-	if self := c.selfType(); self != nil && l.this == nil && slices.ContainsFunc(c.mentioned(e.Body).all, func(ident string) bool {
+	if self := c.selfType(); self != nil && l.this == nil && slices.ContainsFunc(c.mentioned(e.Body).All, func(ident string) bool {
 		return ident == "this" || c.lookupIn(c.classes[self.Class].scope, ident, anyName) != nil
 	}) {
 		c.captureThis(l, true, e.Pos)

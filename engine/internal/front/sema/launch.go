@@ -22,7 +22,7 @@ func (c *checker) launch(e *syntax.Launch) operand {
 	var sig *types.Signature
 	if callee.set != nil {
 		if fn = c.resolve(callee.set, args, e.Pos); fn.Space != tree.Kernel {
-			d := c.lacksSpace(c.errorf(e.Pos, "'%v' is not a kernel, so it cannot be launched", fn.Name), fn)
+			d := lacksSpace(c.errorf(e.Pos, "'%v' is not a kernel, so it cannot be launched", fn.Name), fn)
 			panic(noteFunction(d, fn, "the declaration is '%s'").Helpf("mark it __global__"))
 		}
 		c.checkUsable(fn, e.Pos)

@@ -85,7 +85,7 @@ func (l *lifetime) construct(list []syntax.MemberInit) {
 	inits := memberInits{map[*types.Class]func() tree.Expr{}, map[*types.Field]func() tree.Expr{}}
 	for _, m := range list {
 		l.recovering(func() {
-			l.expandIf(m.Pack, &syntax.Construct{At: m.Name.At, Type: typeNamed(m.Name), Init: m.Init}, func(bool) { l.addMemberInit(cl, m, inits) })
+			l.expandIf(m.Pack, &syntax.Construct{At: m.Name.At, Type: syntax.TypeNamed(m.Name), Init: m.Init}, func(bool) { l.addMemberInit(cl, m, inits) })
 		})
 	}
 	delegate := inits.bases[cl.Class]

@@ -77,7 +77,7 @@ func (c *checker) listInit(op operand, t *types.Type, explicit bool) tree.Expr {
 	if len(r.candidates) == 0 && cl.broken {
 		panic(errReported)
 	}
-	fn := r.choose(cl.Name.Ident, cl.constructors, attempt{args: args})
+	fn := r.choose(cl.Name.Ident, cl.constructors, callSite{args: args})
 	switch {
 	case fn.explicit && !explicit:
 		panic(c.errorf(op.pos, "the constructor '%s' is explicit, so its class must be named here", fn.describe()))
@@ -97,7 +97,7 @@ func (c *checker) listConstructors(cl *class, op operand) (*resolution, []operan
 	elems, whole := op.list.elems, []operand{op}
 	for _, fn := range c.constructorsOf(cl) {
 		if sig := fn.pattern(); len(elems) > 0 && len(sig.Params) > 0 && initializerListElem(sig.Params[0].NonReference()) != nil {
-			r.consider(fn, attempt{args: whole})
+			r.consider(fn, callSite{args: whole})
 		}
 	}
 	if len(r.candidates) > 0 {
@@ -106,7 +106,7 @@ func (c *checker) listConstructors(cl *class, op operand) (*resolution, []operan
 	for _, fn := range cl.constructors {
 		copies := fn.special&(copyConstructor|moveConstructor) != 0
 		if !copies || len(elems) != 1 || elems[0].list == nil {
-			r.consider(fn, attempt{args: elems})
+			r.consider(fn, callSite{args: elems})
 		}
 	}
 	return r, elems

@@ -6,6 +6,8 @@ import (
 	"warpbook/engine/internal/front/types"
 )
 
+// This file says which of two function templates is more specialised.
+
 // orderTemplates is negative if f is more specialised for a call with count arguments, and positive if g is [temp.func.order].
 func (c *checker) orderTemplates(f, g *function, count int) int {
 	a, b := f.orderingParams(g, count), g.orderingParams(f, count)

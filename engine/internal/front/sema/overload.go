@@ -10,8 +10,8 @@ import (
 
 // This file chooses among functions [over.match].
 
-// attempt is a call that a function may fit.
-type attempt struct {
+// callSite is a call that a function may fit.
+type callSite struct {
 	// object is set if a member function would be called on something.
 	object *operand
 	args   []operand
@@ -23,7 +23,7 @@ type attempt struct {
 
 type candidate struct {
 	fn *function
-	// conversions starts with the object's, if the attempt has one.
+	// conversions starts with the object's, if the callSite has one.
 	conversions []conversion
 	// after converts the result of a conversion function.
 	after conversion
@@ -39,7 +39,7 @@ type resolution struct {
 func (c *checker) newResolution(pos source.Pos) *resolution { return &resolution{checker: c, pos: pos} }
 
 // consider adds fn, or the specialisation that is deduced from it, if it is viable.
-func (r *resolution) consider(fn *function, call attempt) bool {
+func (r *resolution) consider(fn *function, call callSite) bool {
 	c := r.checker
 	if fn.template != nil {
 		if fn = c.deduceCall(fn, call, r.pos); fn == nil {
@@ -150,7 +150,7 @@ func (r *resolution) better(a, b *candidate) bool {
 }
 
 // choose returns the best candidate, or explains why none of all fits the call.
-func (r *resolution) choose(ident string, all []*function, call attempt) *function {
+func (r *resolution) choose(ident string, all []*function, call callSite) *function {
 	c := r.checker
 	if len(r.candidates) == 0 {
 		panic(c.noMatch(ident, all, call, r.pos))
@@ -172,7 +172,7 @@ func (c *checker) overloadedOperator(ident string, args []operand, pos source.Po
 		distance := math.MaxInt // to the class that has them, which counts against a rival that is no member
 		for _, fn := range members {
 			distance = min(distance, cl.pathTo(fn.class.Class).steps)
-			r.consider(fn, attempt{object: &args[0], args: args[1:]})
+			r.consider(fn, callSite{object: &args[0], args: args[1:]})
 		}
 		for _, member := range r.candidates {
 			if object := &member.conversions[0]; distance > 0 {
@@ -183,7 +183,7 @@ func (c *checker) overloadedOperator(ident string, args []operand, pos source.Po
 	if ident != assignIdent && ident != "operator[]" {
 		hasClass := slices.ContainsFunc(args, func(op operand) bool { return op.is(types.Record) })
 		for _, fn := range c.withAssociated(c.freeOperators(ident), ident, args) {
-			if r.consider(fn, attempt{args: args, standardOnly: !hasClass}) && !hasClass && !takesEnum(r.candidates[len(r.candidates)-1].fn) {
+			if r.consider(fn, callSite{args: args, standardOnly: !hasClass}) && !hasClass && !takesEnum(r.candidates[len(r.candidates)-1].fn) {
 				r.candidates = r.candidates[:len(r.candidates)-1]
 			}
 		}
@@ -191,18 +191,11 @@ func (c *checker) overloadedOperator(ident string, args []operand, pos source.Po
 	if len(r.candidates) == 0 {
 		return result, false
 	}
-	fn := r.choose(ident, nil, attempt{args: args})
+	fn := r.choose(ident, nil, callSite{args: args})
 	if fn.hasThis() {
 		return c.invoke(fn, &args[0], args[1:], true, pos), true
 	}
 	return c.invoke(fn, nil, args, false, pos), true
-}
-
-func (c *checker) operandClass(op operand) *class {
-	if op.x == nil {
-		return nil
-	}
-	return c.classOf(op.x.Type(), op.pos)
 }
 
 func takesEnum(fn *function) bool {

@@ -27,16 +27,6 @@ type packElement struct {
 
 func expansionOf(t *types.Type) *types.Type { return &types.Type{Kind: types.Expansion, Elem: t} }
 
-// visible finds a name among those already declared around the current point, without causing any work.
-func (c *checker) visible(ident string) entity {
-	for s := c.scope; s != nil; s = s.parent {
-		if e := s.names[ident]; e != nil {
-			return e
-		}
-	}
-	return nil
-}
-
 func (c *checker) packNamed(ident string) *pack {
 	switch e := c.visible(ident).(type) {
 	case *pack:
@@ -51,7 +41,7 @@ func (c *checker) packNamed(ident string) *pack {
 func (c *checker) expand(pattern syntax.Node, each func(open bool)) {
 	packs := map[string]*pack{}
 	var first *pack
-	for _, ident := range c.mentioned(pattern).unexpanded {
+	for _, ident := range c.mentioned(pattern).Unexpanded {
 		p := c.packNamed(ident)
 		switch {
 		case p == nil:
@@ -102,7 +92,7 @@ func (c *checker) sizeofPack(e *syntax.SizeofPack) operand {
 
 func (c *checker) fold(e *syntax.Fold) operand {
 	hasPack := func(x syntax.Expr) bool {
-		return x != nil && slices.ContainsFunc(c.mentioned(x).unexpanded, func(ident string) bool { return c.packNamed(ident) != nil })
+		return x != nil && slices.ContainsFunc(c.mentioned(x).Unexpanded, func(ident string) bool { return c.packNamed(ident) != nil })
 	}
 	fromRight := hasPack(e.Left) || e.Right == nil
 	var list []syntax.Expr

@@ -3,7 +3,6 @@ package sema
 import (
 	"slices"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
@@ -85,7 +84,7 @@ func (c *checker) checkDefaults(fn, earlier *function) {
 	given := func(fn *function, i int) bool { return fn != nil && i < len(fn.defaults) && fn.defaults[i].x != nil }
 	for i, p := range fn.params {
 		c.enforce(p.decl.Pos,
-			rule{given(fn, i) && given(earlier, i) && c.scope.kind != blockScope && !c.opts.Redefine && !earlier.Pos.InSystemHeader(),
+			rule{given(fn, i) && given(earlier, i) && c.scope.kind != blockScope && !c.opts.Cells && !earlier.Pos.InSystemHeader(),
 				"an earlier declaration gives this default argument already: leave it out here"},
 			rule{i > 0 && given(fn, i-1) && !given(fn, i) && !given(earlier, i) && !p.decl.Pack, "a parameter after one with a default argument needs one too"},
 		)
@@ -94,7 +93,7 @@ func (c *checker) checkDefaults(fn, earlier *function) {
 
 // checkOverrider compares a function with the one that it overrides [class.virtual].
 func (c *checker) checkOverrider(fn, base *function) {
-	var d *diag.Diagnostic
+	var d *problem
 	switch a, b := fn.Sig.Result, base.Sig.Result; {
 	case !types.Similar(a, b) && (!a.IsAddress() || a.Kind != b.Kind || !c.isRelated(a.Elem, b.Elem, fn.Pos)):
 		d = c.errorf(fn.Pos, "'%s' returns '%v', but the function that it overrides returns '%v'", fn.Name.Ident, a, b)

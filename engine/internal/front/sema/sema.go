@@ -6,7 +6,7 @@
 // arguments, the same checking runs with placeholders bound to the parameters, and
 // yields patterns (see types.Param).
 //
-// An error is a panic with a *diag.Diagnostic, caught at the enclosing statement or
+// An error is a panic with a *problem, caught at the enclosing statement or
 // declaration. So nothing goes on with a broken value, and a failed substitution is
 // only a panic that is caught and dropped.
 //
@@ -18,17 +18,18 @@
 //
 // Start at declare in decl.go, statement in stmt.go or expr in expr.go. Each hands its syntax on to these files:
 //
-//	Names         scope, lookup, deferred, access, name
-//	Types         typeexpr, auto, enum, evaluate
-//	Variables     variable, static, binding, vla
-//	Functions     function, redeclare, define, jump, lambda, entry
-//	Classes       class, base, special, lifetime, virtual, rtti
-//	Expressions   operand, operator, conditional, cast, call, address, new, exception, builtin, trait
+//	Names         scope, lookup, deferred, access, name, member
+//	Types         typeexpr, signature, complete, auto, enum, evaluate
+//	Variables     variable, static, temporary, binding, vla
+//	Functions     function, redeclare, define, lambda, entry
+//	Statements    loop, jump, return, exception
+//	Classes       class, field, base, special, lifetime, virtual, rtti
+//	Expressions   operand, operator, conditional, cast, call, address, new, builtin, trait
 //	Conversions   convert and overload rank them; init and list carry them out
-//	Templates     template, arguments, instantiate, deduce, ordering, guide, pack, mentions, draft
+//	Templates     template, specialize, arguments, instantiate, deduce, ordering, guide, pack, mentions, draft
 //	CUDA, OpenCL  space, launch; opencl, vector
-//	Notebooks     cells
-//	Errors        errors, rules, mismatch, suggest
+//	Headers       library
+//	Errors        errors, rules, mismatch, suggest, advice
 //
 // All of them make their trees with build.go.
 package sema
@@ -47,8 +48,8 @@ import (
 
 // Options adjust one check.
 type Options struct {
-	// Redefine lets a definition replace one from an earlier file, as notebook cells do.
-	Redefine bool
+	// Cells lets a declaration use those that come after it, as what is left of a notebook's cells may.
+	Cells bool
 	// RelaxedConstexpr lets device code call any constexpr function.
 	RelaxedConstexpr bool
 	// Kernels names kernels, such as k<8>, to resolve into Unit.Requested.
@@ -73,19 +74,18 @@ func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.Lis
 		literals:      map[literal]*tree.Var{},
 		dynamicShared: map[dynamicShared]*variable{},
 		typeInfos:     map[string]*tree.Var{},
-		mentions:      map[syntax.Node]*mentions{},
+		mentions:      map[syntax.Node]*syntax.Mentions{},
 		undecided:     map[*types.Name]*overloadSet{},
 		statics:       map[*tree.Var]*variable{},
 		substituting:  map[substitution]bool{},
-		topics:        map[*diag.Diagnostic]string{},
-		supersedes:    map[*diag.Diagnostic]string{},
-		reported:      map[string]bool{},
+		reported:      map[string]*problem{},
+		retired:       map[string]bool{},
 	}
 	c.global = &scope{kind: namespaceScope, usings: []*scope{c.system}}
 	c.scope, c.evaluator = c.global, c.newEvaluator()
 	defer c.finishEarly()
-	if opts.Redefine {
-		c.declareCells(file)
+	if opts.Cells {
+		c.declareCells(file.Decls)
 	} else {
 		c.declareAll(file.Decls, declContext{})
 	}
@@ -98,7 +98,7 @@ func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.Lis
 	c.definePending()
 	c.recovering(c.addEntryPoints)
 	c.definePending()
-	c.checkUnusedTemplates()
+	c.checkDrafts()
 	c.noteLateDeclarations()
 	if !diags.HasErrors() {
 		c.assignSymbols()
@@ -132,8 +132,8 @@ type checker struct {
 	literals      map[literal]*tree.Var
 	typeInfos     map[string]*tree.Var
 	dynamicShared map[dynamicShared]*variable
-	// mentions caches the names in the pattern of a pack expansion.
-	mentions map[syntax.Node]*mentions
+	// mentions remembers the answers of mentioned.
+	mentions map[syntax.Node]*syntax.Mentions
 	// substituting holds the substitutions that are under way.
 	substituting map[substitution]bool
 
@@ -143,17 +143,16 @@ type checker struct {
 	undefinedMembers []*variable
 	// The library's variables are constructed before the user's.
 	libraryInit, userInit []tree.Stmt
-	// templates are the user's function templates outside classes.
-	templates      []*function
-	main           *function
-	throws         bool
-	unnamedObjects int
+	templates             []writtenTemplate
+	main                  *function
+	throws                bool
+	unnamedObjects        int
 
-	// topics says what some errors are about, such as one name or one feature, and supersedes which topic they make needless.
-	topics, supersedes map[*diag.Diagnostic]string
-	reported           map[string]bool
-	errors             int
-	missing            []missing
+	// reported holds the errors by topic or place, and retired the names that have had their remark.
+	reported map[string]*problem
+	retired  map[string]bool
+	errors   int
+	missing  []missing
 }
 
 // env is the part of the checker's state that depends on where it is in the program.
@@ -205,12 +204,12 @@ func (c *checker) because(pos source.Pos, name *types.Name) *origin {
 		for first.parent != nil {
 			first = first.parent
 		}
-		panic(stop{c.limitf(first.pos, "instantiating '%v' nests templates more than %d deep", first.name, maxInstantiationDepth).
+		panic(stop{limitf(first.pos, "instantiating '%v' nests templates more than %d deep", first.name, maxInstantiationDepth).
 			Notef(pos, "the recursion goes through here").
 			Helpf("end the recursion with a specialisation or with 'if constexpr'")})
 	}
 	if len(c.classes)+len(c.functions) > maxEntities {
-		panic(stop{c.limitf(pos, "the program, with all that its templates make, has more than %d classes and functions", maxEntities)})
+		panic(stop{limitf(pos, "the program, with all that its templates make, has more than %d classes and functions", maxEntities)})
 	}
 	c.checkCancelled(pos)
 	return o
@@ -218,7 +217,7 @@ func (c *checker) because(pos source.Pos, name *types.Name) *origin {
 
 func (c *checker) checkCancelled(pos source.Pos) {
 	if err := c.ctx.Err(); err != nil {
-		panic(stop{c.limitf(pos, "compilation stopped: %v", err)})
+		panic(stop{limitf(pos, "compilation stopped: %v", err)})
 	}
 }
 

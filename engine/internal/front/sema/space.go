@@ -3,9 +3,7 @@ package sema
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
@@ -32,12 +30,12 @@ func (c *checker) requireHost(pos source.Pos, what string) {
 
 // refuseIfReached raises the error for using something of the other side's. As in nvcc, one in an
 // inline function counts only if the program reaches that, and so is left for lowering to report.
-func (c *checker) refuseIfReached(d *diag.Diagnostic) {
+func (c *checker) refuseIfReached(d *problem) {
 	fn := c.body.fn
 	if fn.Space == tree.Kernel || fn.Pos.InSystemHeader() || !fn.Inline && !fn.Internal {
 		panic(d)
 	}
-	fn.Fault = cmp.Or(fn.Fault, d)
+	fn.Fault = cmp.Or(fn.Fault, &d.Diagnostic)
 }
 
 func (c *checker) canCall(fn *function) bool {
@@ -66,50 +64,26 @@ func (c *checker) checkSpace(fn *function, pos source.Pos) {
 	}
 	d := c.errorf(pos, "device code cannot call the host function '%s'", name)
 	if !fn.Pos.InSystemHeader() {
-		c.lacksSpace(d, fn).Notef(fn.Pos, "it is declared here").Helpf("mark it __device__, or __host__ __device__")
+		lacksSpace(d, fn).Notef(fn.Pos, "it is declared here").Helpf("mark it __device__, or __host__ __device__")
 	} else {
 		d.Help = deviceAlternative(name)
 	}
 	c.refuseIfReached(d)
 }
 
-// isHostAlgorithm reports whether fn is one of those that are constexpr here, but not in C++17.
-func (fn *function) isHostAlgorithm() bool {
-	names := []string{"swap", "sort", "fill", "copy", "reverse", "find", "count", "accumulate", "iota", "transform", "lower_bound", "upper_bound"}
-	return fn.Pos.InSystemHeader() && slices.Contains(names, fn.Name.Ident) && fn.Name.Parent.String() == "std"
-}
-
-func deviceAlternative(hostFunction string) string {
-	switch {
-	case strings.HasPrefix(hostFunction, "std::swap<"):
-		return "exchange them through a third variable"
-	case hostFunction == "rand" || hostFunction == "srand":
-		return "use a generator from <curand_kernel.h>, or make the numbers on the host"
-	case hostFunction == "exit" || hostFunction == "abort":
-		return "end the thread with 'return', or the launch with assert(false)"
-	case hostFunction == "fprintf" || hostFunction == "puts" || hostFunction == "putchar":
-		return "print with printf"
-	case hostFunction == "cudaDeviceSynchronize":
-		return "__syncthreads() waits for the threads of a block; only the end of a kernel waits for all"
-	case strings.HasPrefix(hostFunction, "std::") && strings.Contains(hostFunction, ">::"):
-		return "containers live on the host: copy the data to device memory and pass a pointer"
-	}
-	return ""
-}
-
 func deviceCodeIn(fn *function) string { return "device code in " + fn.firstPos.String() }
 
 // lacksSpace completes the error for the use of a host function as device code. It stands
 // for all such uses, and for any error about device code in the function's body.
-func (c *checker) lacksSpace(d *diag.Diagnostic, fn *function) *diag.Diagnostic {
-	c.supersedes[d] = deviceCodeIn(fn)
-	return c.about(d, d.Message)
+func lacksSpace(d *problem, fn *function) *problem {
+	d.supersedes = deviceCodeIn(fn)
+	return d.once()
 }
 
 // onlyOnDevice completes the error for device code in a host function. If that may only lack its __global__, one error is enough.
-func (c *checker) onlyOnDevice(d *diag.Diagnostic) *diag.Diagnostic {
+func (c *checker) onlyOnDevice(d *problem) *problem {
 	if fn := c.body.fn; fn != c.main && !fn.spaceWritten {
-		c.about(d, deviceCodeIn(fn)).Helpf("mark '%s' __global__ or __device__", fn.Name.Ident)
+		d.about(deviceCodeIn(fn)).Helpf("mark '%s' __global__ or __device__", fn.Name.Ident)
 	}
 	return d
 }
@@ -119,7 +93,7 @@ func (c *checker) checkVariableSpace(v *variable, pos source.Pos) {
 	case v.Storage == tree.HostStatic && space == tree.Device && !v.unfinished:
 		d := c.errorf(pos, "device code cannot use the host variable '%s'", v.Name)
 		if !v.Pos.InSystemHeader() {
-			c.about(d, d.Message).Notef(v.Pos, "it is declared here").Helpf("pass it as an argument, or mark it __constant__, __device__ or __managed__")
+			d.once().Notef(v.Pos, "it is declared here").Helpf("pass it as an argument, or mark it __constant__, __device__ or __managed__")
 		} else if v.Name == "cout" || v.Name == "cerr" {
 			d.Helpf("print with printf")
 		}
@@ -150,26 +124,6 @@ func (c *checker) checkConstexprCall(fn *function, args []tree.Expr, pos source.
 		d.Helpf("pass --expt-relaxed-constexpr")
 	}
 	panic(d)
-}
-
-// isMerelyConstexpr reports whether nvcc takes fn for a host function. The built-in headers leave
-// the space off many functions that it knows on both sides, so those that it does not are listed.
-func (fn *function) isMerelyConstexpr() bool {
-	if !fn.constexpr || fn.spaceWritten || fn.defaulted || fn.class != nil && fn.class.localSpace != 0 {
-		return false
-	}
-	name := fn.Name
-	if fn.class != nil {
-		name = fn.class.Name
-	}
-	return !fn.Pos.InSystemHeader() ||
-		name.Parent.String() == "std" && slices.Contains([]string{"min", "max", "clamp", "array", "complex"}, name.Ident)
-}
-
-// promotesToDouble reports whether fn is one of the templates of <cmath> that CUDA has no version of.
-func (fn *function) promotesToDouble() bool {
-	const names = "sqrt cbrt exp exp2 log log2 log10 sin cos tan atan tanh floor ceil round trunc fabs fmod atan2 fmin fmax hypot"
-	return fn.from != nil && fn.Pos.InSystemHeader() && fn.Sig.Result.Kind == types.Double && slices.Contains(strings.Fields(names), fn.Name.Ident)
 }
 
 // checkHasAddress refuses, in device code, the address of a constant number of the host's. Only its value is known there.

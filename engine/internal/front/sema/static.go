@@ -98,21 +98,3 @@ func (c *checker) destroyAtExit(v *tree.Var) tree.Expr {
 	c.use(fn, v.Pos)
 	return c.callLibrary(v.Pos, []string{"atexit"}, funcAddr(v.Pos, fn))
 }
-
-func (c *checker) staticTemporary(temp *tree.Temp, storage tree.Storage) tree.Expr {
-	*temp.Var = *c.unnamedObject(temp.Pos, temp.Var.Type, storage)
-	place := varRef(temp.Pos, temp.Var)
-	var made, atExit tree.Expr
-	if temp.Cleanup != nil && storage == tree.HostStatic {
-		atExit = c.destroyAtExit(temp.Var)
-	}
-	if temp.Init != nil {
-		data, failure := c.evaluator.Object(temp.Var, temp.Init)
-		if temp.Var.Data = data; failure != nil {
-			made = initAt(place, temp.Init)
-		} else if storage == tree.HostStatic && temp.Cleanup == nil {
-			temp.Var.Storage, c.constants[temp.Var] = tree.EachSide, data
-		}
-	}
-	return sequence(made, atExit, place)
-}

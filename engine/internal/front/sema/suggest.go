@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/source"
@@ -16,8 +15,8 @@ import (
 // This file explains names that lookup did not find.
 
 // undeclared makes the error for a name that lookup did not find, in a scope or (if that is nil) from here.
-func (c *checker) undeclared(ident string, pos source.Pos, in *scope) *diag.Diagnostic {
-	var d *diag.Diagnostic
+func (c *checker) undeclared(ident string, pos source.Pos, in *scope) *problem {
+	var d *problem
 	switch {
 	case in == nil || in == c.global || in == c.system:
 		d = c.errorf(pos, "'%s' is not declared", ident)
@@ -29,7 +28,7 @@ func (c *checker) undeclared(ident string, pos source.Pos, in *scope) *diag.Diag
 	if c.trial {
 		return d
 	}
-	if d = c.about(d, fmt.Sprintf("undeclared %p", in), ident); c.reported[c.topics[d]] || in != nil && in.class != nil && in.class.broken {
+	if d.about(fmt.Sprintf("undeclared %p", in), ident); c.reported[d.topic] != nil || in != nil && in.class != nil && in.class.broken {
 		return errReported
 	}
 	if c.suggest(d, ident, in); in == nil {
@@ -38,7 +37,7 @@ func (c *checker) undeclared(ident string, pos source.Pos, in *scope) *diag.Diag
 	return d
 }
 
-func (c *checker) suggest(d *diag.Diagnostic, ident string, in *scope) {
+func (c *checker) suggest(d *problem, ident string, in *scope) {
 	if in == nil && c.body != nil {
 		if v := c.body.ended[ident]; v != nil {
 			d.Notef(v.Pos, "this '%s' ended with the block that declares it", ident).
@@ -66,33 +65,13 @@ func (c *checker) suggest(d *diag.Diagnostic, ident string, in *scope) {
 		return
 	}
 	if header := headerOf(ident); header != "" && (in == nil || in == std) {
-		c.about(d, "header", header).Helpf("add '#include <%s>'", header)
+		d.about("header", header).Helpf("add '#include <%s>'", header)
 		return
 	}
 	names := c.visibleNames(in)
 	if near := cmp.Or(completion(ident, names), nearest(ident, names)); near != "" {
 		d.Helpf("did you mean '%s'?", near)
 	}
-}
-
-// headerOf names the header for the names that are most often used without it.
-func headerOf(ident string) string {
-	for _, entry := range [...]struct{ header, names string }{
-		{"iostream", "cout cerr cin endl ostream istream"}, {"vector", "vector"}, {"string", "string to_string"},
-		{"iomanip", "setw setprecision setfill"}, {"algorithm", "sort fill generate max_element min_element"},
-		{"numeric", "accumulate iota"}, {"chrono", "chrono"}, {"random", "mt19937 random_device"},
-		{"assert.h", "assert"}, {"float.h", "FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX"}, {"limits", "numeric_limits"},
-		{"cuda_fp16.h", "half __half half2 __half2"}, {"curand_kernel.h", "curandState curand_init"},
-		{"cooperative_groups.h", "cooperative_groups"}, {"stdint.h", "uint8_t uint16_t uint32_t uint64_t int8_t int16_t int32_t int64_t uintptr_t"},
-		{"fstream", "ifstream ofstream"}, {"sstream", "stringstream ostringstream istringstream"}, {"memory", "unique_ptr shared_ptr make_unique make_shared"},
-		{"map", "map"}, {"array", "array"}, {"functional", "function"}, {"sys/time.h", "timeval gettimeofday"}, {"cuda_bf16.h", "__nv_bfloat16 nv_bfloat16"},
-		{"helper_cuda.h", "checkCudaErrors getLastCudaError findCudaDevice"}, {"mma.h", "nvcuda wmma"},
-	} {
-		if slices.Contains(strings.Fields(entry.names), ident) {
-			return entry.header
-		}
-	}
-	return ""
 }
 
 // visibleNames lists the names in a scope or, if that is nil, those visible from here, nearest first.
@@ -137,7 +116,7 @@ func nearest(ident string, names []string) string {
 }
 
 // noMember is undeclared for object.name. Its suggestion includes the object, if that is a plain name.
-func (c *checker) noMember(e *syntax.Member, in *scope) *diag.Diagnostic {
+func (c *checker) noMember(e *syntax.Member, in *scope) *problem {
 	d := c.undeclared(e.Name.Ident, e.Pos, in)
 	object, named := e.X.(*syntax.Name)
 	if near := nearest(e.Name.Ident, in.allNames()); named && !e.Arrow && near != "" && d != errReported {
@@ -150,7 +129,7 @@ func (c *checker) noMember(e *syntax.Member, in *scope) *diag.Diagnostic {
 type missing struct {
 	ident string
 	in    *scope
-	error *diag.Diagnostic
+	error *problem
 }
 
 // noteLateDeclarations corrects the advice for names that turned out to be declared further down.

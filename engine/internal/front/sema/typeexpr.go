@@ -5,7 +5,6 @@ import (
 	"warpbook/engine/internal/front/constant"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/token"
-	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
@@ -59,7 +58,7 @@ func (c *checker) specifierType(spec *syntax.Specifiers, attrs syntax.Attributes
 	case *syntax.Name:
 		t = c.orOpaque(s, func() *types.Type { return c.namedType(c.mustFind(s, anyName), &s.Segment) })
 	}
-	return c.vectorized(c.vectorized(t, spec.Attrs), attrs).Qualified(types.Quals(spec.Quals))
+	return c.vectorized(c.vectorized(t, spec.Attrs), attrs).Qualified(spec.Quals)
 }
 
 // orOpaque returns what work gives or, if that has to wait for template arguments, a pattern that matches anything.
@@ -204,7 +203,7 @@ func (c *checker) derive(t *types.Type, derived []syntax.Derivation) *types.Type
 			if d.RValue {
 				kind = types.RValueRef
 			}
-			t = types.ReferenceTo(t, kind).Qualified(types.Quals(d.Quals))
+			t = types.ReferenceTo(t, kind).Qualified(d.Quals)
 		case *syntax.Array:
 			t = c.arrayType(t, d)
 		case *syntax.Function:
@@ -220,7 +219,7 @@ func (c *checker) pointerType(elem *types.Type, d *syntax.Pointer) *types.Type {
 		panic(c.errorf(d.Pos, "there is no pointer to a reference"))
 	}
 	t := types.PointerTo(elem)
-	t.Quals = types.Quals(d.Quals)
+	t.Quals = d.Quals
 	if d.Class == nil {
 		return t
 	}
@@ -270,102 +269,6 @@ func (c *checker) checkArrayLength(t *types.Type, pos source.Pos) {
 	}
 }
 
-// parameter is one parameter of a function, after packs have been expanded.
-type parameter struct {
-	decl *syntax.Param
-	// t keeps the qualifiers that the function's type drops.
-	t *types.Type
-}
-
-// variable returns the parameter as the rest of the declarator sees it.
-func (p parameter) variable() *variable {
-	return &variable{Var: &tree.Var{Name: p.decl.Name, Pos: p.decl.Pos, Type: p.t}, declared: p.t}
-}
-
-// signature checks a parameter list. A member function passes its class, which its trailing result may use.
-func (c *checker) signature(result *types.Type, f *syntax.Function, of *class) (*types.Signature, []parameter) {
-	defer c.restore(c.env)
-	c.scope = c.scope.nested(blockScope)
-	sig := &types.Signature{Result: result, Variadic: f.Variadic, Quals: types.Quals(f.Quals) & types.CV}
-	switch f.RefQual {
-	case token.Amp:
-		sig.Ref = types.LValueRef
-	case token.AndAnd:
-		sig.Ref = types.RValueRef
-	}
-	params := c.parameters(f, parameter.variable)
-	for _, p := range params {
-		sig.Params = append(sig.Params, p.t.Unqualified())
-	}
-	// Any other condition waits until it is asked for: see specifyExceptions.
-	if always, ok := f.Noexcept.(*syntax.BoolLit); ok {
-		sig.Noexcept = always.Value
-	}
-	if f.Result != nil {
-		if of != nil {
-			c.self, c.body = of.Type().Qualified(sig.Quals), nil
-		}
-		sig.Result = c.typePattern(f.Result)
-	}
-	if sig.Result.Kind == types.Array || sig.Result.Kind == types.Function {
-		panic(c.errorf(f.Pos, "a function cannot return '%v'", sig.Result))
-	}
-	return sig, params
-}
-
-// parameters expands a parameter list, and declares in the current scope the variables that create makes.
-func (c *checker) parameters(f *syntax.Function, create func(parameter) *variable) []parameter {
-	var params []parameter
-	home := c.scope
-	for _, p := range f.Params {
-		add := func(open bool) *variable {
-			t := c.parameterType(p)
-			if open {
-				t = expansionOf(t)
-			}
-			params = append(params, parameter{p, t})
-			return create(params[len(params)-1])
-		}
-		var bound entity
-		if p.Pack {
-			elements := &pack{}
-			c.expand(&p.Type, func(open bool) { elements.elements = append(elements.elements, element{add(open), open}) })
-			bound = elements
-		} else {
-			bound = add(false)
-		}
-		if p.Name == "" {
-			continue
-		}
-		if home.names[p.Name] != nil {
-			panic(c.errorf(p.Pos, "two parameters are named '%s'", p.Name))
-		}
-		home.bind(p.Name, bound)
-	}
-	return params
-}
-
-func (c *checker) parameterType(p *syntax.Param) *types.Type {
-	id := p.Type
-	if n := len(id.Derived); n > 0 {
-		// The outermost bound means nothing, so C lets it be a variable.
-		if array, ok := id.Derived[n-1].(*syntax.Array); ok && array.Len != nil {
-			id.Derived = append(id.Derived[:n-1:n-1], &syntax.Array{At: array.At})
-		}
-	}
-	t := c.typePattern(&id)
-	if t.Kind == types.Void {
-		panic(c.errorf(p.Pos, "a parameter cannot have the type void"))
-	}
-	if t.Kind == types.Array || t.Kind == types.Function {
-		return decay(t)
-	}
-	if !c.pattern && t.Dependent() {
-		panic(c.unsupported(p.Pos, "C++20's 'auto' parameters").Helpf("write a template"))
-	}
-	return t
-}
-
 // decay returns the type of the value that reading a t gives [conv.array, conv.func, conv.lval].
 func decay(t *types.Type) *types.Type {
 	switch t.Kind {
@@ -404,49 +307,4 @@ func (c *checker) alignment(a *syntax.Attribute) int64 {
 		panic(c.errorf(a.Pos, "an alignment must be a power of two, at most 2^28, and not %d", n))
 	}
 	return n
-}
-
-// complete returns t, after making sure that its size is known.
-func (c *checker) complete(t *types.Type, pos source.Pos) *types.Type {
-	if !c.isComplete(t, pos) {
-		panic(c.incomplete(t, pos))
-	}
-	return t
-}
-
-func (c *checker) isComplete(t *types.Type, pos source.Pos) bool {
-	switch t.Kind {
-	case types.Void:
-		return false
-	case types.Array:
-		return t.Len != types.Unbounded && c.isComplete(t.Elem, pos)
-	case types.Record:
-		return c.tryComplete(c.classes[t.Class], pos)
-	}
-	return true
-}
-
-func (c *checker) incomplete(t *types.Type, pos source.Pos) *diag.Diagnostic {
-	if t.Kind == types.Void {
-		return c.errorf(pos, "there can be no object of type void")
-	}
-	d := c.errorf(pos, "the type '%v' is incomplete here", t)
-	if t.Kind == types.Array && t.Len == types.Unbounded {
-		return d.Helpf("give the array a size")
-	}
-	if elem, _ := t.Innermost(); elem.Kind == types.Record {
-		if c.classes[elem.Class].broken {
-			return errReported
-		}
-		d.Notef(c.classes[elem.Class].pos, "it is declared here")
-	}
-	return d
-}
-
-// classOf returns the complete class of a type, or nil.
-func (c *checker) classOf(t *types.Type, pos source.Pos) *class {
-	if t.Kind == types.Record && c.isComplete(t, pos) {
-		return c.classes[t.Class]
-	}
-	return nil
 }

@@ -75,7 +75,7 @@ func (c *checker) variableType(spec *syntax.Specifiers, d *syntax.Declarator, ba
 	}
 	init := c.initializerOf(d.Init, d.Pos)
 	if base == nil {
-		return c.deduceClass(spec.Type, init).Qualified(types.Quals(spec.Quals)), &init
+		return c.deduceClass(spec.Type, init).Qualified(spec.Quals), &init
 	}
 	return c.deduceAuto(t, spec, init), &init
 }
@@ -89,7 +89,7 @@ func (c *checker) sharedAwareDerive(spec *syntax.Specifiers, base *types.Type, d
 	switch {
 	case failure == nil:
 		return t
-	case !isNotConstant(failure):
+	case !failure.notConstant:
 	case spec.Flags&syntax.Shared != 0:
 		failure.Helpf("use a constant, or declare 'extern __shared__ %v name[]' and give its size in bytes at the launch", base)
 	default:
@@ -323,52 +323,6 @@ func (c *checker) emitStaticDecl(v *variable) {
 	if c.scope.home().kind == blockScope {
 		c.emit(&tree.Decl{At: tree.At{Pos: v.Pos}, Var: v.Var})
 	}
-}
-
-// extendTemporaries makes the temporaries that a variable's references are bound to live as long as it does [class.temporary].
-func (c *checker) extendTemporaries(x tree.Expr, storage tree.Storage) tree.Expr {
-	switch x := x.(type) {
-	case *tree.Addr:
-		if x.T.IsReference() {
-			x.X = c.extendPlace(x.X, storage)
-		}
-	case *tree.Comma:
-		x.Y = c.extendTemporaries(x.Y, storage)
-	case *tree.Aggregate:
-		for i := range x.Parts {
-			part := &x.Parts[i]
-			if backing, ok := part.Value.(*tree.Addr); ok && initializerListElem(x.T) != nil {
-				backing.X = c.extendPlace(backing.X, storage)
-			} else {
-				part.Value = c.extendTemporaries(part.Value, storage)
-			}
-		}
-	}
-	return x
-}
-
-func (c *checker) extendPlace(x tree.Expr, storage tree.Storage) tree.Expr {
-	switch x := x.(type) {
-	case *tree.View:
-		x.X = c.extendPlace(x.X, storage)
-	case *tree.Member:
-		x.X = c.extendPlace(x.X, storage)
-	case *tree.Index:
-		if x.X.IsPlace() {
-			x.X = c.extendPlace(x.X, storage)
-		}
-	case *tree.Comma:
-		x.Y = c.extendPlace(x.Y, storage)
-	case *tree.Temp:
-		x.Extended = true
-		if x.Init != nil {
-			x.Init = c.extendTemporaries(x.Init, storage)
-		}
-		if storage != tree.Automatic {
-			return c.staticTemporary(x, storage)
-		}
-	}
-	return x
 }
 
 // hiddenVariable declares an automatic variable that the program cannot name.

@@ -21,7 +21,7 @@ func (c *checker) variableShape(base *types.Type, derived []syntax.Derivation, p
 		if !ok || array.Len == nil {
 			break
 		}
-		if isNotConstant(c.attempt(func() { c.integerConstant(array.Len, "") })) {
+		if failure := c.attempt(func() { c.integerConstant(array.Len, "") }); failure != nil && failure.notConstant {
 			fixed = i
 		}
 	}

@@ -1,9 +1,6 @@
 package syntax
 
-import (
-	"warpbook/engine/internal/front/token"
-	"warpbook/engine/source"
-)
+import "warpbook/engine/internal/front/token"
 
 // Decl is a declaration in a namespace, a class or a block.
 type Decl interface {
@@ -189,7 +186,4 @@ func (*Access) decl()         {}
 type File struct {
 	Language token.Language
 	Decls    []Decl
-	// Starts gives the index in Decls at which each source file or cell begins.
-	Starts []int
-	End    source.Pos
 }

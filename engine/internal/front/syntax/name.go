@@ -93,6 +93,17 @@ type TemplateArg struct {
 	Pack bool // followed by ...
 }
 
+// Node returns the type or the expression.
+func (a TemplateArg) Node() Node {
+	if a.Type != nil {
+		return a.Type
+	}
+	return a.Expr
+}
+
+// Position implements Node.
+func (a TemplateArg) Position() source.Pos { return a.Node().Position() }
+
 // Attribute is an attribute in any spelling. Names lose their surrounding
 // underscores and any gnu::, so __attribute__((__aligned__(8))), alignas(8) and
 // __align__(8) are all "aligned". Others are "launch_bounds", "maxnreg", "packed",

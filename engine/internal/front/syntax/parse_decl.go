@@ -189,7 +189,7 @@ func (p *parser) atBindings(specs *Specifiers) bool {
 func (p *parser) bindings(specs *Specifiers) *Declarator {
 	d := &Declarator{At: p.here(), Derived: p.pointers(specs)}
 	p.list(token.LBracket, token.RBracket, func() {
-		name := &Name{Segment: Segment{At: p.here(), Ident: p.expect(token.Ident).Text}}
+		name := PlainName(p.here().Pos, p.expect(token.Ident).Text)
 		p.declare(name.Ident, symbol{kind: variable})
 		d.Bindings = append(d.Bindings, name)
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/types"
 )
 
 // naming says whether a declarator has a name.
@@ -100,7 +101,7 @@ func (p *parser) declaratorName(d *declarator) {
 // pointer: (* | & | && | name :: *) qualifier*
 func (p *parser) pointers(specs *Specifiers) (derived []Derivation) {
 	for {
-		var quals *Quals
+		var quals *types.Quals
 		switch at := p.here(); {
 		case p.at(token.Amp), p.at(token.AndAnd):
 			r := &Reference{At: at, RValue: p.next().Kind == token.AndAnd}

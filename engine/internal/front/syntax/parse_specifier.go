@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/types"
 )
 
 var (
@@ -15,9 +16,9 @@ var (
 		token.Constant: Constant, token.Managed: Managed, token.ForceInline: ForceInline,
 		token.NoInline: NoInline, token.GridConstant: GridConstant,
 	}
-	qualifiers = [256]Quals{
-		token.Const: Const, token.Volatile: Volatile, token.Restrict: Restrict,
-		token.GlobalSpace: GlobalSpace, token.LocalSpace: LocalSpace, token.ConstantSpace: ConstantSpace,
+	qualifiers = [256]types.Quals{
+		token.Const: types.Const, token.Volatile: types.Volatile, token.Restrict: types.Restrict,
+		token.GlobalSpace: types.GlobalSpace, token.LocalSpace: types.LocalSpace, token.ConstantSpace: types.ConstantSpace,
 	}
 	attributeFlags = map[string]Flags{
 		"always_inline": ForceInline, "noinline": NoInline,
@@ -43,7 +44,7 @@ func isSpecifier(k token.Kind) bool {
 }
 
 // modifier parses one specifier that does not name a type.
-func (p *parser) modifier(s *Specifiers, quals *Quals) bool {
+func (p *parser) modifier(s *Specifiers, quals *types.Quals) bool {
 	k := p.tok.Kind
 	if p.atAttribute() {
 		p.attributes(&s.Attrs, &s.Flags)

@@ -1,12 +1,15 @@
 package syntax
 
-import "warpbook/engine/internal/front/token"
+import (
+	"warpbook/engine/internal/front/token"
+	"warpbook/engine/internal/front/types"
+)
 
 // Specifiers is a decl-specifier-seq: everything before the first declarator.
 type Specifiers struct {
 	At
 	Flags Flags
-	Quals Quals
+	Quals types.Quals
 	// Type is nil for constructors, destructors and conversion functions.
 	Type  TypeSpec
 	Attrs Attributes
@@ -36,19 +39,6 @@ const (
 	ForceInline // also __attribute__((always_inline))
 	NoInline    // also __attribute__((noinline))
 	GridConstant
-)
-
-// Quals are the qualifiers of a type.
-type Quals uint8
-
-// The qualifiers. The address spaces are OpenCL's; __private is the absence of all three.
-const (
-	Const Quals = 1 << iota
-	Volatile
-	Restrict
-	GlobalSpace
-	LocalSpace
-	ConstantSpace
 )
 
 // TypeSpec is a type specifier: *Builtin, *Name, *Auto, *Decltype, *ClassSpec or *EnumSpec.
@@ -145,7 +135,7 @@ type Derivation interface {
 // Pointer is * or, with a Class, Class::*.
 type Pointer struct {
 	At
-	Quals Quals
+	Quals types.Quals
 	Class *Name
 }
 
@@ -153,7 +143,7 @@ type Pointer struct {
 type Reference struct {
 	At
 	RValue bool
-	Quals  Quals
+	Quals  types.Quals
 }
 
 // Array is [Len]. Len may be nil.
@@ -167,7 +157,7 @@ type Function struct {
 	At
 	Params   []*Param
 	Variadic bool // ends with C's ...
-	Quals    Quals
+	Quals    types.Quals
 	RefQual  token.Kind // Amp, AndAnd or 0
 	// Noexcept is the condition; plain noexcept and throw() give a true BoolLit.
 	Noexcept Expr

@@ -54,7 +54,7 @@ const (
 // Quals is a set of qualifiers.
 type Quals uint8
 
-// The qualifiers. The address spaces are OpenCL's.
+// The qualifiers. The address spaces are OpenCL's; __private is the absence of all three.
 const (
 	Const Quals = 1 << iota
 	Volatile

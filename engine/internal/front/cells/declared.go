@@ -1,13 +1,13 @@
-package front
+package cells
 
 import (
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/source"
 )
 
-// declaredNames lists names that file plainly declares, judging by the words around
+// DeclaredNames lists names that file plainly declares, judging by the words around
 // them. It must work before preprocessing, since it decides which macros apply.
-func declaredNames(file *source.File) (names []string) {
+func DeclaredNames(file *source.File) (names []string) {
 	var before, previous, current token.Token
 	afterType := false // whether previous ends what can only be a type
 	lexer := token.NewLexer(file)

@@ -1,4 +1,8 @@
-package sema
+// Package cells works out what is left of a notebook's earlier cells once later ones are added.
+//
+// A cell's definition of a name replaces all that earlier cells said about that name, overloads included,
+// so that no call can reach an outdated version. Operators, members and specialisations replace only their like.
+package cells
 
 import (
 	"fmt"
@@ -8,63 +12,19 @@ import (
 	"warpbook/engine/internal/front/syntax"
 )
 
-// In a notebook a cell's definition of a name replaces all that earlier cells said about that
-// name, overloads included, so that no call can reach an outdated version. Operators, members and
-// specialisations replace only their like. What is left of an earlier cell may then depend on a
-// later one, so each declaration can also be checked early, when its name is looked up.
-
-func (c *checker) declareCells(file *syntax.File) {
-	var kept []syntax.Decl
-	later, end := map[string]bool{}, len(file.Decls)
-	for _, start := range slices.Backward(file.Starts) {
-		s := survey{checker: c, later: later, defined: map[string]bool{}}
-		kept, end = append(s.filter("", file.Decls[start:end]), kept...), start
+// Current returns the declarations that no later cell replaces. starts holds the index at which each cell begins.
+func Current(decls []syntax.Decl, starts []int) (kept []syntax.Decl) {
+	later, end := map[string]bool{}, len(decls)
+	for _, start := range slices.Backward(starts) {
+		s := survey{later: later, defined: map[string]bool{}}
+		kept, end = append(s.filter("", decls[start:end]), kept...), start
 		maps.Copy(later, s.defined)
 	}
-	c.declareAll(file.Decls[:end], declContext{})
-
-	var queue []*deferredDecl
-	announced := map[string]bool{}
-	for _, d := range kept {
-		if d.Position().InSystemHeader() {
-			c.declareAll([]syntax.Decl{d}, declContext{})
-			continue
-		}
-		waiting := &deferredDecl{decl: d}
-		queue = append(queue, waiting)
-		for _, ident := range introducedNames(d) {
-			if !announced[ident] {
-				announced[ident] = true
-				c.global.postpone(ident, waiting)
-			}
-		}
-	}
-	for _, d := range queue {
-		if using, ok := d.decl.(*syntax.UsingDirective); ok && !announced[using.Namespace.Ident] {
-			c.declareDeferred(c.global, d)
-		}
-	}
-	for _, d := range queue {
-		c.declareDeferred(c.global, d)
-	}
-}
-
-func introducedNames(d syntax.Decl) (names []string) {
-	switch d := d.(type) {
-	case *syntax.Namespace:
-		return []string{d.Name}
-	case *syntax.Linkage:
-		for _, inner := range d.Decls {
-			names = append(names, introducedNames(inner)...)
-		}
-		return names
-	}
-	return declaredNames(d)
+	return append(decls[:end:end], kept...)
 }
 
 // survey goes through one cell. It drops what later cells define, and notes what this one does.
 type survey struct {
-	*checker
 	later, defined map[string]bool
 }
 
@@ -103,7 +63,7 @@ func (s survey) remainder(prefix string, d syntax.Decl) syntax.Decl {
 			return nil
 		}
 	case *syntax.Alias, *syntax.NamespaceAlias:
-		if !s.stands(prefix+declaredNames(d)[0], true) {
+		if !s.stands(prefix+syntax.DeclaredNames(d)[0], true) {
 			return nil
 		}
 	case *syntax.SimpleDecl:
@@ -170,13 +130,17 @@ func (s survey) nameStands(prefix string, name *syntax.Name, f *syntax.Function,
 		return false
 	}
 	if name.Qualified() || name.HasArgs || name.Kind != syntax.Identifier {
-		key += fmt.Sprint(" ", s.fingerprint(name))
+		key += fmt.Sprint(" ", spelling(name))
 		if f != nil {
 			key += fmt.Sprint(" ", f.Quals)
 			for _, p := range f.Params {
-				key += fmt.Sprint(" ", s.fingerprint(&p.Type))
+				key += fmt.Sprint(" ", spelling(&p.Type))
 			}
 		}
 	}
 	return s.stands(key, defines)
+}
+
+func spelling(n syntax.Node) uint64 {
+	return syntax.Fingerprint(n, func(word string) string { return word })
 }
