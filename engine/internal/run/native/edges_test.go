@@ -75,6 +75,33 @@ b0:
 	}
 }
 
+// The load is gathered, though all lanes have one address, and is left to Go for not being in shared memory.
+func TestAResultFromGoKeepsItsFormUntilItIsDelivered(t *testing.T) {
+	const text = `kernel @far(ptr %out) {
+b0:
+  %t = i32 threadIdx.x
+  %inner = i1 ne %t, 0
+  store.b32 %out, 7
+  branch %inner -> b1, b2
+b1:
+  %bits = i64 bitcast %out
+  %unknown = ptr bitcast %bits
+  %far = ptr index %unknown, 268435456, #16
+  %seven = i32 load.shared.b32 %far, #-4294967296
+  %p = ptr index %out, %t, #4
+  store.b32 %p, %seven
+  jump -> b2
+b2:
+  return
+}
+`
+	for _, tier := range native.Tiers() {
+		if words, _, err := runKernel(t.Context(), t, text, tier); err != nil || words[1] != 7 {
+			t.Errorf("%s stores %v, with the error %v", tier.Name, words[:2], err)
+		}
+	}
+}
+
 // An unsigned index of -1 is four thousand million, even from the middle of a buffer.
 const wraps = `kernel @wraps(ptr %out) {
 b0:

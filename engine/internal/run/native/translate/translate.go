@@ -238,11 +238,13 @@ func (t *translator) operation(v *ir.Value) {
 	if v.Type == ir.Void || len(results) == 0 {
 		return
 	}
+	// A site may hold the results, and needs them as they are.
+	settled := make([]*form, len(results))
 	for i, f := range results {
-		results[i] = t.settle(v, f)
+		settled[i] = t.settle(v, f)
 	}
-	if t.frame.forms[v.ID] = results[0]; len(results) > 1 {
-		t.frame.forms[v.ID] = &form{Shape: results[0].Shape, t: v.Type, elements: results}
+	if t.frame.forms[v.ID] = settled[0]; len(settled) > 1 {
+		t.frame.forms[v.ID] = &form{Shape: settled[0].Shape, t: v.Type, elements: settled}
 	}
 }
 
