@@ -48,8 +48,10 @@ func (e *QuotaError) Error() string {
 	return fmt.Sprintf("out of memory: this brings the total to %d MiB, and the limit is %d MiB", e.NeededBytes>>20, e.Quota>>20)
 }
 
-// Admit returns a *QuotaError unless that many more bytes fit.
+// Admit returns a *QuotaError unless that many more bytes fit, both in q and
+// beside what other processes hold.
 func (q Quota) Admit(bytes int64) error {
+	q = min(q, Quota(memory.Unclaimed()))
 	if heldBytes()+bytes <= int64(q) {
 		return nil
 	}
@@ -67,16 +69,22 @@ func (q Quota) Watch(ctx context.Context) (context.Context, context.CancelFunc) 
 	go func() {
 		ticker := time.NewTicker(quotaPeriod)
 		defer ticker.Stop()
-		for least := heldBytes(); ; {
+		least := heldBytes()
+		for admitted := least; ; {
 			select {
 			case <-ticker.C:
 			case <-ctx.Done():
 				return
 			}
-			if held := heldBytes(); held <= least+leewayBytes {
+			switch held := heldBytes(); {
+			case held <= least+leewayBytes:
 				least = min(least, held)
-			} else if err := q.Admit(0); err != nil && heldBytes() > least+leewayBytes {
-				cancel(err)
+			case held <= min(admitted+leewayBytes/4, int64(q)): // Work is not stopped for another process's growth.
+			default:
+				if err := q.Admit(0); err != nil && heldBytes() > least+leewayBytes {
+					cancel(err)
+				}
+				admitted = heldBytes()
 			}
 		}
 	}()

@@ -33,7 +33,10 @@ func (c *cell) explain(err error) error {
 	if list, ok := errors.AsType[gocell.Errors](cause); ok {
 		shown.Name, d = "GoError", report.Diagnostics(c.goDiagnostics(list))
 	} else if exceeded, ok := errors.AsType[*engine.QuotaError](context.Cause(c.ctx)); ok {
-		shown.Value, d = exceeded.Error(), append(report.Error(exceeded), doc.Listing(interruption(cause, c.ctx.Err())))
+		shown.Value, d = exceeded.Error(), report.Error(exceeded)
+		if where, ok := strings.CutPrefix(interruption(cause, c.ctx.Err()), "interrupted "); ok {
+			d = append(d, doc.Say("stopped %s", where))
+		}
 	} else if c.ctx.Err() != nil {
 		shown.Name, shown.Value = "Interrupted", interruption(cause, c.ctx.Err())
 		d = doc.Doc{doc.Listing(shown.Value)}

@@ -19,7 +19,7 @@ const (
 	quarantine = 1 << 14
 	// regionCost is the real memory that a region takes beside its bytes.
 	regionCost = 320
-	// largeBytes is the size from which an allocation is put to Admit.
+	// largeBytes is how much may be allocated before Admit is asked.
 	largeBytes = 4 << 20
 	// physicalAlign is the alignment of what cudaMalloc returns.
 	physicalAlign = 512
@@ -32,7 +32,7 @@ type Space struct {
 	BoardBytes int64
 	// StoresPairs must be set before a kernel may store two bytes at once.
 	StoresPairs bool
-	// Admit, if set, may refuse a large allocation for the sake of the whole process.
+	// Admit, if set, may refuse an allocation for the sake of the whole process.
 	Admit func(bytes int64) error
 
 	// Abandoned, once closed, cuts long fills and copies short. It is for a space
@@ -45,6 +45,7 @@ type Space struct {
 	freed   []ID
 
 	realBytes, used, usedOnDevice int64
+	unadmitted                    int64 // allocated since Admit last agreed
 	physical                      uint64
 
 	stack      []*Region
@@ -64,6 +65,9 @@ type Space struct {
 
 // Available returns how much of the computer's or container's memory may be used.
 func Available() int64 { return hostBytes() / 8 * 7 }
+
+// Unclaimed is Available, less what other processes hold at the moment.
+func Unclaimed() int64 { return min(hostBytes(), unclaimedBytes()) / 8 * 7 }
 
 var mapped atomic.Int64
 
@@ -141,11 +145,23 @@ func (s *Space) Alloc(kind Kind, size int64, pos source.Pos) (*Region, error) {
 	case s.next >= FirstWindow-maxHeapBlocks-maxStackVars && len(s.freed) <= quarantine:
 		return nil, fmt.Errorf("%w: %d allocations are live, which is the limit", ErrExhausted, s.next)
 	}
-	if size >= largeBytes && s.Admit != nil && s.Admit(size) != nil {
-		return nil, fmt.Errorf("%w: %d bytes were asked for, and this computer cannot spare them beside what warpbook already holds", ErrExhausted, size)
+	if !s.admit(size) {
+		return nil, fmt.Errorf("%w: %d bytes were asked for, and this computer cannot spare them beside what it already holds", ErrExhausted, size)
 	}
 	s.account(kind, size, 1)
 	return s.newRegion(kind, size, pos), nil
+}
+
+// admit also asks for the small allocations that may follow before it next asks.
+func (s *Space) admit(size int64) bool {
+	if s.unadmitted += size + regionCost; s.unadmitted < largeBytes || s.Admit == nil {
+		return true
+	}
+	if s.Admit(size+2*largeBytes) != nil {
+		return false
+	}
+	s.unadmitted = 0
+	return true
 }
 
 func (s *Space) account(kind Kind, size, sign int64) {

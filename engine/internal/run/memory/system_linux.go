@@ -5,9 +5,8 @@ import (
 	"math"
 	"os"
 	"path"
-	"strconv"
-	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -27,27 +26,41 @@ var hostBytes = sync.OnceValue(func() int64 {
 	if unix.Getrlimit(unix.RLIMIT_DATA, &limit) == nil {
 		least = min(least, limit.Cur/5*2) // Go's heap stays charged at its peak, beside emulated memory.
 	}
-	return int64(min(least, groupBytes(os.DirFS("/"))))
+	for _, group := range limitedGroups() {
+		least = min(least, uint64(group.limitBytes))
+	}
+	return int64(least)
 })
 
-// groupBytes returns the least limit that either version of control groups sets
-// on this process's group or on one above it.
-func groupBytes(root fs.FS) uint64 {
-	least := uint64(math.MaxUint64)
-	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
-	for line := range strings.Lines(string(groups)) {
-		_, group, _ := strings.Cut(strings.TrimSpace(line), ":/")
-		for group = path.Clean("/" + group); ; group = path.Dir(group) {
-			for _, file := range []string{path.Join(group, "memory.max"), path.Join("memory", group, "memory.limit_in_bytes")} {
-				text, _ := fs.ReadFile(root, path.Join("sys/fs/cgroup", file))
-				if n, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 63); err == nil {
-					least = min(least, n)
-				}
-			}
-			if group == "/" {
-				break
-			}
-		}
+var limitedGroups = sync.OnceValue(func() []controlGroup { return findGroups(os.DirFS("/")) })
+
+var unclaimed struct {
+	sync.Mutex
+	bytes    int64
+	measured time.Time
+}
+
+// unclaimedBytes returns what this process could come to hold before Linux kills one.
+func unclaimedBytes() int64 {
+	const freshFor = 50 * time.Millisecond
+	unclaimed.Lock()
+	defer unclaimed.Unlock()
+	if time.Since(unclaimed.measured) > freshFor {
+		unclaimed.bytes, unclaimed.measured = measureUnclaimed(os.DirFS("/"), limitedGroups()), time.Now()
 	}
-	return least
+	return unclaimed.bytes
+}
+
+// measureUnclaimed counts cached files as free, since they give way.
+func measureUnclaimed(root fs.FS, groups []controlGroup) int64 {
+	free := int64(math.MaxInt64 / 2)
+	if machine := sum(root, "proc/meminfo", "MemAvailable:", "SwapFree:"); machine > 0 {
+		free = machine << 10
+	}
+	for _, g := range groups {
+		used, _ := number(root, path.Join(g.dir, g.usageFile))
+		cached := sum(root, path.Join(g.dir, "memory.stat"), g.statPrefix+"active_file", g.statPrefix+"inactive_file")
+		free = min(free, g.limitBytes-used+cached)
+	}
+	return free + sum(root, "proc/self/status", "RssAnon:", "VmSwap:")<<10
 }
