@@ -41,7 +41,7 @@ var library = map[string]func(x, y float64) float64{
 	"cbrt": unary(math.Cbrt), "tgamma": unary(math.Gamma), "sinpi": unary(sinPi), "cospi": unary(cosPi),
 	"pow": math.Pow, "atan2": math.Atan2, "hypot": math.Hypot, "fmod": math.Mod, "remainder": math.Remainder,
 	"exp10": func(x, _ float64) float64 { return math.Pow(10, x) },
-	"jn":    func(n, x float64) float64 { return math.Jn(int(n), x) },
+	"jn":    jn,
 	"yn":    func(n, x float64) float64 { return math.Yn(int(n), x) },
 	"lgamma": func(x, _ float64) float64 {
 		y, _ := math.Lgamma(x)
@@ -67,6 +67,15 @@ func cosPi(x float64) float64 {
 		return math.Cos(math.Pi * r)
 	}
 	return math.Sin(math.Pi * (0.5 - r))
+}
+
+// jn spares math.Jn the orders that underflow, for each of which it would take a step.
+func jn(n, x float64) float64 {
+	const vanishing = 2000 // (e/4)^n bounds the result, and is then below the least double.
+	if math.Abs(n) > vanishing && math.Abs(x) < math.Abs(n)/2 {
+		return 0
+	}
+	return math.Jn(int(n), x)
 }
 
 // log2 avoids the cancellation that math.Log2 suffers just above 1.

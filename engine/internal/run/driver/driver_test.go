@@ -222,6 +222,47 @@ func TestInterruptSaysWhere(t *testing.T) {
 	}
 }
 
+// doneOnceBegun is a context that is cancelled as soon as a buffer's first word is not zero.
+type doneOnceBegun struct {
+	context.Context
+	buffer *memory.Region
+}
+
+func (c doneOnceBegun) Err() error {
+	if memory.Get(c.buffer.Contents().Data, 4) != 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestLoopsOfSlowOperationsLookForInterruptsOften(t *testing.T) {
+	const loop = `kernel @slow(ptr %out) {
+  local $array 100000 align 4
+b0:
+  %t = i32 threadIdx.x
+  %x = f64 itof_s %t
+  jump -> b1
+b1: from b0, b1
+  %n = i32 phi 1, %more
+  store.b32 %out, %n
+  OPERATION
+  %more = i32 add %n, 1
+  jump -> b1
+}
+`
+	for _, operation := range []string{"fill.align4 $array, 0, 100000L", "%y = f64 math.tgamma %x", "%y = f64 fdiv.rm %x, 3.0", "%p = ptr malloc 100000L"} {
+		for _, tier := range tiers {
+			r := newRig(t, strings.Replace(loop, "OPERATION", operation, 1), 4)
+			l := r.request(1, 32)
+			l.Tier = tier
+			_, err := r.Launch(doneOnceBegun{t.Context(), r.buffer}, l)
+			if turns := memory.Get(r.buffer.Contents().Data, 4); !errors.Is(err, context.Canceled) || turns > 200 {
+				t.Errorf("%s on the tier %s ends after %d turns, with %v", operation, tier, turns, err)
+			}
+		}
+	}
+}
+
 func TestHostCodeIsInterrupted(t *testing.T) {
 	r := newRig(t, strings.Replace(endless, "kernel", "func", 1), 4)
 	r.IR.Host = true

@@ -101,8 +101,11 @@ func (w *Worker) ask(in *instr, lane int) uint64 {
 	case ir.OpPrintf:
 		return w.printf(lane, arg, f.regs[in.b.of(lane)])
 	case ir.OpMalloc:
-		w.wrote = true
-		return w.Space.Malloc(int64(arg), s.pos())
+		address := w.Space.Malloc(int64(arg), s.pos())
+		if w.wrote = true; address != 0 {
+			w.burn(int(arg / widestAccess))
+		}
+		return address
 	}
 	panic("emu: no definition of " + in.Op.String())
 }

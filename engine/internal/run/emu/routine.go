@@ -47,6 +47,7 @@ const (
 	kindEnter       // begins a block of device code
 	kindScalar      // arithmetic, once for the warp
 	kindVector      // arithmetic, for each lane
+	kindCostly      // likewise, and it may take a hundred times as long
 	kindMove        // an extract
 	kindLoad
 	kindStore
@@ -141,6 +142,8 @@ func (r *Routine) complete(in *instr, slots *slotTable, host bool) {
 			in.kind = kindOther
 		} else if in.result.uniform() {
 			in.kind = kindScalar
+		} else if op == ir.OpMath || op >= ir.OpFAdd && op <= ir.OpSqrt && in.Rounding != ir.RoundNearest {
+			in.kind = kindCostly
 		}
 	case op == ir.OpExtract:
 		in.kind, in.a = kindMove, in.a.element(int(in.Imm))

@@ -103,6 +103,11 @@ func (w *Worker) runStraight(s *strand, f *frame) {
 			regs[in.result.at] = in.compute(regs[in.a.at], regs[in.b.at], regs[in.c.at])
 		case kindVector:
 			in.vector(regs, mask)
+		case kindCostly:
+			in.vector(regs, mask)
+			if f.pc = pc; w.burn(costlyFuel) && s.state != ready {
+				return
+			}
 		case kindMove:
 			assign(regs, in.result, regs, in.a, mask)
 		case kindJump, kindBranch, kindCall, kindReturn:
@@ -198,6 +203,8 @@ func (f *frame) resume() {
 const (
 	// tank is about how many instructions run between looks at the world outside.
 	tank = 1 << 14
+	// costlyFuel is what an instruction of kindCostly burns.
+	costlyFuel = 128
 	// A strand gives way after this many tanks if it has polled memory, and after
 	// restlessTanks even if not, since unoptimised code may spin on a plain load.
 	pollingTanks, restlessTanks = 16, 1024

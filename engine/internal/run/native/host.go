@@ -113,15 +113,10 @@ func (h *Host) run(ctx context.Context, t *thread) (err error) {
 		case translate.Finished:
 			return nil
 		case translate.Step:
-			// One step, such as a large copy, may take longer than a tank of fuel.
-			if err = h.step(t, t.stop(site, &t.stack[at])); err == nil && ctx.Err() != nil {
-				err = h.emu.Interrupted(ctx, placeOf(site))
-			}
+			err = h.step(t, t.stop(site, &t.stack[at]))
 		case translate.Refuel:
 			h.emu.Tanks++
-			if *t.word(lir.StateFuel) = tank; ctx.Err() != nil {
-				err = h.emu.Interrupted(ctx, placeOf(site))
-			}
+			*t.word(lir.StateFuel) = tank
 		case translate.Push:
 			err = h.push(t, site.Func, t.localsAt(at, site.Func))
 		case translate.Pop:
@@ -135,6 +130,10 @@ func (h *Host) run(ctx context.Context, t *thread) (err error) {
 			}
 			t.grow(min(4*at, maxStackBytes))
 			*t.word(lir.StateFrame) = uint64(addressOf(&t.stack[at]))
+		}
+		// One exit, as for a large copy or variable, may take longer than a tank of fuel.
+		if err == nil && ctx.Err() != nil {
+			err = h.emu.Interrupted(ctx, placeOf(site))
 		}
 	}
 	return err

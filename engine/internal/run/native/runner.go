@@ -140,6 +140,10 @@ func (r *runner) runBlock() (wrapped *ir.Value) {
 		if w.Calls = stop.Calls(w.Kernel, w.Calls[:0]); w.Recorded() {
 			w.Retrace(logged)
 		}
+		// Go's part may take far longer than the fuel that it is charged.
+		if (site.Reason == translate.Step || site.Reason == translate.Drain) && w.Stopped() {
+			*r.word(lir.StateFuel) = 0
+		}
 		switch site.Reason {
 		case translate.Finished:
 			r.endPaths()

@@ -20,11 +20,20 @@ func (t *translator) stride(step int64, end num, body func(at num)) {
 	t.Bind(done)
 }
 
+// quickRows is the most that a fill may have without burning fuel.
+const quickRows = 64
+
 // fillRows sets the running lanes' words in some rows of local memory.
 func (t *translator) fillRows(start lir.Mem, rows, word int64) {
 	var mask vec
 	if !t.full() {
 		mask = t.active(wordBytes)
+	}
+	if rows > quickRows {
+		// The next loop or block stops if this has emptied the tank.
+		next := t.NewLabel()
+		t.Emit(lir.Instr{Op: lir.Burn, Imm: rows, Label: next})
+		t.Bind(next)
 	}
 	words := t.spread(wordBytes, fixed(word))
 	t.stride(trace.LocalStride, fixed(rows*trace.LocalStride), func(row num) {
