@@ -3,6 +3,10 @@
 //
 // Results are those of an NVIDIA GPU: an FMA rounds once, conversions to
 // integers saturate, and single-precision arithmetic gives only one NaN.
+//
+// The operations come in families: integer.go, float.go with round.go for directed rounding,
+// convert.go, and approx.go for those whose last bits CUDA leaves open. The common ones
+// among these are formulas (formula.go), which generated code evaluates too: see special.go.
 package arith
 
 import "warpbook/engine/internal/base/ir"

@@ -26,8 +26,8 @@ func Bits32(x float32) uint64 {
 // Bits64 returns the bits of a double-precision result.
 func Bits64(x float64) uint64 { return math.Float64bits(x) }
 
-// FMA32 returns a*b + c, rounded once.
-func FMA32(a, b, c float32) float32 {
+// fma32 returns a*b + c, rounded once.
+func fma32(a, b, c float32) float32 {
 	return float32(sumToOdd(float64(a)*float64(b), float64(c)))
 }
 
@@ -106,7 +106,7 @@ var nearest32 = map[ir.Op]Func{
 	ir.OpFSub: func(a, b, _ uint64) uint64 { return Bits32(F32(a) - F32(b)) },
 	ir.OpFMul: func(a, b, _ uint64) uint64 { return Bits32(F32(a) * F32(b)) },
 	ir.OpFDiv: func(a, b, _ uint64) uint64 { return Bits32(F32(a) / F32(b)) },
-	ir.OpFMA:  func(a, b, c uint64) uint64 { return Bits32(FMA32(F32(a), F32(b), F32(c))) },
+	ir.OpFMA:  func(a, b, c uint64) uint64 { return Bits32(fma32(F32(a), F32(b), F32(c))) },
 	ir.OpSqrt: func(a, _, _ uint64) uint64 { return Bits32(float32(math.Sqrt(widen32(a)))) },
 }
 

@@ -188,6 +188,9 @@ const (
 // Is reports whether op has any of the traits.
 func (op Op) Is(traits Trait) bool { return ops[op].traits&traits != 0 }
 
+// Divides reports whether op is a quotient or a remainder of integers.
+func (op Op) Divides() bool { return op >= OpDivS && op <= OpRemU }
+
 func (op Op) String() string { return ops[op].name }
 
 // The scopes of a fence.

@@ -1,5 +1,5 @@
-// Package driver loads modules into emulated memory, runs their kernels on all
-// cores, and runs host code.
+// Package driver loads modules into emulated memory (driver.go), runs their kernels on all
+// cores (launch.go) and runs host code (process.go), each on the tier that suits it (tier.go).
 package driver
 
 import (

@@ -237,7 +237,7 @@ func (w *Worker) load(in *instr) {
 		}
 	}
 	if in.Has(ir.Volatile|ir.Bypass) && in.Space != ir.Local {
-		w.strand.poll(mix(seen, r.addresses[trace.First(r.mask)]))
+		w.strand.poll(trace.Mix(seen, r.addresses[trace.First(r.mask)]))
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 	"warpbook/engine/internal/run/trace"
 )
 
-var atomicArithmetic = map[ir.Op]ir.Op{
+// AtomicArithmetic gives the operation by which an atomic combines integers, where there is one.
+var AtomicArithmetic = map[ir.Op]ir.Op{
 	ir.OpAtomicAdd: ir.OpAdd, ir.OpAtomicAnd: ir.OpAnd, ir.OpAtomicOr: ir.OpOr, ir.OpAtomicXor: ir.OpXor,
 	ir.OpAtomicMinS: ir.OpMinS, ir.OpAtomicMinU: ir.OpMinU, ir.OpAtomicMaxS: ir.OpMaxS, ir.OpAtomicMaxU: ir.OpMaxU,
 }
@@ -30,7 +31,7 @@ func atomicUpdate(v *ir.Value) arith.Func {
 	case v.Type.IsFloat():
 		return arith.For(ir.Operation{Op: ir.OpFAdd, Type: v.Type}, v.Type)
 	}
-	return arith.For(ir.Operation{Op: atomicArithmetic[v.Op], Type: v.Type}, v.Type)
+	return arith.For(ir.Operation{Op: AtomicArithmetic[v.Op], Type: v.Type}, v.Type)
 }
 
 // atomic updates memory for each lane in turn.
@@ -49,7 +50,7 @@ func (w *Worker) atomic(in *instr) {
 		}
 		for lane := range trace.Each(lanes) {
 			old := w.update(in, t, lane)
-			f.regs[in.result.of(lane)], seen = old, mix(seen, old^r.addresses[lane])
+			f.regs[in.result.of(lane)], seen = old, trace.Mix(seen, old^r.addresses[lane])
 		}
 		w.logAccess(lanes, trace.Stored{})
 	}

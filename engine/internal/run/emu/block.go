@@ -234,9 +234,9 @@ func (b *block) sumUp() (digest uint64) {
 	for _, wp := range b.warps {
 		for _, s := range wp.strands {
 			for _, f := range s.frames {
-				digest = mix(digest, uint64(f.pc)<<32|uint64(f.mask))
+				digest = trace.Mix(digest, uint64(f.pc)<<32|uint64(f.mask))
 				for _, word := range f.regs {
-					digest = mix(digest, word)
+					digest = trace.Mix(digest, word)
 				}
 			}
 		}

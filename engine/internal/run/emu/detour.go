@@ -137,7 +137,7 @@ func (w *Worker) endDetours(lanes uint32, join int32) {
 			f.setShadow(result, &w.shadow, 1<<lane)
 		}
 		for _, l := range own.results {
-			for e := range elements(l.value) {
+			for e := range Elements(l.value) {
 				spoil(s.top, l.slot.element(e), l.value.Type)
 			}
 		}

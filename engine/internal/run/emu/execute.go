@@ -1,12 +1,10 @@
 package emu
 
 import (
-	"strings"
 	"sync/atomic"
 
 	"warpbook/engine/internal/base/arith"
 	"warpbook/engine/internal/base/ir"
-	"warpbook/engine/internal/run/cformat"
 	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/trace"
 )
@@ -133,65 +131,4 @@ func (w *Worker) failAssertion(in *instr) {
 	lane := trace.First(f.mask)
 	text := laneReader{w: w, lane: lane}
 	w.fail(failedAssertion(text.String(f.regs[in.a.of(lane)], -1), text.String(f.regs[in.b.of(lane)], -1)), f.mask)
-}
-
-// printf returns, as CUDA's does, how many arguments the format took.
-func (w *Worker) printf(lane int, format, slots uint64) uint64 {
-	if format == 0 {
-		return ir.I32.Mask()
-	}
-	args := &laneReader{w: w, lane: lane, next: slots}
-	w.text = cformat.Append(w.text[:0], args.String(format, -1), args)
-	if w.strand.state == ready {
-		w.print(w.text)
-	}
-	w.wrote = true
-	w.burn(len(w.text))
-	return args.taken
-}
-
-const slotBytes = 8
-
-// laneReader reads one lane's memory for the machine's own use, which is not counted.
-type laneReader struct {
-	w    *Worker
-	lane int
-	// next is the address of the next argument, and taken counts those before it.
-	next, taken uint64
-}
-
-func (r *laneReader) read(address uint64, size int64) uint64 {
-	w := r.w
-	var t target
-	if !w.resolve(&t, memory.Access{Side: memory.DeviceSide, Address: address, Bytes: size}, r.lane) {
-		return 0
-	}
-	offset := int64(address - t.base)
-	value := t.get(r.lane, offset, size)
-	if mark := w.markOf(&t, r.lane, offset, min(size, wordBytes), value); mark.bits != 0 {
-		w.reportUnset(&mark, r.lane)
-	}
-	return value
-}
-
-func (r *laneReader) Next(bytes int) uint64 {
-	at := uint64(ir.AlignUp(int64(r.next), int64(bytes)))
-	r.next, r.taken = at+uint64(bytes), r.taken+1
-	return r.read(at, int64(bytes))
-}
-
-func (r *laneReader) String(address uint64, limit int) string {
-	if text, finding := r.w.Space.String(memory.DeviceSide, address, limit); finding == nil && strings.IndexByte(text, memory.Pattern) < 0 {
-		return text
-	}
-	// It is in shared or local memory, or something is wrong with it.
-	var text []byte
-	for ; len(text) != limit; address++ {
-		c := byte(r.read(address, 1))
-		if c == 0 {
-			break
-		}
-		text = append(text, c)
-	}
-	return string(text)
 }

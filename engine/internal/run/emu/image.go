@@ -1,13 +1,3 @@
-// Package emu executes the IR in plain Go. It runs everywhere, and defines what
-// generated code must do.
-//
-// Device code runs a warp at a time, as 32 lanes under a mask. Lanes that part
-// meet again because the earliest instruction at which any wait is always run
-// next (strand.go). Where that would never end, as when lanes spin on a lock
-// that a waiting lane holds, the warp splits into strands that run in turn
-// (meet.go). Warps take turns in a block (block.go), and blocks that wait for
-// others take turns on a worker (worker.go). Host code has a loop of its own
-// (host.go) over the same decoded form (routine.go).
 package emu
 
 import (

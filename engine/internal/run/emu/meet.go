@@ -50,7 +50,7 @@ func (f *frame) agrees(other *frame) bool {
 	}
 	for i := range f.lives {
 		if l := &f.lives[i]; l.slot.uniform() && l.covers(f.pc) && l.covers(f.pc-1) {
-			end := l.slot.element(elements(l.value)).at
+			end := l.slot.element(Elements(l.value)).at
 			if !slices.Equal(f.regs[l.slot.at:end], other.regs[l.slot.at:end]) {
 				return false
 			}
@@ -62,7 +62,7 @@ func (f *frame) agrees(other *frame) bool {
 func (f *frame) absorb(other *frame) {
 	for i := range f.lives {
 		if l := &f.lives[i]; !l.slot.uniform() && l.covers(f.pc) {
-			for e := range elements(l.value) {
+			for e := range Elements(l.value) {
 				s := l.slot.element(e)
 				assign(f.regs, s, other.regs, s, other.mask)
 				f.setShadow(s, other.unset[s.at], other.mask)

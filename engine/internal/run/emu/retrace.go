@@ -52,7 +52,7 @@ func (w *Worker) Retrace(events []trace.Event) {
 			continue
 		}
 		site, t, threads, first := &w.Sites.All[e.Site], &w.landings[e.Site], &w.Threads[warp], trace.First(e.Mask)
-		address := w.Log.Address(e, threads, first)
+		address := e.AddressOf(w.Log.Offsets, threads, first)
 		// A local's place depends on the calls.
 		if id, _ := memory.Split(address); t.base != id.Base() || t.space == ir.Local {
 			if warp != stacked {

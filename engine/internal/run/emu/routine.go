@@ -138,11 +138,12 @@ func (r *Routine) complete(in *instr, slots *slotTable, host bool) {
 	switch op := in.Op; {
 	case op.Is(ir.Arithmetic):
 		in.kind, in.compute, in.loop = kindVector, arith.Of(in.Value), loopFor(in.Value)
-		if host && dividesIntegers(op) {
+		switch {
+		case host && op.Divides():
 			in.kind = kindOther
-		} else if in.result.uniform() {
+		case in.result.uniform():
 			in.kind = kindScalar
-		} else if op == ir.OpMath || op >= ir.OpFAdd && op <= ir.OpSqrt && in.Rounding != ir.RoundNearest {
+		case op == ir.OpMath, op >= ir.OpFAdd && op <= ir.OpSqrt && in.Rounding != ir.RoundNearest:
 			in.kind = kindCostly
 		}
 	case op == ir.OpExtract:
@@ -174,8 +175,6 @@ func (in *instr) bind(result slot, args []slot) {
 	copy(first[:], args)
 	in.result, in.args, in.a, in.b, in.c = result, args, first[0], first[1], first[2]
 }
-
-func dividesIntegers(op ir.Op) bool { return op >= ir.OpDivS && op <= ir.OpRemU }
 
 func (r *Routine) edge(from, to *ir.Block, slots *slotTable) edge {
 	e, phis := edge{to: r.starts[to.ID]}, to.Phis()

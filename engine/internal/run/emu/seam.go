@@ -76,7 +76,7 @@ func (w *Worker) Step(warp int, v *ir.Value, mask uint32, args, results []trace.
 		}
 		return false
 	}
-	for e := range min(len(results), elements(v)) {
+	for e := range min(len(results), Elements(v)) {
 		results[e] = *in.result.element(e).in(f.regs)
 	}
 	return s.state == ready
@@ -113,7 +113,7 @@ func (w *Worker) stage(warp int, v *ir.Value, mask uint32) (*strand, *instr) {
 	for i := range v.Args {
 		st.slots = append(st.slots, slot{uint32(i * warpSize), warpSize - 1})
 	}
-	in, size := &st.routine.code[0], (len(v.Args)+elements(v))*warpSize
+	in, size := &st.routine.code[0], (len(v.Args)+Elements(v))*warpSize
 	in.bind(slot{uint32(len(v.Args) * warpSize), warpSize - 1}, st.slots)
 	st.regs = slices.Grow(st.regs[:0], size)[:size]
 	f.Routine, f.regs, f.pc = &st.routine, st.regs, 1
@@ -215,7 +215,7 @@ func (w *Worker) adoptFrame(s *strand, from Frame, calling bool) {
 			if l.value.Op == ir.OpParam && len(s.frames) == 1 {
 				f.regs[l.slot.at] = w.Params[l.value.Imm]
 			} else if l.covers(g.pc) && g.mask != 0 {
-				for e := range elements(l.value) {
+				for e := range Elements(l.value) {
 					from.Read(l.value, e, &lanes)
 					assign(f.regs, l.slot.element(e), lanes[:], slot{spread: warpSize - 1}, g.mask)
 				}

@@ -13,6 +13,8 @@ import (
 const (
 	warpSize  = devices.WarpSize
 	wordBytes = 4
+	// slotBytes is the size of a register, and of the slot for a variadic argument.
+	slotBytes = 8
 )
 
 // slot is the place of a value among a frame's registers. A uniform value takes
@@ -43,8 +45,8 @@ type life struct {
 
 func (l *life) covers(pc int32) bool { return l.from <= pc && pc <= l.to }
 
-// elements returns how many values v gives.
-func elements(v *ir.Value) int {
+// Elements returns how many values v gives.
+func Elements(v *ir.Value) int {
 	if v.Op == ir.OpLoad {
 		return max(int(v.Count), 1)
 	}
@@ -204,10 +206,10 @@ func (t *slotTable) scan(uniform func(*ir.Value) bool) {
 		l := &lives[i]
 		for ; byEnd[0].to < l.from; byEnd = byEnd[1:] {
 			dead := byEnd[0].value
-			c := class{t.of(dead).uniform(), elements(dead)}
+			c := class{t.of(dead).uniform(), Elements(dead)}
 			free[c] = append(free[c], t.of(dead))
 		}
-		c := class{uniform(l.value), elements(l.value)}
+		c := class{uniform(l.value), Elements(l.value)}
 		if n := len(free[c]); n > 0 {
 			l.slot, free[c] = free[c][n-1], free[c][:n-1]
 		} else {

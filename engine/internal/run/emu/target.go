@@ -163,3 +163,16 @@ func (w *Worker) clearLocal(f *frame, v *Window) {
 		}
 	}
 }
+
+// sharedObject describes the shared variable with an ID.
+func (l *Launch) sharedObject(id memory.ID) memory.Object {
+	return l.SharedWindows[id-memory.FirstShared].object()
+}
+
+func (win *Window) object() memory.Object {
+	o := memory.Variable(win.Var)
+	if o.Size = win.Size; win.Var.Dynamic && win.Var.Space == ir.Shared && o.Type != nil {
+		o.Holds(o.Type.Elem)
+	}
+	return o
+}

@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"warpbook/engine/diag"
-	"warpbook/engine/internal/base/ir"
-	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/sanitize"
 	"warpbook/engine/internal/run/trace"
 )
@@ -63,38 +61,6 @@ type Worker struct {
 	stepper stepper
 	staged  []uint64
 	text    []byte
-}
-
-// harvest is what a worker has found, for the launch to gather.
-type harvest struct {
-	sightings  []sighting
-	lastOrigin *origin
-	origins    map[unsetRead]*origin
-	detourAt   map[*instr]*detour
-	// leftUnset says that unset values have been copied to a buffer.
-	leftUnset bool
-	// spoiled holds, by buffer, where garbage has been stored, and spoilers where the first came from.
-	spoiled  map[*memory.Region][]spoiled
-	spoilers map[*memory.Region]*origin
-	output   []printed
-	// paths counts the recorded blocks, and touched holds the regions that they used, and whether they wrote.
-	paths   int64
-	touched map[*memory.Region]bool
-	costs   map[*Routine][]int64
-	// landings is by site.
-	landings []landing
-}
-
-type sighting struct {
-	finding  *diag.Finding
-	by       sanitize.Thread
-	withheld bool
-}
-
-// printed is text that one block printed.
-type printed struct {
-	block int64
-	text  []byte
 }
 
 var logs = sync.Pool{New: func() any { return new(trace.NewLog()) }}
@@ -249,31 +215,4 @@ func (w *Worker) fail(f *diag.Finding, lanes uint32) {
 		w.noteFault(w.attribute(f, lanes))
 	}
 	w.strand.state, w.halted = halted, true
-}
-
-// maxOutputBytes bounds what one launch prints. A board's buffer holds far less.
-const maxOutputBytes = 32 << 20
-
-func (w *Worker) print(text []byte) {
-	if w.outputBytes.Add(int64(len(text))) > maxOutputBytes {
-		return
-	}
-	if n := len(w.output); n == 0 || w.output[n-1].block != w.Index {
-		w.output = append(w.output, printed{block: w.Index})
-	}
-	last := &w.output[len(w.output)-1]
-	last.text = append(last.text, text...)
-}
-
-// sharedObject describes the shared variable with an ID.
-func (l *Launch) sharedObject(id memory.ID) memory.Object {
-	return l.SharedWindows[id-memory.FirstShared].object()
-}
-
-func (win *Window) object() memory.Object {
-	o := memory.Variable(win.Var)
-	if o.Size = win.Size; win.Var.Dynamic && win.Var.Space == ir.Shared && o.Type != nil {
-		o.Holds(o.Type.Elem)
-	}
-	return o
 }

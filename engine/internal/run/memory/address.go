@@ -5,6 +5,16 @@
 // low bits an offset into it. So a bounds check is one table lookup, an overrun
 // never lands in a neighbour, and every finding can name what was meant. No
 // address leads anywhere but into the bytes of a live Region.
+//
+//	space.go, region.go    allocations, and the tables by which executors reach them
+//	malloc.go, stack.go    small blocks and local variables of host code
+//	heap.go                malloc in kernels
+//	access.go, explain.go  checked reads, writes and copies; the words of their findings
+//	contents.go            which bytes are unset
+//	garbage.go, review.go  results computed from unset values, until something uses them
+//	pending.go             results that the host has not waited for
+//	save.go                putting a region back as it was
+//	system_*.go            real memory, and how much of it there is
 package memory
 
 import (

@@ -4,6 +4,8 @@
 //
 // The work passes through four packages: shape finds what is the same in all
 // lanes, translate makes lir of the IR, lir allocates registers, and x86 encodes.
+// This one keeps a kernel's variants (kernel.go), and runs their code and serves its
+// exits, for blocks (runner.go) and for host code (host.go).
 package native
 
 import (

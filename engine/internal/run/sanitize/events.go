@@ -2,7 +2,6 @@ package sanitize
 
 import (
 	"math/bits"
-	"slices"
 	"unsafe"
 
 	"warpbook/devices"
@@ -17,17 +16,9 @@ type events struct {
 	stored  []trace.Stored
 }
 
-// roomy makes room for n more elements. It doubles a full list, where append would leave far more garbage.
-func roomy[T any](list []T, n int) []T {
-	if len(list)+n <= cap(list) {
-		return list
-	}
-	return slices.Grow(list, len(list)+n)
-}
-
 // reserve makes room for more events and offsets.
 func (p *events) reserve(n, offsets int) {
-	p.list, p.stored, p.offsets = roomy(p.list, n), roomy(p.stored, n), roomy(p.offsets, offsets)
+	p.list, p.stored, p.offsets = trace.Roomy(p.list, n), trace.Roomy(p.stored, n), trace.Roomy(p.offsets, offsets)
 }
 
 // add appends an event, given its log's offsets.
@@ -39,7 +30,7 @@ func (p *events) add(e *trace.Event, offsets []int32, stored *trace.Stored) {
 	p.list, p.stored = p.list[:n+1], p.stored[:n+1]
 	if p.list[n], p.stored[n] = *e, *stored; e.Kind == trace.Listed {
 		p.list[n].StepX = int32(len(p.offsets))
-		p.offsets = append(roomy(p.offsets, devices.WarpSize), offsets[e.StepX:][:devices.WarpSize]...)
+		p.offsets = append(trace.Roomy(p.offsets, devices.WarpSize), offsets[e.StepX:][:devices.WarpSize]...)
 	}
 }
 
@@ -81,23 +72,17 @@ func (a *anchors) relative(address uint64) uint64 {
 	return address
 }
 
-// mix hashes two words.
-func mix(a, b uint64) uint64 {
-	high, low := bits.Mul64(a^0xa0761d6478bd642f, b^0xe7037ed1a0b428db)
-	return high ^ low
-}
-
 func pair(low, high int32) uint64 { return uint64(uint32(low)) | uint64(uint32(high))<<32 }
 
 // hashEvent hashes an event, with an address in place of its own.
 func hashEvent(e *trace.Event, address uint64, offsets []int32) uint64 {
-	hash := mix(uint64(e.Site)|uint64(e.Mask)<<32, uint64(e.Warp)|uint64(e.Kind)<<16|uint64(e.Bytes)<<24)
+	hash := trace.Mix(uint64(e.Site)|uint64(e.Mask)<<32, uint64(e.Warp)|uint64(e.Kind)<<16|uint64(e.Bytes)<<24)
 	if e.Kind != trace.Listed {
-		return hash + mix(address, pair(e.StepX, e.StepY))
+		return hash + trace.Mix(address, pair(e.StepX, e.StepY))
 	}
-	hash = mix(address, hash)
+	hash = trace.Mix(address, hash)
 	for o := offsets[e.StepX:][:devices.WarpSize]; len(o) >= 4; o = o[4:] {
-		hash = bits.RotateLeft64(hash, 23)*5 + mix(pair(o[0], o[1]), pair(o[2], o[3]))
+		hash = bits.RotateLeft64(hash, 23)*5 + trace.Mix(pair(o[0], o[1]), pair(o[2], o[3]))
 	}
 	return hash
 }
@@ -114,7 +99,7 @@ func hashWatched(list []trace.Event, roles []role, seed uint64) (hash uint64, ok
 			return 0, false
 		}
 		words := (*[4]uint64)(unsafe.Pointer(e))
-		hash = bits.RotateLeft64(hash, 23)*5 + mix(mix(words[0], words[1])+words[3], words[2])
+		hash = bits.RotateLeft64(hash, 23)*5 + trace.Mix(trace.Mix(words[0], words[1])+words[3], words[2])
 	}
 	return hash, true
 }

@@ -132,7 +132,7 @@ func (f *footprint) foldAlike(w *Worker, all events) {
 		if *anchor == 0 {
 			*anchor = e.Address &^ (stripBytes - 1)
 		}
-		fingerprint = bits.RotateLeft64(fingerprint, 23)*5 + mix(uint64(all.stored[i].Changed), hashEvent(e, e.Address-*anchor, all.offsets))
+		fingerprint = bits.RotateLeft64(fingerprint, 23)*5 + trace.Mix(uint64(all.stored[i].Changed), hashEvent(e, e.Address-*anchor, all.offsets))
 	}
 	s := w.stencils[fingerprint]
 	if s == nil {
@@ -160,11 +160,12 @@ func (f *footprint) fold(l *Launch, accesses events) {
 	f.scatters = false
 	for i := range accesses.list {
 		e, changed, before := &accesses.list[i], accesses.stored[i].Changed, len(f.patches)
-		if e.Kind == trace.Affine && e.Bytes == 1<<l.globalGrain && (e.StepX == 0 || e.StepX == int32(e.Bytes)) {
+		switch single, listed := e.Bytes == 1<<l.globalGrain, e.Kind == trace.Listed; {
+		case single && !listed && (e.StepX == 0 || e.StepX == int32(e.Bytes)):
 			f.foldRows(l, e, changed)
-		} else if f.scatters && e.Kind == trace.Listed && e.Bytes == 1<<l.globalGrain {
+		case single && listed && f.scatters:
 			f.scatter(l, e, changed, (*trace.Offsets)(accesses.offsets[e.StepX:]))
-		} else if e.Kind != trace.Listed || e.Bytes != 1<<l.globalGrain || !f.foldStrip(l, e, changed, (*trace.Offsets)(accesses.offsets[e.StepX:])) {
+		case !single || !listed || !f.foldStrip(l, e, changed, (*trace.Offsets)(accesses.offsets[e.StepX:])):
 			f.foldLanes(l, e, changed, accesses.offsets)
 		}
 		f.scatters = len(f.patches)-before >= devices.WarpSize && len(accesses.list) <= maxScattered
@@ -215,7 +216,7 @@ func (f *footprint) foldStrip(l *Launch, e *trace.Event, changed uint32, offsets
 // scatter adds an access whose lanes have one granule each, without merging any but neighbours.
 func (f *footprint) scatter(l *Launch, e *trace.Event, changed uint32, offsets *trace.Offsets) {
 	grain, n := l.globalGrain&31, len(f.patches)
-	patches, within, last := roomy(f.patches, devices.WarpSize)[:n+devices.WarpSize], uint64(stripGranules)<<grain-1, uint64(0)
+	patches, within, last := trace.Roomy(f.patches, devices.WarpSize)[:n+devices.WarpSize], uint64(stripGranules)<<grain-1, uint64(0)
 	for mask := e.Mask; mask != 0; mask &= mask - 1 {
 		lane := trace.First(mask)
 		address := e.Address + uint64(offsets[lane])
@@ -271,7 +272,7 @@ func (f *footprint) merge(site uint32, strip, granules, changed uint64) {
 		p.granules, p.changed = p.granules|granules, p.changed|changed
 		return
 	}
-	f.patches = append(roomy(f.patches, 1), patch{strip, granules, changed, site})
+	f.patches = append(trace.Roomy(f.patches, 1), patch{strip, granules, changed, site})
 	if *slot = int32(len(f.patches)); 2*(len(f.patches)-f.start) > len(f.index) {
 		f.index = make([]int32, 2*len(f.index))
 		for i := f.start; i < len(f.patches); i++ {
@@ -282,7 +283,7 @@ func (f *footprint) merge(site uint32, strip, granules, changed uint64) {
 
 // find returns the slot of the index that has a patch, or the free one that would.
 func (f *footprint) find(strip uint64, site uint32) *int32 {
-	for i := int(mix(strip, uint64(site))); ; i++ {
+	for i := int(trace.Mix(strip, uint64(site))); ; i++ {
 		slot := &f.index[i&(len(f.index)-1)]
 		if int(*slot) <= f.start || f.patches[*slot-1].strip == strip && f.patches[*slot-1].site == site {
 			return slot

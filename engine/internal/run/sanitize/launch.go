@@ -50,7 +50,7 @@ type Launch struct {
 // Start begins to watch a launch.
 func (k *Kernel) Start(c Config) *Launch {
 	l := &Launch{config: c, kernel: k, roles: make([]role, len(k.useOf)), sharedGrain: maxGrain, globalGrain: maxGrain}
-	l.seed = mix(k.seed, uint64(c.Block[0])<<32|uint64(c.Block[1])<<16|uint64(c.Block[2]))
+	l.seed = trace.Mix(k.seed, uint64(c.Block[0])<<32|uint64(c.Block[1])<<16|uint64(c.Block[2]))
 	l.chooseSites()
 	if l.findStandIn(); !l.idle && !l.alike && !l.Serial() {
 		if l.key = k.repeats().keyOf(l); k.repeats().knows(l.key) {

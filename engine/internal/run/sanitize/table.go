@@ -1,5 +1,7 @@
 package sanitize
 
+import "warpbook/engine/internal/run/trace"
+
 // table maps the numbers of pages of memory to their cells, and forgets them all in
 // constant time. The zero value is empty.
 type table struct {
@@ -39,7 +41,7 @@ func (t *table) page(key uint64) *[shadowPage]cell {
 	s := t.probe(key)
 	if s.generation != t.generation {
 		*s = slot{key, int32(len(t.pages)), t.generation}
-		t.pages = append(roomy(t.pages, 1), [shadowPage]cell{})
+		t.pages = append(trace.Roomy(t.pages, 1), [shadowPage]cell{})
 	}
 	return &t.pages[s.page]
 }

@@ -35,7 +35,7 @@ func (b *Block) endWhole(log *trace.Log) {
 	if known := t.known[key]; known != nil {
 		for _, p := range known.patches {
 			p.strip += *at.of(p.strip) - *known.anchors.of(p.strip)
-			f.patches = append(roomy(f.patches, 1), p)
+			f.patches = append(trace.Roomy(f.patches, 1), p)
 		}
 		t.misses -= 4
 		f.finish(b.launch, b.index)
@@ -75,7 +75,7 @@ func (b *Block) keep(log *trace.Log) (hash uint64, at anchors) {
 			address, stored = address-*anchor+id.Base(), l.storedBy(log, i)
 			b.footprint.events.add(e, log.Offsets, stored)
 		}
-		hash = bits.RotateLeft64(hash, 23)*5 + mix(uint64(stored.Changed), hashEvent(e, address, log.Offsets))
+		hash = bits.RotateLeft64(hash, 23)*5 + trace.Mix(uint64(stored.Changed), hashEvent(e, address, log.Offsets))
 	}
 	return hash | 1, at
 }

@@ -23,7 +23,7 @@ func (b *Block) judge(interval events) (alwaysClean bool) {
 	withValues := shape
 	for i := range interval.list {
 		if e := &interval.list[i]; e.Kind <= trace.Listed && b.launch.roles[e.Site]&writes != 0 && b.matters(e) {
-			withValues = mix(withValues, uint64(interval.stored[i].Changed)<<32|uint64(interval.stored[i].Lost))
+			withValues = trace.Mix(withValues, uint64(interval.stored[i].Changed)<<32|uint64(interval.stored[i].Lost))
 		}
 	}
 	if w.isClean(withValues) || w.recount(withValues) {
@@ -131,7 +131,7 @@ func (b *Block) fingerprint(interval events, outline bool) uint64 {
 		if address < memory.FirstWindow.Base() {
 			address = at.relative(address)
 		}
-		hash = mix(hash, hashEvent(e, address, interval.offsets))
+		hash = trace.Mix(hash, hashEvent(e, address, interval.offsets))
 	}
 	return hash
 }

@@ -102,7 +102,7 @@ func TestEventsKeepAddressesThatLieFarApart(t *testing.T) {
 	}
 	for _, e := range log.Events {
 		for lane := range Each(e.Mask) {
-			logged[lane] += log.Address(&e, threads, lane)
+			logged[lane] += e.AddressOf(log.Offsets, threads, lane)
 		}
 	}
 	if logged != addresses {

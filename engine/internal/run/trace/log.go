@@ -2,6 +2,7 @@ package trace
 
 import (
 	"math"
+	"slices"
 
 	"warpbook/devices"
 )
@@ -137,11 +138,6 @@ func (e *Event) fit(addresses *Lanes, threads *Threads) bool {
 	return max(stepX, -stepX, stepY, -stepY) <= math.MaxInt32
 }
 
-// Address returns one lane's address in an access.
-func (l *Log) Address(e *Event, threads *Threads, lane int) uint64 {
-	return e.AddressOf(l.Offsets, threads, lane)
-}
-
 // AddressOf returns one lane's address in an access, given its log's Offsets.
 func (e *Event) AddressOf(offsets []int32, threads *Threads, lane int) uint64 {
 	if e.Kind == Listed {
@@ -180,4 +176,13 @@ func (e *Event) Spread(offsets []int32, threads *Threads, addresses *Lanes) {
 	for lane := range addresses {
 		addresses[lane] = base + uint64(stepX*int64(threads[0][lane])+stepY*int64(threads[1][lane]))
 	}
+}
+
+// Roomy returns a list with room for n more. Lists of events and of steps get long, and
+// growing them by as little as append does would copy each many times.
+func Roomy[T any](list []T, n int) []T {
+	if len(list)+n <= cap(list) {
+		return list
+	}
+	return slices.Grow(list, 2*len(list)+n)
 }

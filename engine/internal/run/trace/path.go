@@ -1,11 +1,9 @@
 package trace
 
 import (
-	"hash/maphash"
 	"math/bits"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"warpbook/devices"
 	"warpbook/engine/internal/base/ir"
@@ -32,22 +30,6 @@ func NewBlock(index int64, warps int) *Block {
 
 // Release lets later launches use the memory of a path, which must not be read again.
 func (b *Block) Release() { spareBlocks.Put(b) }
-
-// Digest adds the path to a hash. It tells paths apart only while the code that they run through is kept.
-func (b *Block) Digest(h *maphash.Hash) {
-	for i := range b.Warps {
-		w := &b.Warps[i]
-		maphash.WriteComparable(h, [...]int64{b.Index, w.Omitted, int64(len(w.Steps)), int64(len(w.Accesses))})
-		_, _ = h.Write(bytesOf(w.Steps)) // A hash takes anything.
-		_, _ = h.Write(bytesOf(w.Accesses))
-		_, _ = h.Write(bytesOf(w.offsets))
-	}
-}
-
-// bytesOf returns the memory of some values, which must have no padding.
-func bytesOf[T Event | Step | Access | int64](s []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
-}
 
 // Warp is the path of one warp.
 type Warp struct {
@@ -94,27 +76,19 @@ type Access struct {
 	step   int64
 }
 
-// roomy returns a list with room for n more. Paths are long, and growing them by little would copy them many times.
-func roomy[T any](list []T, n int) []T {
-	if len(list)+n <= cap(list) {
-		return list
-	}
-	return slices.Grow(list, 3*len(list)+n)
-}
-
 // Step appends a step.
-func (w *Warp) Step(s Step) { w.Steps = append(roomy(w.Steps, 1), s) }
+func (w *Warp) Step(s Step) { w.Steps = append(Roomy(w.Steps, 1), s) }
 
 // Record appends an access, with the addresses of the lanes of its mask.
 func (w *Warp) Record(a Access, addresses *Lanes) {
 	var linear bool
 	if a.base, a.step, linear = fitLine(addresses, a.Mask); !linear {
-		a.listed, a.step, w.offsets = true, int64(len(w.offsets)), roomy(w.offsets, devices.WarpSize)
+		a.listed, a.step, w.offsets = true, int64(len(w.offsets)), Roomy(w.offsets, devices.WarpSize)
 		for lane := range Each(a.Mask) {
 			w.offsets = append(w.offsets, int64(addresses[lane]))
 		}
 	}
-	w.Accesses = append(roomy(w.Accesses, 1), a)
+	w.Accesses = append(Roomy(w.Accesses, 1), a)
 }
 
 // RecordAffine is Record for a lane's address of origin + stepX*threadIdx.x + stepY*threadIdx.y + stepLane*lane.
@@ -127,7 +101,7 @@ func (w *Warp) RecordAffine(a Access, origin uint64, stepX, stepY, stepLane int3
 			a.step = int64(stepX) + int64(stepLane)
 		}
 		a.base += uint64(int64(stepX)*int64(xs[first]) + int64(stepY)*int64(ys[first]) + (int64(stepLane)-a.step)*int64(first))
-		w.Accesses = append(roomy(w.Accesses, 1), a)
+		w.Accesses = append(Roomy(w.Accesses, 1), a)
 		return
 	}
 	key := steps{stepX, stepY, a.Mask}
@@ -140,7 +114,7 @@ func (w *Warp) RecordAffine(a Access, origin uint64, stepX, stepY, stepLane int3
 			w.offsets = append(w.offsets, int64(stepX)*int64(xs[lane])+int64(stepY)*int64(ys[lane]))
 		}
 	}
-	w.Accesses = append(roomy(w.Accesses, 1), a)
+	w.Accesses = append(Roomy(w.Accesses, 1), a)
 }
 
 // Addresses sets the address of each lane of a's mask, as hardware would see it.

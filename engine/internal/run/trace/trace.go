@@ -1,7 +1,10 @@
 // Package trace records what a launch did: exact counts for all of it, and the
 // whole path of each warp of chosen blocks, for the timing model to replay.
 //
-// Executors write a Log of events, and a Counter turns that into counts.
+// Executors write a Log of events (log.go) at numbered Sites (sites.go), and a Counter turns
+// that into counts (counter.go). What one request costs is a rule of each board (cost.go),
+// which mostly asks what lanes share a sector or a bank (leaders.go). Generated code
+// counts most requests without events, by their Tariff (tariff.go). Paths are in path.go.
 package trace
 
 import (

@@ -3,6 +3,9 @@
 //
 // A register may be assigned more than once. Each has a home in memory, and the
 // processor's registers act as a cache of those homes, which Allocate manages.
+//
+// lir.go and op.go define the form. Allocate sinks loads (sink.go), finds lives and homes
+// (live.go), and then emits in one pass (allocate.go, edges.go). state.go lays out suspended code.
 package lir
 
 import (

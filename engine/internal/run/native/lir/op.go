@@ -36,9 +36,8 @@ const (
 	Store     // the low Size bytes of c, or of Imm where c is missing
 	Update    // combines c into memory by the operation Imm, which is Add, And, Or or Xor
 	Increment // adds Imm to the 8 bytes at an address
-	// These three are atomic, give the old value, and take the address a + Disp.
+	// These two are atomic, give the old value, and take the address a + Disp.
 	FetchAdd        // of c
-	Exchange        // with c
 	CompareExchange // b for c
 	Fence
 	Prefetch // a hint that an address, which need not be valid, will soon be used

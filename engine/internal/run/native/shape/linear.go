@@ -71,7 +71,8 @@ func (b *Block) linear(op ir.Operation, operand ir.Type, args []Shape, trust boo
 		uniform, fixed = uniform && arg.Uniform(), fixed && arg.Fixed()
 	}
 	integers := !t.IsFloat() && t != ir.I1 && !operand.IsFloat()
-	if fixed && integers && !mayTrap(op) {
+	// A division must run even on constants, since host code stops at one by zero.
+	if fixed && integers && !op.Op.Divides() {
 		return b.evaluated(op, operand, args, 64)
 	}
 	x, y := args[0], args[len(args)-1]
@@ -101,9 +102,6 @@ func (b *Block) linear(op ir.Operation, operand ir.Type, args []Shape, trust boo
 	}
 	return Shape{Varies: !uniform}
 }
-
-// mayTrap reports whether op must run even on constants: host code stops at a division by zero.
-func mayTrap(op ir.Operation) bool { return op.Op >= ir.OpDivS && op.Op <= ir.OpRemU }
 
 // evaluated applies op to the low bits of each lane, of which some must be known.
 func (b *Block) evaluated(op ir.Operation, operand ir.Type, args []Shape, known int) Shape {

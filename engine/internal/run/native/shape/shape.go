@@ -4,6 +4,9 @@
 // Most integers and pointers of a kernel are linear: a lane's value is that of
 // lane 0 plus a constant of its own. Such a value needs one scalar, and an access
 // through it needs one bounds check and no gather.
+//
+// frame.go follows a function and its inlined calls to a fixed point, with the rules for
+// arithmetic in linear.go and bounds.go, and those for control in flow.go.
 package shape
 
 import (

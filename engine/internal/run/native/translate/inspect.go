@@ -210,3 +210,53 @@ func (s Stop) groups(a *activation, running emu.Group, through *dispatch) []emu.
 	}
 	return groups
 }
+
+// A scalar is a value of host code: a constant, plus the words at some places.
+type scalar struct {
+	constant, mask uint64
+	places         []lir.Place
+}
+
+func (s *Site) scalar(f *form) scalar {
+	value := scalar{constant: uint64(f.Offsets.At(0)), mask: f.t.Mask()}
+	terms := []num{f.scalars[0]}
+	if f.Window != 0 {
+		terms = append(terms, s.frame.windows[f.Window].base)
+	}
+	for _, n := range terms {
+		if n.reg == 0 {
+			value.constant += uint64(n.imm)
+		} else {
+			value.places = append(value.places, s.layout.Find(n.reg, s.held))
+		}
+	}
+	return value
+}
+
+// HostArgs gives the arguments of a Step of host code. Such steps come by the million,
+// so the places of those that are not in vectors are looked up only once.
+func (s Stop) HostArgs(into []uint64) {
+	if s.scalars == nil {
+		s.scalars = make([]scalar, len(s.args))
+		for i, f := range s.args {
+			if f.parts == nil && !f.Varies && !f.raw {
+				s.scalars[i] = s.scalar(f)
+			}
+		}
+	}
+	for i := range s.scalars {
+		value := &s.scalars[i]
+		if value.mask == 0 {
+			s.Arg(i, into[i:i+1])
+			continue
+		}
+		sum := value.constant
+		for _, place := range value.places {
+			sum += *(*uint64)(s.at(place))
+		}
+		into[i] = sum & value.mask
+	}
+}
+
+// Routine returns the host function that holds the site.
+func (s *Site) Routine() *emu.Routine { return s.frame.routine }

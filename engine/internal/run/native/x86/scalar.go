@@ -245,10 +245,6 @@ func (t *Target) access(o *operands) {
 		t.bytes(lock)
 		t.legacy(o.Size, 0x0fc1, rax, m)
 		t.move(o.Size, o.dst, direct(rax))
-	case lir.Exchange:
-		t.move(8, rax, o.c)
-		t.legacy(o.Size, 0x87, rax, m)
-		t.move(o.Size, o.dst, direct(rax))
 	case lir.CompareExchange:
 		t.move(8, rax, o.b)
 		t.bytes(lock)

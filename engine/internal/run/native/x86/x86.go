@@ -1,5 +1,8 @@
 // Package x86 encodes lir for x86-64 processors that have AVX2, FMA, F16C and BMI2,
 // and perhaps AVX-512 with its BW, DQ and VL parts.
+//
+// encode.go has the formats and the labels, scalar.go and vector.go the operations, and
+// avx2.go and avx512.go those that the two sets do in different ways.
 package x86
 
 import "warpbook/engine/internal/run/native/lir"

@@ -48,7 +48,7 @@ func samples() (all []sample) {
 	add("-sss", word, int64(lir.Or), lir.Update)
 	add("-ss", long, 3, lir.Increment)
 	add("-ss", word, 0, lir.Prefetch)
-	add("ss-s", both, 0, lir.FetchAdd, lir.Exchange)
+	add("ss-s", both, 0, lir.FetchAdd)
 	add("vvv", both, 0, lir.VAdd, lir.VSub, lir.VAnd, lir.VAndNot, lir.VOr, lir.VXor, lir.VShl, lir.VShrU, lir.VEq, lir.VGt,
 		lir.FAdd, lir.FSub, lir.FMul, lir.FDiv, lir.FMin, lir.FMax, lir.FEq, lir.FNe, lir.FLt, lir.FLe, lir.FUnordered)
 	add("vvv", word, 5, lir.VMul, lir.VShrS, lir.VMinS, lir.VMinU, lir.VMaxS, lir.VMaxU, lir.Mix, lir.Permute, lir.Lookup,
