@@ -141,8 +141,17 @@ func valueAt(index tree.Expr, counters []counter, corner int) (int64, bool) {
 	}
 	a, aKnown := valueAt(x.X, counters, corner)
 	b, bKnown := valueAt(x.Y, counters, corner)
-	value, known := map[tree.Op]int64{tree.Add: a + b, tree.Sub: a - b, tree.Mul: a * b}[x.Op]
-	return value, known && aKnown && bKnown && value == int64(int32(value))
+	switch x.Op {
+	case tree.Add:
+		a += b
+	case tree.Sub:
+		a -= b
+	case tree.Mul:
+		a *= b
+	default:
+		return 0, false
+	}
+	return a, aKnown && bKnown && a == int64(int32(a))
 }
 
 // mayCutShort reports whether a loop's body can leave a round early, or do more with the counter than read it.

@@ -13,16 +13,21 @@ import (
 // conversions matches each of a format, with its width and precision, its length and its letter.
 var conversions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%([-+ #'0-9.*$]*)([hljztL]*)(.)`) })
 
-// formats warns of calls of printf and its kin whose values do not suit their format.
+// formats warns of calls of printf, scanf and their kin whose values do not suit their format.
 func (c *checker) formats() {
 	each(c.fn.Body, func(call *tree.Call) {
 		f := call.Func
-		if f == nil || !f.Sig.Variadic || !f.Pos.InSystemHeader() || !strings.HasSuffix(f.Name.Ident, "printf") {
+		if f == nil || !f.Sig.Variadic || !f.Pos.InSystemHeader() || len(call.Args) < 2 {
 			return
 		}
 		if address, ok := withoutConversions(call.Args[len(call.Args)-2]).(*tree.Addr); ok {
 			if literal := variableOf(address.X); literal != nil && literal.Name == "" && literal.Data != nil {
-				c.format(call, string(literal.Data.Bytes), slotValues(call))
+				switch format := string(literal.Data.Bytes); {
+				case strings.HasSuffix(f.Name.Ident, "printf"):
+					c.printed(call, format, slotValues(call))
+				case strings.HasSuffix(f.Name.Ident, "scanf"):
+					c.scanned(format, slotValues(call))
+				}
 			}
 		}
 	})
@@ -38,7 +43,8 @@ func slotValues(call *tree.Call) (values []tree.Expr) {
 	return values
 }
 
-func (c *checker) format(call *tree.Call, format string, values []tree.Expr) {
+func (c *checker) printed(call *tree.Call, format string, values []tree.Expr) {
+	onDevice := call.Func.Op == "printf" && c.fn.Space&tree.Host == 0
 	for _, match := range conversions().FindAllStringSubmatch(format, -1) {
 		text, width, length, letter := match[0], match[1], match[2], match[3]
 		integer, float := strings.ContainsAny(letter, "cdiouxX"), strings.ContainsAny(letter, "aAeEfFgG")
@@ -46,6 +52,9 @@ func (c *checker) format(call *tree.Call, format string, values []tree.Expr) {
 		case letter == "%":
 			continue
 		case strings.Contains(width, "$") || !integer && !float && letter != "s" && letter != "p":
+			return
+		case onDevice && strings.Contains(width, ".*"):
+			c.warnings.Warnf(diag.Format, call.Pos, "a GPU takes no precision from an argument, and prints %s as it stands", text).Helpf("write the precision in the format")
 			return
 		case stars >= len(values):
 			c.warnings.Warnf(diag.Format, call.Pos, "there is no argument left for %s", text)
@@ -55,7 +64,7 @@ func (c *checker) format(call *tree.Call, format string, values []tree.Expr) {
 		}
 		x, t := values[0], values[0].Type()
 		// A kernel packs its arguments, so one of the wrong size moves all later ones.
-		packed := call.Func.Op == "printf" && c.fn.Space&tree.Host == 0 && len(values) > 1
+		packed := onDevice && len(values) > 1
 		switch values = values[1:]; {
 		case integer && t.IsFloat():
 			c.warnings.Warnf(diag.Format, x.Position(), "%s prints an integer, but this is a floating-point number", text).Helpf("use %%f or %%g, or cast the value")
@@ -66,6 +75,27 @@ func (c *checker) format(call *tree.Call, format string, values []tree.Expr) {
 		case packed && integer && (length == "z" || !strings.HasPrefix(length, "l") && t.Size() == 8):
 			c.warnings.Warnf(diag.Format, x.Position(), "on a GPU, %s takes only half of this 64-bit value, and later values print wrongly", text).Helpf("use %%lld or %%llu")
 			return
+		}
+	}
+}
+
+// scanned checks the places that a call of scanf is to fill, as far as its conversions are of numbers.
+func (c *checker) scanned(format string, places []tree.Expr) {
+	for _, match := range conversions().FindAllStringSubmatch(format, -1) {
+		text, width, length, letter := match[0], match[1], match[2], match[3]
+		switch {
+		case letter == "%" || strings.Contains(width, "*") && letter != "[":
+			continue
+		case len(places) == 0 || strings.Contains(width, "$") || !strings.ContainsAny(letter, "cdiouxXaAeEfFgGs"):
+			return
+		}
+		x, t, float := places[0], withoutConversions(places[0]).Type(), strings.ContainsAny(letter, "aAeEfFgG")
+		switch places = places[1:]; {
+		case t.IsArithmetic():
+			c.warnings.Warnf(diag.Format, x.Position(), "%s needs the address of a variable, but this is a number", text).Helpf("put & before the variable")
+		case t.Kind != types.Pointer || !t.Elem.IsArithmetic() || letter == "s" || letter == "c":
+		case float != t.Elem.IsFloat() || float && (length == "") != (t.Elem.Size() == 4):
+			c.warnings.Warnf(diag.Format, x.Position(), "%s cannot read into a variable of type %v", text, t.Elem).Helpf("use %%d for an int, %%f for a float and %%lf for a double")
 		}
 	}
 }

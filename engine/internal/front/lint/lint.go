@@ -2,6 +2,9 @@
 //
 // A false alarm teaches a learner to ignore warnings, so each check speaks only
 // when it is sure. What it leaves out is for the run-time checks to find.
+//
+// Each file is one check: hidden names (shadow.go), reads of unset variables (unset.go), unused ones
+// (unused.go), constant indices (bounds.go, counted.go), returns (returns.go) and formats (format.go).
 package lint
 
 import (
@@ -60,27 +63,4 @@ func has[T tree.Node](n tree.Node) (found bool) {
 func truth(x tree.Expr) (value, known bool) {
 	c, known := x.(*tree.Const)
 	return known && c.Bits != 0, known
-}
-
-var hiddenKinds = map[tree.Storage]string{
-	tree.Shared: "__shared__ variable", tree.DeviceGlobal: "__device__ variable",
-	tree.Managed: "__managed__ variable", tree.Constant: "__constant__ variable",
-}
-
-func (c *checker) shadows() {
-	each(c.fn.Body, func(d *tree.Decl) {
-		v, hidden := d.Var, d.Var.Hides
-		if hidden == nil || v.Extern || hidden.Pos.InSystemHeader() {
-			return
-		}
-		what := hiddenKinds[hidden.Storage]
-		if slices.Contains(c.fn.Params, hidden) {
-			what = "parameter"
-		} else if what == "" || c.fn.Space == tree.Host {
-			return
-		}
-		c.warnings.Warnf(diag.Shadow, v.Pos, "this declares a new '%s', which hides the %s of the same name", v.Name, what).
-			Notef(hidden.Pos, "the hidden '%s' is declared here", v.Name).
-			Helpf("to use the %s, remove the type; otherwise choose another name", what)
-	})
 }

@@ -194,7 +194,15 @@ __global__ void formats(float x, int n, size_t bytes, const char* name) {
     printf("%*d and %d\n", 3, n);  // warning format
     printf("%d of %d\n", bytes, n);  // warning format
     printf("%zu of %d\n", bytes, n);  // warning format
-    printf("%d%% of %d, %-*.*g %c %s %p %llu %u %d\n", n, int(bytes), 8, 2, x, 'a', name, name, bytes, threadIdx.x, bytes);
+    printf("%d%% of %d, %-*.2g %c %s %p %llu %u %d\n", n, int(bytes), 8, x, 'a', name, name, bytes, threadIdx.x, bytes);
+    printf("%.*f\n", 2, x);  // warning format
     printf(name, x);
 }
 void hostFormats(size_t bytes, char* text) { snprintf(text, 9, "%zu %d %m", bytes, bytes, 1); }
+void scanned(int n, float x, double y, size_t bytes, char* text) {
+    scanf("%d", n);  // warning format
+    scanf("%f", &y);  // warning format
+    sscanf(text, "%*d %lf", &x);  // warning format
+    fscanf(stdin, "%d", &x);  // warning format
+    scanf("%d%% %f %lf %zu %9s %c %[^%d] %d", &n, &x, &y, &bytes, text, text, text, &n);
+}
