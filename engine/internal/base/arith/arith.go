@@ -22,6 +22,9 @@ func For(op ir.Operation, operand ir.Type) Func {
 			if op.Has(ir.Flush) {
 				return flushing(f, operand, op.Type)
 			}
+			if op.Has(ir.X86) {
+				return asOnX86(f, op, operand)
+			}
 			return f
 		}
 	}

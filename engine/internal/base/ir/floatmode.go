@@ -1,11 +1,12 @@
 package ir
 
-// FloatMode is the liberties that a build takes with single precision. The zero
-// value follows IEEE 754.
+// FloatMode is the liberties that a build takes with single precision, or the processor
+// that it is for. The zero value follows IEEE 754 on a GPU.
 type FloatMode struct {
 	Flush        bool // -ftz=true
 	ApproxDivide bool // -prec-div=false
 	ApproxSqrt   bool // -prec-sqrt=false
+	X86          bool // host code
 }
 
 // Apply returns an operation on F32 operands as the mode has it.

@@ -384,3 +384,8 @@ var ops = [NumOps]opInfo{
 	OpReturn:      {"return", "v:x*", Ends, nil},
 	OpUnreachable: {"unreachable", "v:", Ends, nil},
 }
+
+// MakesNaN reports whether an operation's NaN results are its own, not copies of an argument.
+func (op Op) MakesNaN() bool {
+	return op >= OpFAdd && op <= OpMath && op != OpFNeg && op != OpFAbs || op == OpFloatToFloat || op == OpFromHalf
+}

@@ -45,11 +45,12 @@ const (
 	Piece    // a load or store split from a copy, which may move unset bytes
 	Spill    // a load or store added by the register allocator
 	Handover // a load or store of a Handover variable, which the hardware makes as a move
+	X86      // a NaN result is the one that x86-64 and glibc give
 )
 
 var flagNames = []string{
 	"nowrap", "signed", "unsigned", "exact", "approx", "ftz",
-	"volatile", "readonly", "bypass", "piece", "spill", "handover",
+	"volatile", "readonly", "bypass", "piece", "spill", "handover", "x86",
 }
 
 // Rounding is an IEEE 754 rounding direction.

@@ -23,7 +23,7 @@ func (f *function) convert(v *ir.Value, from, to *types.Type) *ir.Value {
 	case from.IsFloat() && t == v.Type:
 		return v
 	case from.IsFloat() && to.IsFloat():
-		return f.Op(ir.OpFloatToFloat, t, v)
+		return f.Compute(ir.Operation{Op: ir.OpFloatToFloat, Type: t}, v)
 	case from.IsFloat():
 		return f.floatToInteger(v, to)
 	case to.IsFloat() && (from.IsSigned() || from.Size() < 4):

@@ -28,8 +28,8 @@ func newFunction(m *module, out *ir.Func, fn placed[tree.Func]) *function {
 		Function: emit.Start(out, fn.entity.Pos), m: m, decl: fn.entity, unit: fn.unit,
 		addresses: map[*tree.Var]*ir.Value{}, labels: map[*tree.Label]*label{},
 	}
-	if !m.Host {
-		f.Floats = m.options.Floats
+	if f.Floats = m.options.Floats; m.Host {
+		f.Floats = ir.FloatMode{X86: true}
 	}
 	return f
 }

@@ -54,6 +54,9 @@ func (f *Function) Compute(op ir.Operation, args ...*ir.Value) *ir.Value {
 	if len(args) > 0 && args[0].Type == ir.F32 {
 		op = f.Floats.Apply(op)
 	}
+	if f.Floats.X86 && op.Op.MakesNaN() && op.Op != ir.OpFromHalf {
+		op.Flags |= ir.X86
+	}
 	return f.Emit(op, args...)
 }
 

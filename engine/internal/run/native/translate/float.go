@@ -40,7 +40,7 @@ func (t *translator) floating(op ir.Operation, args []*form) *form {
 	if f == nil {
 		return nil
 	}
-	if f.raw = op.Type == ir.F32 && (makesNaN(op.Op) || args[0].raw); op.Has(ir.Flush) {
+	if f.raw = op.Type == ir.F32 && !op.Has(ir.X86) && (op.Op.MakesNaN() || args[0].raw); op.Has(ir.Flush) {
 		return t.flushed(f)
 	}
 	return f

@@ -9,18 +9,13 @@ import (
 // gives many. Since arithmetic cannot tell them apart, a result is put right only
 // where its bits are seen.
 
-// makesNaN reports whether an operation's NaN results are its own, not copies of an argument.
-func makesNaN(op ir.Op) bool {
-	return op >= ir.OpFAdd && op <= ir.OpMath && op != ir.OpFNeg && op != ir.OpFAbs || op == ir.OpFloatToFloat || op == ir.OpFromHalf
-}
-
 func carries(v *ir.Value) bool {
 	return v.Type == ir.F32 && (v.Op == ir.OpPhi || v.Op == ir.OpSelect || v.Op == ir.OpFNeg || v.Op == ir.OpFAbs)
 }
 
 // blind reports whether an operation treats all NaNs alike.
 func blind(op ir.Op) bool {
-	return makesNaN(op) && op != ir.OpFloatToFloat || op >= ir.OpFEq && op <= ir.OpFLe ||
+	return op.MakesNaN() && op != ir.OpFloatToFloat || op >= ir.OpFEq && op <= ir.OpFLe ||
 		op == ir.OpFloatToIntS || op == ir.OpFloatToIntU || op == ir.OpToHalf || op == ir.OpToBFloat
 }
 
@@ -66,5 +61,5 @@ func exacting(f *ir.Func, uses *analysis.UseLists) []bool {
 
 // tidy reports whether v is no NaN but the GPU's own.
 func tidy(v *ir.Value) bool {
-	return makesNaN(v.Op) || v.Op == ir.OpIntToFloatS || v.Op == ir.OpIntToFloatU || v.IsConst() && v.Float() == v.Float()
+	return v.Op.MakesNaN() || v.Op == ir.OpIntToFloatS || v.Op == ir.OpIntToFloatU || v.IsConst() && v.Float() == v.Float()
 }
