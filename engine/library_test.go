@@ -89,6 +89,12 @@ func TestProcess(t *testing.T) {
 			text:   `int main() { atexit([] { puts("handler"); }); printf("before"); abort(); }`,
 			stdout: "before", stderr: "aborted", status: 134,
 		},
+		{name: "a division by zero", text: `int main(int argc, char**) { return 1 / (argc - 2); }`, status: 136, findings: 1},
+		{name: "too few arguments", text: `int main() { printf("100% done"); }`, status: 139, findings: 1},
+		{
+			name: "an exception is traced to its throw", text: "void f() { throw 1; }\nint main() { f(); }",
+			stderr: "case.cu:1:12: the program aborted", status: 134,
+		},
 		{name: "a wild pointer", text: `int main() { return puts((char*)64); }`, status: 139, findings: 1},
 		{
 			name: "cuRAND checks its buffer",
@@ -236,6 +242,26 @@ func TestProcess(t *testing.T) {
 				t.Errorf("got %+v, %v, output %q and %q; want %+v", got, err, &stdout, &stderr, c)
 			}
 		})
+	}
+}
+
+// The reference says which calls need what of a device.
+func TestOldDevicesLackFeatures(t *testing.T) {
+	file := source.NewFile("case.cu", `__global__ void k() {}
+		int main() {
+			int *p = nullptr, h = 0, least, greatest;
+			printf("%d ", cudaMallocAsync(&p, 4, 0));
+			printf("%d ", cudaMallocManaged(&p, 4));
+			printf("%d ", cudaMemPrefetchAsync(p, 4, 0));
+			printf("%d ", cudaLaunchCooperativeKernel(k, 1, 1, nullptr));
+			printf("%d ", cudaMemcpy(&least, &h, 4, cudaMemcpyDefault));
+			cudaDeviceGetStreamPriorityRange(&least, &greatest);
+			printf("%d", greatest < least);
+		}`)
+	for arch, want := range map[string]string{"sm_13": "801 801 1 801 21 0", "sm_37": "801 0 101 801 0 1", "sm_61": "0 0 0 0 0 1"} {
+		if got := runToEnd(t, mustCompile(t, file, parse(t, "-arch="+arch)), ""); got.stdout != want {
+			t.Errorf("%s gives %q, want %q", arch, got.stdout, want)
+		}
 	}
 }
 

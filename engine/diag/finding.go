@@ -37,8 +37,8 @@ type Finding struct {
 	Count int64
 	// Uncounted says that it was not looked for to the end, so that Count is too low.
 	Uncounted bool
-	// Trap tells a trap instruction from a failed assertion, which is of the same Kind.
-	Trap bool
+	// Trap and Division tell a trap instruction and a division by zero from a failed assertion, which is of the same Kind.
+	Trap, Division bool
 }
 
 // Fatal reports whether a finding of this kind aborts its launch.

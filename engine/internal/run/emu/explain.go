@@ -136,7 +136,13 @@ func stackOverflow(callee *ir.Func, depth int, limit int64) *diag.Finding {
 }
 
 func hostStackOverflow(callee *ir.Func, depth int) *diag.Finding {
-	return finding(diag.StackOverflow, "check that any recursion reaches its base case, and allocate large arrays with malloc, new or std::vector",
+	const allocate = "allocate large arrays with malloc, new or std::vector"
+	for _, v := range callee.Locals {
+		if v.Size > memory.StackBytes/2 {
+			return finding(diag.StackOverflow, allocate, "overflows the stack with %v, of %s", memory.Variable(v), diag.Count(v.Size, "byte"))
+		}
+	}
+	return finding(diag.StackOverflow, "check that any recursion reaches its base case, and "+allocate,
 		"overflows the stack by calling %s, %s deep", callee.Name, diag.Count(int64(depth), "call"))
 }
 
@@ -154,7 +160,9 @@ func trapped(op ir.Op) *diag.Finding {
 }
 
 func divisionByZero() *diag.Finding {
-	return finding(diag.Assert, "test the divisor first", "divides an integer by zero")
+	f := finding(diag.Assert, "test the divisor first", "divides an integer by zero")
+	f.Division = true
+	return f
 }
 
 var meetingNames = map[ir.Op]string{

@@ -8,6 +8,16 @@ import (
 
 const attributeCount = 148
 
+// The attributes that some calls depend on.
+const (
+	hasUnifiedAddressing = 41
+	hasStreamPriorities  = 78
+	hasManagedMemory     = 83
+	hasManagedPaging     = 89
+	hasCooperativeLaunch = 95
+	hasMemoryPools       = 115
+)
+
 // attributes lists a device by the numbers of cudaDeviceAttr. Those not listed read as zero.
 func attributes(d *devices.Device) [attributeCount]int {
 	since := func(capability devices.Capability) int { return int(truth(d.Capability >= capability)) }
@@ -34,28 +44,29 @@ func attributes(d *devices.Device) [attributeCount]int {
 		38:  d.Cache.L2Bytes,
 		39:  d.Limits.ThreadsPerSM,
 		40:  copyEngines(d) + server*since(80),
-		41:  since(20), // UnifiedAddressing
-		51:  32,        // TexturePitchAlignment
+		51:  32, // TexturePitchAlignment
 		75:  d.Capability.Major(),
 		76:  d.Capability.Minor(),
-		78:  since(35), // StreamPrioritiesSupported
 		79:  int(truth(d.Cache.GlobalInL1)),
 		80:  int(truth(d.Cache.LocalInL1)),
 		81:  d.Shared.PerSM,
 		82:  d.Registers.PerSM,
-		83:  since(30), // ManagedMemory
 		87:  d.FP32CoresPerSM / max(d.FP64CoresPerSM, 1),
-		89:  since(60), // ConcurrentManagedAccess
 		90:  since(60), // ComputePreemptionSupported
 		91:  since(60), // CanUseHostPointerForRegisteredMem
-		95:  since(60), // CooperativeLaunch
 		96:  since(60), // CooperativeMultiDeviceLaunch
 		97:  d.Shared.PerBlockOptIn,
 		99:  1, // HostRegisterSupported
 		106: d.Limits.BlocksPerSM,
 		111: d.Shared.ReservedPerBlock,
 		113: since(60), // HostRegisterReadOnlySupported
-		115: since(60), // MemoryPoolsSupported, as far as cudaMallocAsync
+
+		hasUnifiedAddressing: since(20),
+		hasStreamPriorities:  since(35),
+		hasManagedMemory:     since(30),
+		hasManagedPaging:     since(60),
+		hasCooperativeLaunch: since(60),
+		hasMemoryPools:       since(60),
 	}
 	for first, sizes := range textureSizes {
 		for i, size := range sizes {

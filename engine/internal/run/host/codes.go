@@ -28,6 +28,8 @@ const (
 	errMisalignedAddress           cudaError = 716
 	errLaunchFailure               cudaError = 719
 	errCooperativeLaunchTooLarge   cudaError = 720
+	errNotPermitted                cudaError = 800
+	errNotSupported                cudaError = 801
 )
 
 // errorNames holds what cudaGetErrorName and cudaGetErrorString give in CUDA 13.0.

@@ -93,57 +93,6 @@ func (p *process) memcpy2D(a []uint64) uint64 {
 	return uint64(p.copy(transfer{rows{a[0], a[1]}, rows{a[2], a[3]}, a[4], a[5], direction(a[6]), streamID(a[7])}))
 }
 
-// triple is a cudaPos or a cudaExtent, whose x counts bytes.
-type triple struct{ x, y, z uint64 }
-
-func (p *process) triple(at address) triple {
-	return triple{p.load(at, 8), p.load(at+8, 8), p.load(at+16, 8)}
-}
-
-// slices checks that a box fits a cudaPitchedPtr, and returns a function that finds its slices.
-func (p *process) slices(pitched address, origin, extent triple, misfit cudaError) func(z uint64) rows {
-	at, pitch, height := p.load(pitched, 8), p.load(pitched+8, 8), p.load(pitched+24, 8)
-	p.require(at != 0, diag.Memcpy, "is given a null pointer")
-	if extent.x > pitch || extent.y > height && extent.z > 1 {
-		p.fail(misfit, diag.Memcpy, "is given %d rows of %d bytes, but slices of %d rows with a pitch of %d", extent.y, extent.x, height, pitch)
-	}
-	p.require(origin.x <= pitch-extent.x, diag.Memcpy, "is given rows that end past the pitch of %d", pitch)
-	return func(z uint64) rows { return rows{at + ((origin.z+z)*height+origin.y)*pitch + origin.x, pitch} }
-}
-
-// The offsets of the fields of cudaMemcpy3DParms.
-const (
-	boxFromOrigin, boxFrom  = 8, 32
-	boxToOrigin, boxTo      = 72, 96
-	boxExtent, boxDirection = 128, 152
-)
-
-func (p *process) memcpy3D(box address, s streamID) (code cudaError) {
-	p.require(box != 0, diag.Memcpy, "is given a null pointer")
-	extent := p.triple(box + boxExtent)
-	if min(extent.x, extent.y, extent.z) == 0 {
-		return success
-	}
-	from := p.slices(box+boxFrom, p.triple(box+boxFromOrigin), extent, errInvalidPitchValue)
-	to := p.slices(box+boxTo, p.triple(box+boxToOrigin), extent, errInvalidPitchValue)
-	for z := uint64(0); z < extent.z && code == success; z++ {
-		code = p.copy(transfer{to(z), from(z), extent.x, extent.y, direction(p.load(box+boxDirection, 4)), s})
-	}
-	return code
-}
-
-func (p *process) memset3D(pitched address, value int32, box address, s streamID) (code cudaError) {
-	extent := p.triple(box)
-	if min(extent.x, extent.y, extent.z) == 0 {
-		return success
-	}
-	to := p.slices(pitched, triple{}, extent, errInvalidValue)
-	for z := uint64(0); z < extent.z && code == success; z++ {
-		code = p.memset2D(to(z).at, to(z).pitch, value, extent.x, extent.y, s)
-	}
-	return code
-}
-
 // end checks one end of a copy or fill. CUDA knows the extent of its own allocations
 // and refuses to overrun them, but it overruns ordinary host memory unawares.
 func (p *process) end(r rows, width, height uint64, write bool) *memory.Region {
@@ -181,6 +130,9 @@ func place(r *memory.Region, at address) timing.Place {
 func (p *process) ends(t transfer) (target, origin *memory.Region) {
 	if t.direction > inferred {
 		p.fail(errInvalidMemcpyDirection, diag.Memcpy, "is given an unknown direction, %d", t.direction)
+	}
+	if t.direction == inferred {
+		p.requireFeature(hasUnifiedAddressing, errInvalidMemcpyDirection, "unified addressing for cudaMemcpyDefault")
 	}
 	pitch := min(t.to.pitch, t.from.pitch)
 	if pitch < t.width && t.height > 1 {

@@ -12,6 +12,7 @@ var deviceFunctions = map[string]function{
 	"cudaGetDeviceCount":          enquiry(constant(1)),
 	"cudaGetDevice":               enquiry(constant(0)),
 	"cudaSetDevice":               enquiry(f1((*process).setDevice)),
+	"cudaInitDevice":              enquiry(f3((*process).initDevice)),
 	"cudaChooseDevice":            enquiry(f2((*process).chooseDevice)),
 	"cudaDeviceGetPCIBusId":       enquiry(f3((*process).busID)),
 	"cudaDeviceGetAttribute":      enquiry(f3((*process).getAttribute)),
@@ -51,8 +52,11 @@ type cuda struct {
 	schedule
 	hints
 	limits [limitCount]int64
-	// dynamicShared and carveouts hold what cudaFuncSetAttribute has set for each kernel.
-	dynamicShared, carveouts map[*ir.Func]int
+	// frozen marks the limits on buffers that a launch has used, which stay as they are.
+	frozen [limitCount]bool
+	// launched holds the functions that frozen takes account of.
+	launched   map[*ir.Func]bool
+	inCallback bool
 	// registered holds the size of each range that cudaHostRegister has pinned, by its start.
 	registered map[address]int64
 	configured []configuration
@@ -63,8 +67,7 @@ type cuda struct {
 func (p *process) resetRuntime() {
 	d := p.GPU.Device
 	p.cuda = cuda{
-		failures: p.failures,
-		schedule: newSchedule(), dynamicShared: map[*ir.Func]int{}, carveouts: map[*ir.Func]int{}, registered: map[address]int64{},
+		failures: p.failures, schedule: newSchedule(), launched: map[*ir.Func]bool{}, registered: map[address]int64{},
 		limits: [limitCount]int64{
 			stackLimit: 1024, printfLimit: int64(32 * d.SMs * d.Limits.ThreadsPerSM), heapLimit: 8 << 20,
 			syncDepthLimit: 2, pendingLaunchLimit: 2048, fetchLimit: 64,
@@ -72,14 +75,24 @@ func (p *process) resetRuntime() {
 	}
 }
 
+const noSuchDevice = "asks for device %d, but there is only device 0"
+
 func (p *process) requireDevice(ordinal int32) {
 	if ordinal != 0 {
-		p.fail(errInvalidDevice, diag.Launch, "asks for device %d, but there is only device 0", ordinal)
+		p.fail(errInvalidDevice, diag.Launch, noSuchDevice, ordinal)
 	}
 }
 
 func (p *process) setDevice(ordinal int32) cudaError {
 	p.requireDevice(ordinal)
+	return success
+}
+
+func (p *process) initDevice(ordinal int32, deviceFlags, flags uint32) cudaError {
+	const flagsAreValid = 1
+	if p.requireDevice(ordinal); flags&flagsAreValid != 0 {
+		return p.setDeviceFlags(deviceFlags)
+	}
 	return success
 }
 
@@ -91,8 +104,10 @@ func (p *process) chooseDevice(out, wanted address) cudaError {
 func (p *process) busID(out address, size, ordinal int32) cudaError {
 	const id = "0000:00:00.0"
 	p.requireDevice(ordinal)
-	p.require(out != 0 && int(size) > len(id), diag.InvalidPointer, "is given no room for its result")
-	p.writeString(out, id)
+	if out != 0 && size > 0 {
+		p.writeString(out, id[:min(len(id), int(size)-1)])
+	}
+	p.require(out != 0 && int(size) > len(id), diag.InvalidPointer, "is given too little room for its result")
 	return success
 }
 
@@ -135,6 +150,9 @@ func (p *process) deviceReset() cudaError {
 			p.space.Free(r, p.call.Pos)
 		}
 	}
+	for at := range p.registered {
+		p.space.Find(at).Register(false)
+	}
 	for r, restore := range p.initialValues {
 		if p.check(p.space.Fill(memory.Runtime, r.Base(), 0, r.Size)); restore != nil {
 			restore()
@@ -157,7 +175,7 @@ func (p *process) limit(l limit) *int64 {
 
 func (p *process) setLimit(l limit, value uint64) cudaError {
 	// CUDA raises a limit to at least a floor, and to a multiple of a unit.
-	most, floor, unit := p.GPU.Device.Memory.Bytes, int64(0), int64(1)
+	most, floor, unit := int64(memory.OffsetMask)+1, int64(0), int64(1)
 	switch l {
 	case stackLimit:
 		most, unit = int64(p.GPU.Device.Limits.LocalBytesPerThread), 16
@@ -168,9 +186,29 @@ func (p *process) setLimit(l limit, value uint64) cudaError {
 	case fetchLimit:
 		most = 128
 	}
+	setting := p.limit(l)
+	p.require(!p.frozen[l], diag.Launch, "comes after a launch that has used this buffer, so its size can no longer change")
 	p.require(value <= uint64(most), diag.Launch, "asks for %d bytes, but %s allows %d", value, p.GPU.Device.Name, most)
-	*p.limit(l) = ir.AlignUp(max(int64(value), floor), unit)
+	*setting = ir.AlignUp(max(int64(value), floor), unit)
 	return success
+}
+
+// freezeLimits is told of a launch.
+func (p *process) freezeLimits(kernel *ir.Func) {
+	if p.launched[kernel] {
+		return
+	}
+	p.launched[kernel] = true
+	for v := range kernel.Values {
+		switch v.Op {
+		case ir.OpPrintf:
+			p.frozen[printfLimit] = true
+		case ir.OpMalloc, ir.OpFree:
+			p.frozen[heapLimit] = true
+		case ir.OpCall:
+			p.freezeLimits(v.Func)
+		}
+	}
 }
 
 func (p *process) getLimit(out address, l limit) cudaError {
@@ -186,6 +224,7 @@ func (p *process) deviceIdentity(name, memoryBytes address, ordinal int32) cudaE
 }
 
 func (p *process) getAttribute(out address, attribute, ordinal int32) cudaError {
+	p.refuseInCallback()
 	p.requireDevice(ordinal)
 	p.require(0 < attribute && attribute < attributeCount, diag.Launch, "is given an unknown attribute, %d", attribute)
 	return p.output(out, 4, uint64(attributes(p.GPU.Device)[attribute]))

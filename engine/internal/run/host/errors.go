@@ -33,7 +33,7 @@ type failures struct {
 type refusal cudaError
 
 // api makes a function of the runtime: it keeps the last error, and its real time is not the program's.
-func api(f function) function { return enquiry(unlessFaulted(f)) }
+func api(f function) function { return enquiry(withDevice(f)) }
 
 // enquiry is api for a call that needs no working device, and so answers even after a kernel's fault.
 func enquiry(f function) function {
@@ -42,15 +42,17 @@ func enquiry(f function) function {
 
 // timer is api for a call that reads the time.
 func timer(f function) function {
-	f = unlessFaulted(f)
+	f = withDevice(f)
 	return func(p *process, args []uint64) uint64 { return p.serveAPI(f, args, true) }
 }
 
-func unlessFaulted(f function) function {
+// withDevice makes a function answer only while the device can be used.
+func withDevice(f function) function {
 	return func(p *process, args []uint64) uint64 {
 		if p.sticky != success {
 			return uint64(p.sticky)
 		}
+		p.refuseInCallback()
 		return f(p, args)
 	}
 }
@@ -97,6 +99,19 @@ func (p *process) fail(code cudaError, kind diag.Kind, format string, args ...an
 func (p *process) require(holds bool, kind diag.Kind, format string, args ...any) {
 	if !holds {
 		p.fail(errInvalidValue, kind, format, args...)
+	}
+}
+
+func (p *process) refuseInCallback() {
+	if p.inCallback {
+		p.fail(errNotPermitted, diag.Launch, "is called from a stream's callback, which may not use the runtime")
+	}
+}
+
+// requireFeature fails unless the device has an attribute.
+func (p *process) requireFeature(attribute int, code cudaError, name string) {
+	if d := p.GPU.Device; attributes(d)[attribute] == 0 {
+		p.fail(code, diag.Launch, "needs %s, which %s does not have", name, d.Name)
 	}
 }
 

@@ -3,7 +3,9 @@ package host
 import (
 	"math"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/run/cformat"
+	"warpbook/engine/internal/run/memory"
 )
 
 // A variadic function takes a va_list, so each is its own v-form.
@@ -23,8 +25,14 @@ type slots struct {
 }
 
 func (s *slots) Next(int) uint64 {
-	s.at += 8
-	return s.p.load(s.at-8, 8)
+	value, missing := s.p.space.Load(memory.HostSide, s.at, 8)
+	if s.at += 8; missing != nil {
+		s.p.check(&diag.Finding{
+			Kind: diag.OutOfBounds, Count: 1, Message: "is given fewer arguments than its format asks for",
+			Help: "pass one for each conversion, and write a percent sign as %%",
+		})
+	}
+	return value
 }
 
 func (s *slots) String(at uint64, limit int) string { return s.p.stringUpTo(at, limit) }

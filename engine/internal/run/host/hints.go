@@ -21,6 +21,9 @@ var hintFunctions = map[string]function{
 	"__advise":                     api(f5((*process).advise)),
 	"cudaStreamAttachMemAsync":     api(f4((*process).attach)),
 	"cudaDeviceGetDefaultMemPool":  api(f2((*process).defaultPool)),
+	"cudaDeviceGetMemPool":         api(f2((*process).currentPool)),
+	"cudaMemPoolSetAttribute":      api(f3((*process).setPoolAttribute)),
+	"cudaMemPoolTrimTo":            api(f1((*process).requirePool)),
 }
 
 // hints holds the advice that a program can read back.
@@ -40,8 +43,9 @@ const (
 	attachSingle = 4
 
 	// The values of cudaMemLocationType.
-	onDevice = 1
-	onHost   = 2
+	onDevice   = 1
+	onHost     = 2
+	placeKinds = 4
 
 	// The values of cudaMemoryAdvise that name a place.
 	setPreferredLocation = 3
@@ -99,15 +103,17 @@ func (p *process) prefetch(at address, size int64, place uint32, ordinal int32, 
 	p.stream(s)
 	p.managed(at, size)
 	p.requireFlags(flags, 0)
-	if p.require(place != 0, diag.Launch, "is given no place to move the memory to"); place == onDevice {
+	if p.requireChoice(place-1, placeKinds); place == onDevice {
 		p.requireDevice(ordinal)
 	}
+	p.requireFeature(hasManagedPaging, errInvalidDevice, "managed memory that moves by the page")
 	return success
 }
 
 func (p *process) advise(at address, size int64, advice, place uint32, ordinal int32) cudaError {
 	p.managed(at, size)
 	p.requireChoice(advice-1, unsetAccessedBy)
+	p.requireChoice(place-1, placeKinds)
 	if advice == setPreferredLocation || advice >= setAccessedBy {
 		p.require(place >= onHost || place == onDevice && ordinal == 0, diag.Launch, "is given a place that is neither the host nor device 0")
 	}
@@ -119,11 +125,32 @@ func (p *process) attach(id streamID, at address, size int64, flags uint32) cuda
 	r := p.managed(at, max(size, 1))
 	p.require(at == r.Base() && (size == 0 || size == r.Size), diag.InvalidPointer, "is given only part of %v", r.Object())
 	p.require(flags == attachGlobal || flags == attachHost || flags == attachSingle, diag.Launch, "is given unknown flags, %#x", flags)
-	p.require(flags != attachSingle || id > legacyStream, diag.Launch, "cannot give memory to the default stream alone")
+	p.require(flags != attachSingle || id != 0, diag.Launch, "cannot give memory to the null stream alone")
 	return success
 }
 
+// onlyPool is the default pool, behind cudaMallocAsync. It holds nothing back.
+const onlyPool = 1
+
 func (p *process) defaultPool(out address, ordinal int32) cudaError {
 	p.requireDevice(ordinal)
-	return p.output(out, 8, 1)
+	p.requireFeature(hasMemoryPools, errNotSupported, "memory pools")
+	return p.output(out, 8, onlyPool)
+}
+
+func (p *process) currentPool(out address, ordinal int32) cudaError {
+	p.require(ordinal == 0, diag.Launch, noSuchDevice, ordinal)
+	return p.defaultPool(out, ordinal)
+}
+
+func (p *process) requirePool(pool uint64) cudaError {
+	p.require(pool == onlyPool, diag.InvalidPointer, "is not given a memory pool")
+	return success
+}
+
+func (p *process) setPoolAttribute(pool uint64, attribute uint32, value address) cudaError {
+	const poolAttributes = 4
+	p.requirePool(pool)
+	p.require(value != 0, diag.InvalidPointer, "is given no value")
+	return p.requireChoice(attribute-1, poolAttributes)
 }

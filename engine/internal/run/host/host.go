@@ -4,6 +4,13 @@
 // Device work runs at once, in the order in which it is issued. Streams and
 // events only decide when it counts as having happened, on a modelled timeline
 // that the program's clocks read.
+//
+//   - call.go binds the functions by name, and errors.go and codes.go hold the runtime's way of failing.
+//   - The C library is libc.go, format.go, calendar.go and stdio.go, which rests on file.go, window.go and screen.go.
+//   - The runtime is device.go, attributes.go, hints.go, memory.go, copy.go, box.go, symbol.go,
+//     kernel.go, launch.go, stream.go and event.go.
+//   - clock.go and schedule.go are the host's and the device's sides of the timeline, and
+//     order.go finds the races that it allows.
 package host
 
 import (
@@ -47,6 +54,7 @@ type GPU struct {
 // The statuses that a shell reports for a program killed by a signal.
 const (
 	statusAbort    = 128 + 6
+	statusDivision = 128 + 8
 	statusSegfault = 128 + 11
 )
 
@@ -60,6 +68,8 @@ type process struct {
 	call driver.Call
 	// initialValues is what cudaDeviceReset restores.
 	initialValues map[*memory.Region]func()
+	// dynamicShared and carveouts hold what cudaFuncSetAttribute has set for each kernel, which outlasts a reset.
+	dynamicShared, carveouts map[*ir.Func]int
 	// withheld holds the last launch's findings on results that it computed from unset values.
 	withheld []*diag.Finding
 
@@ -80,6 +90,7 @@ func Run(ctx context.Context, program Program) (status int, findings []*diag.Fin
 	p := &process{Program: program, ctx: ctx, space: program.GPU.Module.Space, initialValues: saveVariables(program.GPU.Module)}
 	p.space.Abandoned = ctx.Done()
 	p.libc = libc{literals: map[string]address{}, environment: map[string]string{}}
+	p.dynamicShared, p.carveouts = map[*ir.Func]int{}, map[*ir.Func]int{}
 	p.openStandardFiles()
 	p.resetRuntime()
 	if p.machine, err = driver.Start(p.space, p.Code, p.GPU.Module, p.bind, p.Options); err != nil {
@@ -94,6 +105,8 @@ func Run(ctx context.Context, program Program) (status int, findings []*diag.Fin
 	switch {
 	case errors.As(err, &exit):
 		status, err = int(exit), nil
+	case errors.As(err, &fatal) && fatal.Division:
+		status, err = statusDivision, nil
 	case errors.As(err, &fatal) && fatal.Kind == diag.Assert:
 		status, err = statusAbort, nil
 	case errors.As(err, &fatal):

@@ -31,7 +31,7 @@ type configuration struct {
 // configure keeps a stack, since a launch's arguments may themselves launch kernels.
 func (p *process) configure(a []uint64) uint64 {
 	dim := func(a []uint64) [3]int { return [3]int{int(uint32(a[0])), int(uint32(a[1])), int(uint32(a[2]))} }
-	p.configured = append(p.configured, configuration{dim(a), dim(a[3:]), int(min(a[6], math.MaxInt32)), streamID(a[7]), false})
+	p.configured = append(p.configured, configuration{dim(a), dim(a[3:]), int(min(uint32(a[6]), math.MaxInt32)), streamID(a[7]), false})
 	return 0
 }
 
@@ -49,6 +49,7 @@ func launcher(launch func(p *process, c configuration, kernel, args address) cud
 func volume(dim [3]int) int64 { return product(uint64(dim[0])*uint64(dim[1]), uint64(dim[2])) }
 
 func (p *process) launchCooperative(c configuration, kernel, args address) cudaError {
+	p.requireFeature(hasCooperativeLaunch, errNotSupported, "cooperative launches")
 	d := p.GPU.Device
 	if threads := volume(c.block); 0 < threads && threads <= int64(d.Limits.ThreadsPerBlock) {
 		if most := p.residentBlocks(kernel, int32(threads), uint64(c.sharedBytes)) * d.SMs; volume(c.grid) > int64(most) {
@@ -87,6 +88,7 @@ func (p *process) launch(c configuration, kernel, args address) cudaError {
 			Kind: diag.Launch, Kernel: described.Name, Message: "of " + described.Name + " is refused: " + misfit.Message, Help: misfit.Help,
 		})
 	}
+	p.freezeLimits(entry)
 	p.withheld = result.Withheld
 	for _, finding := range result.Findings {
 		own := *finding // the launch's profile keeps its own count

@@ -14,12 +14,14 @@ import (
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/run/cformat"
 	"warpbook/engine/internal/run/memory"
+	"warpbook/engine/source"
 )
 
 var libcFunctions = map[string]function{
 	"malloc": f1((*process).malloc), "calloc": f2((*process).calloc), "realloc": f2((*process).realloc),
 	"free": f1((*process).free), "strdup": f1((*process).strdup), "memcmp": f3((*process).memcmp),
 	"_Exit": f1((*process).exit), "abort": f0((*process).abort), "__host_assert_fail": f2((*process).assertFail),
+	"__note_throw": f0((*process).noteThrow), "__abort_uncaught": f0((*process).abortUncaught),
 	"getenv": f1((*process).getenv), "setenv": f3((*process).setenv),
 	"strtol": f3((*process).strtol), "strtoul": f3((*process).strtoul),
 	"strtof": f2((*process).strtof), "strtod": f2((*process).strtod),
@@ -29,6 +31,8 @@ var libcFunctions = map[string]function{
 
 type libc struct {
 	errnoAt address
+	// thrownAt is where the last exception was thrown.
+	thrownAt source.Pos
 	// literals holds the strings that the library has handed out for good.
 	literals map[string]address
 	// environment holds what setenv has laid over the real one.
@@ -120,6 +124,16 @@ func (p *process) exit(status int32) void {
 
 func (p *process) abort() void {
 	p.warn("%v: the program aborted\n", p.call.Pos)
+	return p.exit(statusAbort)
+}
+
+func (p *process) noteThrow() void {
+	p.thrownAt = p.call.Pos
+	return 0
+}
+
+func (p *process) abortUncaught() void {
+	p.warn("%v: the program aborted, as nothing caught the exception that was thrown here\n", p.thrownAt)
 	return p.exit(statusAbort)
 }
 

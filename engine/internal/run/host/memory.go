@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"warpbook/engine/ctype"
@@ -29,6 +30,7 @@ var memoryFunctions = map[string]function{
 
 const (
 	pitchUnit              = 512
+	hostAllocPortable      = 1
 	hostAllocMapped        = 2
 	knownHostAllocFlags    = 7
 	knownHostRegisterFlags = 0xf
@@ -41,17 +43,20 @@ func (p *process) deviceMalloc(out address, size int64) cudaError {
 
 func (p *process) mallocAsync(out address, size int64, s streamID) cudaError {
 	p.stream(s)
+	p.requireFeature(hasMemoryPools, errNotSupported, "memory pools")
 	return p.deviceMalloc(out, size)
 }
 
 func (p *process) mallocPitch(out, pitchOut address, width, height uint64) cudaError {
-	pitch := uint64(ir.AlignUp(int64(min(width, memory.OffsetMask)), pitchUnit)) * min(height, 1)
+	p.require(width <= math.MaxInt64-pitchUnit, diag.InvalidPointer, "is given a width of %d", int64(width))
+	pitch := uint64(ir.AlignUp(int64(width), pitchUnit)) * min(height, 1)
 	p.output(pitchOut, 8, pitch)
 	return p.deviceMalloc(out, product(pitch, height))
 }
 
 func (p *process) managedMalloc(out address, size int64, flags uint32) cudaError {
 	p.require(flags == attachGlobal || flags == attachHost, diag.Launch, "is given unknown flags, %#x", flags)
+	p.requireFeature(hasManagedMemory, errNotSupported, "managed memory")
 	p.runtimeMalloc(memory.Managed, out, size)
 	return success
 }
@@ -161,6 +166,9 @@ func (p *process) deviceFree(at address) cudaError {
 
 func (p *process) freeAsync(at address, s streamID) cudaError {
 	p.stream(s)
+	if r, _ := p.allocation(at, memory.Managed); r != nil {
+		p.fail(errNotSupported, diag.InvalidPointer, "is given %v, which only cudaFree releases", r.Object())
+	}
 	return p.runtimeFree(at, func() cudaError { return success }, memory.Device)
 }
 
@@ -223,7 +231,7 @@ func (p *process) hostRegister(at address, size int64, flags uint32) cudaError {
 	if p.overlapsRegistered(at, size) {
 		p.fail(errHostMemoryAlreadyRegistered, diag.InvalidPointer, "is given %v, which is registered already", r.Object())
 	}
-	p.registered[at] = size
+	p.registered[at], r.HostAllocFlags = size, uint8(flags&hostAllocPortable)
 	r.Register(true)
 	return success
 }
@@ -246,7 +254,11 @@ func (p *process) hostGetDevicePointer(out, at address, flags uint32) cudaError 
 }
 
 func (p *process) hostGetFlags(out, at address) cudaError {
-	return p.output(out, 4, uint64(p.pinned(at).HostAllocFlags|hostAllocMapped))
+	r := p.resolve(at, 0, diag.InvalidPointer)
+	if r.Kind != memory.Managed {
+		p.pinned(at)
+	}
+	return p.output(out, 4, uint64(r.HostAllocFlags|hostAllocMapped))
 }
 
 func (p *process) memGetInfo(free, total address) cudaError {
@@ -268,7 +280,7 @@ func (p *process) pointerAttributes(out, at address) cudaError {
 	const noDevice = -2
 	kind, device, fromDevice, fromHost := hostMemory, 0, at, at
 	switch r := p.space.Find(at); {
-	case r == nil || r.Freed || r.Symbol == nil && !r.Reaches(memory.DeviceSide):
+	case r == nil || r.Freed || !r.Reaches(memory.DeviceSide):
 		kind, device, fromDevice = unregisteredMemory, noDevice, 0
 	case r.Kind == memory.Managed:
 		kind = managedMemory

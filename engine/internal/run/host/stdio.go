@@ -83,8 +83,8 @@ func (p *process) readInput(data []byte) (n int, err error) {
 	select {
 	case <-done:
 	case <-p.ctx.Done():
+		p.stop(fmt.Errorf("interrupted while waiting for input at %v: %w", p.call.Pos, p.ctx.Err()))
 	}
-	p.stop(p.ctx.Err())
 	return n, err
 }
 

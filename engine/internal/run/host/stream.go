@@ -1,8 +1,6 @@
 package host
 
 import (
-	"math"
-
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
 )
@@ -15,6 +13,7 @@ var streamFunctions = map[string]function{
 	"cudaStreamSynchronize":        api(f1((*process).streamSynchronize)),
 	"cudaStreamQuery":              api(f1((*process).streamQuery)),
 	"cudaStreamGetFlags":           api(f2((*process).streamGetFlags)),
+	"cudaStreamGetDevice":          api(f2((*process).streamGetDevice)),
 	"cudaLaunchHostFunc":           api(f3((*process).launchHostFunc)),
 	"cudaStreamAddCallback":        api(f4((*process).addCallback)),
 
@@ -29,10 +28,7 @@ const (
 	perThreadStream streamID = 2
 )
 
-const (
-	streamNonBlocking = 1
-	highestPriority   = -5
-)
+const streamNonBlocking = 1
 
 type stream struct {
 	nonBlocking bool
@@ -57,7 +53,7 @@ func (p *process) streamCreate(out address, flags uint32, priority int32) cudaEr
 	id := p.newID()
 	p.output(out, 8, id)
 	p.anyNonBlocking = p.anyNonBlocking || flags == streamNonBlocking
-	p.streams[streamID(id)] = &stream{nonBlocking: flags == streamNonBlocking, priority: min(max(priority, highestPriority), 0)}
+	p.streams[streamID(id)] = &stream{nonBlocking: flags == streamNonBlocking, priority: min(max(priority, p.highestPriority()), 0)}
 	return success
 }
 
@@ -77,26 +73,46 @@ func (p *process) streamGetFlags(id streamID, out address) cudaError {
 	return p.output(out, 4, uint64(truth(p.stream(id).nonBlocking)))
 }
 
+func (p *process) streamGetDevice(id streamID, out address) cudaError {
+	p.stream(id)
+	return p.output(out, 4, 0)
+}
+
 func (p *process) streamGetPriority(id streamID, out address) cudaError {
 	return p.output(out, 4, uint64(p.stream(id).priority))
 }
 
 func (p *process) priorityRange(least, greatest address) cudaError {
 	p.offer(least, 4, 0)
-	return p.offer(greatest, 4, math.MaxUint64+1+highestPriority)
+	return p.offer(greatest, 4, uint64(p.highestPriority()))
 }
 
-func (p *process) launchHostFunc(s streamID, function, data address) cudaError {
+func (p *process) highestPriority() int32 {
+	return -5 * int32(attributes(p.GPU.Device)[hasStreamPriorities])
+}
+
+func (p *process) launchHostFunc(id streamID, function, data address) cudaError {
 	f := p.hostFunc(function)
-	if p.streamSynchronize(s) == success {
-		p.callBack(f, data)
-	}
-	return success
+	return p.inTurn(p.stream(id), func(status cudaError) {
+		if status == success {
+			p.callBack(f, data)
+		}
+	})
 }
 
-func (p *process) addCallback(s streamID, function, data address, flags uint32) cudaError {
+func (p *process) addCallback(id streamID, function, data address, flags uint32) cudaError {
 	p.requireFlags(flags, 0)
-	p.callBack(p.hostFunc(function), uint64(s), uint64(p.streamSynchronize(s)), data)
+	f := p.hostFunc(function)
+	return p.inTurn(p.stream(id), func(status cudaError) { p.callBack(f, uint64(id), uint64(status), data) })
+}
+
+// inTurn runs host code as if on a thread of its own, once the work in a stream has
+// ended. It takes the stream's time, and the program's own thread does not wait for it.
+func (p *process) inTurn(s *stream, run func(status cudaError)) cudaError {
+	now, lastError := p.now, p.lastError
+	run(p.wait(p.ready(s)))
+	p.enqueue(s, noEngine, 0, 0)
+	p.now, p.lastError, p.sticky = now, lastError, success
 	return success
 }
 
@@ -106,10 +122,12 @@ func (p *process) hostFunc(at address) *ir.Func {
 	return f
 }
 
-// callBack runs host code from within a runtime call. Its time is the program's.
+// callBack runs host code from within a runtime call.
 func (p *process) callBack(f *ir.Func, args ...uint64) {
 	p.resume(false)
+	p.inCallback = true
 	_, err := p.machine.Call(p.ctx, f, args...)
+	p.inCallback = false
 	p.stop(err)
 	p.pause(false)
 }

@@ -39,21 +39,21 @@ func (p *process) copyToSymbol(symbol, from address, n, offset uint64, d directi
 	if n == 0 {
 		return success
 	}
-	return p.memcpyAsync(p.symbolEnd(symbol, offset, d, hostToDevice), from, n, d, s)
+	return p.memcpyAsync(p.symbolEnd(symbol, offset, n, d, hostToDevice), from, n, d, s)
 }
 
 func (p *process) copyFromSymbol(to, symbol address, n, offset uint64, d direction, s streamID) cudaError {
 	if n == 0 {
 		return success
 	}
-	return p.memcpyAsync(to, p.symbolEnd(symbol, offset, d, deviceToHost), n, d, s)
+	return p.memcpyAsync(to, p.symbolEnd(symbol, offset, n, d, deviceToHost), n, d, s)
 }
 
 // symbolEnd returns an address in a symbol, for a copy that goes the usual way or within the device.
-func (p *process) symbolEnd(symbol address, offset uint64, d, usual direction) address {
+func (p *process) symbolEnd(symbol address, offset, n uint64, d, usual direction) address {
 	r := p.symbol(symbol)
 	p.require(offset <= uint64(r.Size), diag.Memcpy, "is given an offset of %d, past the end of %v", offset, r.Object())
-	if d < inferred && d&usual == 0 {
+	if p.end(rows{r.Base() + offset, n}, n, 1, usual == hostToDevice); d < inferred && d&usual == 0 {
 		p.fail(errInvalidMemcpyDirection, diag.Memcpy, "is told %s, but should be told %s", directionNames[d], directionNames[usual])
 	}
 	return r.Base() + offset

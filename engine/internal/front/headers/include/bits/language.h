@@ -25,6 +25,12 @@ class bad_cast : public exception {
 };
 }
 
+extern "C" {
+// The runtime remembers where the last exception was thrown, to say so if it is not caught.
+void __note_throw();
+[[noreturn]] void __abort_uncaught();
+}
+
 namespace __warpbook {
 // The part of an object that has the wanted type, or null.
 inline void* find_base(void* object, const std::type_info* type, const std::type_info* wanted) {
@@ -55,7 +61,7 @@ inline thrown* handled;
   fprintf(stderr, "terminate called after throwing an instance of '%s'\n", unwinding->spelling);
   if (void* e = find_base(unwinding + 1, unwinding->type, &typeid(std::exception)))
     fprintf(stderr, "  what():  %s\n", ((std::exception*)e)->what());
-  abort();
+  __abort_uncaught();
 }
 
 inline void* allocate_exception(size_t size) { return (thrown*)malloc(sizeof(thrown) + size) + 1; }
@@ -63,6 +69,7 @@ inline void raise(void* object, const std::type_info* type, const char* spelling
   thrown* header = (thrown*)object - 1;
   *header = {type, spelling, destructor, unwinding, nullptr, 1};
   unwinding = header;
+  __note_throw();
 }
 inline void rethrow() {
   if (!handled) terminate();

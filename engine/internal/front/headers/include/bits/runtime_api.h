@@ -22,6 +22,7 @@ cudaError_t cudaRuntimeGetVersion(int* version);
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags);
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted);
 cudaError_t cudaDeviceGetPCIBusId(char* out, int size, int device);
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer);
@@ -33,7 +34,6 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit);
 }
 inline cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
-inline cudaError_t cudaInitDevice(int device, unsigned, unsigned) { return cudaSetDevice(device); }
 [[warpbook::retired("use cudaDeviceSynchronize")]] inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 [[warpbook::retired("use cudaDeviceReset")]] inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 [[warpbook::retired("use cudaDeviceSetLimit")]] inline cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
@@ -58,6 +58,9 @@ cudaError_t __prefetch(const void* block, size_t bytes, cudaMemLocationType plac
 cudaError_t __advise(const void* block, size_t bytes, cudaMemoryAdvise advice, cudaMemLocationType place, int device);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* block, size_t bytes = 0, unsigned flags = cudaMemAttachSingle);
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* out, int device);
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* out, int device);
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value);
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept_bytes);
 }
 template <class Kernel> cudaError_t cudaFuncSetCacheConfig(Kernel* kernel, cudaFuncCache config) {
   return cudaFuncSetCacheConfig((const void*)kernel, config);
@@ -85,11 +88,6 @@ inline cudaError_t cudaMemAdvise(const void* p, size_t bytes, cudaMemoryAdvise a
 inline cudaError_t cudaMemAdvise(const void* p, size_t bytes, cudaMemoryAdvise advice, int device) {
   return __advise(p, bytes, advice, __place_of(device), device);
 }
-
-// The default pool, behind cudaMallocAsync, holds nothing back.
-inline cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* out, int device) { return cudaDeviceGetDefaultMemPool(out, device); }
-inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
-inline cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
 
 // Allocations.
 
@@ -195,6 +193,7 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* out, unsigned flags, int priority);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags);
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
@@ -210,7 +209,6 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 }
 inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* out, unsigned flags) { return cudaStreamCreateWithPriority(out, flags, 0); }
 inline cudaError_t cudaStreamCreate(cudaStream_t* out) { return cudaStreamCreateWithFlags(out, cudaStreamDefault); }
-inline cudaError_t cudaStreamGetDevice(cudaStream_t, int* device) { return cudaGetDevice(device); }
 inline cudaError_t cudaEventCreate(cudaEvent_t* out, unsigned flags = cudaEventDefault) { return cudaEventCreateWithFlags(out, flags); }
 inline cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = 0) { return cudaEventRecordWithFlags(event, stream); }
 
@@ -259,8 +257,10 @@ template <class Kernel> cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(si
 }
 // Finds the largest block that keeps the most threads resident.
 template <class SharedBytes, class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* block, Kernel kernel, SharedBytes shared_bytes, int limit = 0) {
-  if (!grid || !block) return cudaErrorInvalidValue;
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* grid, int* block, Kernel kernel, SharedBytes shared_bytes, int limit = 0,
+                                                                    unsigned flags = 0) {
+  if (!grid || !block || !kernel) return cudaErrorInvalidValue;
+  if (flags > cudaOccupancyDisableCachingOverride) return __resident_blocks(grid, (const void*)kernel, 1, 0, flags);
   cudaFuncAttributes a = {};
   const cudaError_t error = cudaFuncGetAttributes(&a, (const void*)kernel);
   if (limit <= 0 || limit > a.maxThreadsPerBlock) limit = a.maxThreadsPerBlock;
@@ -274,9 +274,13 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* block
   }
   return error;
 }
+template <class SharedBytes, class Kernel>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* block, Kernel kernel, SharedBytes shared_bytes, int limit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(grid, block, kernel, shared_bytes, limit);
+}
 template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* grid, int* block, Kernel kernel, size_t shared_bytes = 0, int limit = 0, unsigned = 0) {
-  return cudaOccupancyMaxPotentialBlockSizeVariableSMem(grid, block, kernel, [=](int) { return shared_bytes; }, limit);
+cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* grid, int* block, Kernel kernel, size_t shared_bytes = 0, int limit = 0, unsigned flags = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(grid, block, kernel, [=](int) { return shared_bytes; }, limit, flags);
 }
 template <class Kernel> cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel kernel, size_t shared_bytes = 0, int limit = 0) {
   return cudaOccupancyMaxPotentialBlockSizeWithFlags(grid, block, kernel, shared_bytes, limit);
