@@ -50,7 +50,11 @@ inline void* memchr(const void* data, int c, size_t count) {
     if (*p == char(c)) return p;
   return nullptr;
 }
-inline char* strchr(const char* s, int c) { return (char*)memchr(s, c, strlen(s) + 1); }
+inline char* strchr(const char* s, int c) {
+  for (; *s != char(c); s++)
+    if (!*s) return nullptr;
+  return (char*)s;
+}
 inline char* strrchr(const char* s, int c) {
   for (size_t i = strlen(s) + 1; i--;)
     if (s[i] == char(c)) return (char*)s + i;

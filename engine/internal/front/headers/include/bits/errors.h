@@ -47,6 +47,7 @@ inline size_t __checked_index(const char* container, size_t index, size_t size) 
   if (index < size) return index;
   __throw_out_of_range(*container == 'v'   ? "vector::_M_range_check: __n (which is %zu) >= this->size() (which is %zu)"
                        : *container == 's' ? "basic_string::at: __n (which is %zu) >= this->size() (which is %zu)"
+                       : *container == 'b' ? "bitset::test: __position (which is %zu) >= _Nb (which is %zu)"
                        : *container == 'a' ? "array::at: __n (which is %zu) >= _Nm (which is %zu)"
                                            : "deque::_M_range_check: __n (which is %zu)>= this->size() (which is %zu)", index, size);
 }

@@ -96,14 +96,10 @@ template <class It, class Less = less<>> void stable_sort(It begin, It end, Less
   std::inplace_merge(begin, middle, end, less);
 }
 template <class It, class Less = less<>> constexpr It is_sorted_until(It i, It end, Less less = Less()) {
-  for (It previous = i; i != end && !less(*i, *previous); ++i) previous = i;
+  for (It previous = i; i != end && ++i != end && !less(*i, *previous);) previous = i;
   return i;
 }
-template <class It, class Less = less<>> constexpr bool is_sorted(It i, It end, Less less = Less()) {
-  for (It previous = i; i != end && ++i != end; previous = i)
-    if (less(*i, *previous)) return false;
-  return true;
-}
+template <class It, class Less = less<>> constexpr bool is_sorted(It i, It end, Less less = Less()) { return std::is_sorted_until(i, end, less) == end; }
 
 template <class It, class P> constexpr It partition_point(It i, It end, P before) {
   for (ptrdiff_t n = std::distance(i, end); n > 0;) {
