@@ -1,8 +1,10 @@
 package gocell
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
+	"reflect"
 
 	"warpbook/script/gocell/internal/gotype"
 )
@@ -36,6 +38,15 @@ func (f *function) inlineBuiltin(e *ast.CallExpr) (operand, bool) {
 	}
 }
 
+// extrema holds min and max for the usual types, which are much quicker than a helper.
+var extrema = map[string]map[types.Type]any{
+	"min": {gotype.Int: lesser[int], types.Typ[types.Float32]: lesser[float32], types.Typ[types.Float64]: lesser[float64]},
+	"max": {gotype.Int: greater[int], types.Typ[types.Float32]: greater[float32], types.Typ[types.Float64]: greater[float64]},
+}
+
+func lesser[T cmp.Ordered](x, y T) T  { return min(x, y) }
+func greater[T cmp.Ordered](x, y T) T { return max(x, y) }
+
 // builtin prepares a call of any other built-in function.
 func (f *function) builtin(name string, e *ast.CallExpr) (callee, []operand) {
 	m, resultTypes := f.machine(), gotype.Flatten(f.typeOf(e))
@@ -64,6 +75,11 @@ func (f *function) builtin(name string, e *ast.CallExpr) (callee, []operand) {
 		convertFrom(1, args[0].typ.Underlying().(*types.Map).Key())
 	case "panic", "print", "println":
 		convertFrom(0, gotype.Any)
+	case "min", "max":
+		if fn, ok := extrema[name][resultTypes[0]]; ok && len(args) == 2 {
+			sig := gotype.Func([]types.Type{resultTypes[0], resultTypes[0]}, resultTypes[0])
+			return callee{code: f.unit.bind([2]any{name, resultTypes[0]}, sig, func(reflect.Type) reflect.Value { return reflect.ValueOf(fn) }), sig: sig}, args
+		}
 	case "recover":
 		args = []operand{f.offer()}
 	}

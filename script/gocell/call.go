@@ -22,21 +22,16 @@ type callee struct {
 
 // invoke calls fn. Variadic arguments are already in a slice.
 func (f *function) invoke(fn callee, args ...operand) []operand {
-	var codes, names []string
-	for _, arg := range args {
-		codes = append(codes, arg.code)
-	}
-	call := fn.code + "(" + strings.Join(codes, ", ")
+	call := fn.code + "(" + strings.Join(codes(args), ", ")
 	if fn.sig.Variadic() {
 		call += "..."
 	}
 	var values []operand
 	for _, t := range gotype.Flatten(fn.sig.Results()) {
-		result := f.temp(t)
-		values, names = append(values, result), append(names, result.code)
+		values = append(values, f.temp(t))
 	}
-	if len(names) > 0 {
-		call = strings.Join(names, ", ") + " = " + call
+	if len(values) > 0 {
+		call = strings.Join(codes(values), ", ") + " = " + call
 	}
 	f.emit("%s)", call)
 	f.calls++

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -79,15 +80,21 @@ func (f *function) closure(lit *ast.FuncLit, deferred bool) operand {
 	var captured []operand
 	for _, v := range f.freeVariables(lit) {
 		t := f.variable(v).typ
-		inner.names[v] = f.names[v]
+		inner.names[v], inner.types[f.names[v]] = f.names[v], types.NewPointer(t)
 		captured = append(captured, operand{f.names[v], types.NewPointer(t)})
 	}
-	var params, args []string
-	for _, c := range captured {
-		params, args = append(params, c.code+" "+u.spell(c.typ)), append(args, c.code)
+	inner.begin(sig)
+	inner.body(f.info.TypeOf(lit).(*types.Signature), lit.Body)
+	if run := inner.hotBody(captured); run != nil {
+		return f.do("", func(self reflect.Type, pointers []reflect.Value) []reflect.Value {
+			return []reflect.Value{reflect.MakeFunc(self.Out(0), func(args []reflect.Value) []reflect.Value { return run(slices.Concat(pointers, args)) })}
+		}, []types.Type{sig}, captured...)[0]
 	}
-	text := inner.literal(sig, func() { inner.body(f.info.TypeOf(lit).(*types.Signature), lit.Body) })
-	maker := u.fresh("f")
+	var params []string
+	for _, c := range captured {
+		params = append(params, c.code+" "+u.spell(c.typ))
+	}
+	maker, text := u.fresh("f"), inner.literal(sig)
 	fmt.Fprintf(&u.text, "func %s%s {\nreturn func%s\n}\n", maker, gotype.SignatureText(params, []string{u.spell(sig)}), text)
-	return f.pin(operand{maker + "(" + strings.Join(args, ", ") + ")", sig})
+	return f.pin(operand{maker + "(" + strings.Join(codes(captured), ", ") + ")", sig})
 }

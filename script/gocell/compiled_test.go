@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,7 @@ func TestCellsAgreeWithCompiledGo(t *testing.T) {
 	for seed := range uint64(4) {
 		cells = append(cells, txtar.File{Name: fmt.Sprint("random ", seed), Data: randomProgram(seed)})
 	}
+	cells = append(cells, txtar.File{Name: "random arithmetic", Data: randomArithmetic()})
 	want := compiledOutputs(t, cells)
 	for i, c := range cells {
 		t.Run(c.Name, func(t *testing.T) {
@@ -108,10 +110,37 @@ func twice(n int) int { n *= 2; return n }
 var s, t S
 arr, sl, m, p, q := [4]int{1, 2, 3, 4}, []int{5, 6, 7, 8}, map[int]int{}, &t, new(int)
 `...)
-		for range 30 {
-			text = fmt.Appendf(text, "%s\nfmt.Println(a, b, u, ok, s, t, arr, sl, m, *p, *q)\n", expand('S', 0))
+		for i := range 30 {
+			statement := expand('S', 0)
+			if i%2 == 0 { // for package hot
+				statement = "for range 1 { " + statement + " }"
+			}
+			text = fmt.Appendf(text, "%s\nfmt.Println(a, b, u, ok, s, t, arr, sl, m, *p, *q)\n", statement)
 		}
 		text = append(text, "}\n"...)
+	}
+	return text
+}
+
+// randomArithmetic applies every operator and conversion to every kind of number: outside
+// a loop, which yaegi runs, and in a loop and in a function, which package hot does.
+func randomArithmetic() (text []byte) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	integers := strings.Fields("int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64")
+	kinds := append([]string{"float32", "float64"}, integers...)
+	for _, kind := range kinds {
+		forms := strings.Fields("x+y x-y x*y x/y -x min(x,y) max(x,y) x<y x<=y x>y x>=y x==y x!=y")
+		if slices.Contains(integers, kind) {
+			forms = append(forms, strings.Fields("x%y x&y x|y x^y x&^y ^x x<<(y&15) x>>(y&127) x>>uint8(y)")...)
+			for _, to := range kinds {
+				forms = append(forms, to+"(x)")
+			}
+		} else {
+			forms = append(forms, "float32(x)", "float64(x)", "int(x/1e9)", "int8(x/1e17)", "uint16(max(x,-x)/1e15)")
+		}
+		list := strings.Join(forms, ", ")
+		text = fmt.Appendf(text, "{ a, b := %d, %d; x, y := %s(a), %[3]s(b|1)\nfmt.Println(%s)\nfor range 1 { fmt.Println(%[4]s) }\n", int64(rng.Uint64()), int64(rng.Uint64()), kind, list)
+		text = fmt.Appendf(text, "fmt.Println(func(z %s) %[1]s { return z - x/y }(y)) }\n", kind)
 	}
 	return text
 }

@@ -20,6 +20,14 @@ type operand struct {
 	typ  types.Type
 }
 
+func codes(operands []operand) []string {
+	list := make([]string, len(operands))
+	for i, x := range operands {
+		list[i] = x.code
+	}
+	return list
+}
+
 // A function is one function being translated.
 type function struct {
 	*declaration
@@ -39,19 +47,25 @@ type function struct {
 	deferred bool   // it is the literal of a defer statement
 	deferrer string // see offer
 
-	locals, prologue, code strings.Builder
-	calls                  int      // how many have been emitted
-	checks                 []string // see checked
-	frameBytes             uintptr  // see occupy
-	targets                []target
-	labels                 map[string]string
+	temps []string              // the variables that it declares
+	types map[string]types.Type // of those, and of all others that it can see
+	loops []span
+
+	prologue, code strings.Builder
+	calls          int      // how many have been emitted
+	checks         []string // see checked
+	frameBytes     uintptr  // see occupy
+	targets        []target
+	labels         map[string]string
 }
 
 func (u *unit) newFunction(decl *declaration, subst gotype.Substitution, root ast.Node) *function {
 	f := &function{
 		declaration: decl, unit: u, subst: subst,
 		shared: map[*types.Var]bool{}, names: map[*types.Var]string{}, labels: map[string]string{},
+		types: map[string]types.Type{"at": gotype.Int, "tick": gotype.Int, "epoch": gotype.Int},
 	}
+	f.types["frame"] = f.frame().typ
 	if root != nil {
 		f.findShared(root)
 	}
@@ -80,7 +94,7 @@ func (f *function) assign(to, from operand) {
 func (f *function) temp(t types.Type) operand {
 	f.occupy(t)
 	name := f.unit.fresh("t")
-	fmt.Fprintf(&f.locals, "var %s %s\n", name, f.unit.spell(t))
+	f.temps, f.types[name] = append(f.temps, name), t
 	return operand{name, t}
 }
 
@@ -155,22 +169,30 @@ func (f *function) mark(pos token.Pos) {
 	}
 }
 
-// literal returns a function literal of type sig, whose statements are emitted
-// by body.
-func (f *function) literal(sig *types.Signature, body func()) string {
-	var params, results, returned []string
-	for i, t := range gotype.Flatten(sig.Params()) {
+// begin declares the parameters and the results.
+func (f *function) begin(sig *types.Signature) {
+	for _, t := range gotype.Flatten(sig.Params()) {
 		p := operand{f.unit.fresh("p"), t}
-		spelling := f.unit.spell(t)
-		if sig.Variadic() && i == sig.Params().Len()-1 {
-			spelling = "..." + f.unit.spell(gotype.Element(t))
-		}
-		f.params, params = append(f.params, p), append(params, p.code+" "+spelling)
+		f.params, f.types[p.code] = append(f.params, p), t
 	}
 	for _, t := range gotype.Flatten(sig.Results()) {
-		f.results, results = append(f.results, f.temp(t)), append(results, f.unit.spell(t))
+		f.results = append(f.results, f.temp(t))
 	}
-	body()
+}
+
+// literal returns all that has been emitted as a function literal of type sig, without its keyword.
+func (f *function) literal(sig *types.Signature) string {
+	var params, results []string
+	for _, p := range f.params {
+		params = append(params, p.code+" "+f.unit.spell(p.typ))
+	}
+	if last := len(params) - 1; sig.Variadic() {
+		params[last] = strings.Replace(params[last], " []", " ...", 1)
+	}
+	for _, r := range f.results {
+		results = append(results, f.unit.spell(r.typ))
+	}
+	f.extractLoops()
 	if f.frameBytes > 0 {
 		// A call has its room before it can ask, so each asks on behalf of the next.
 		f.unit.reserve(f.frameBytes)
@@ -179,9 +201,6 @@ func (f *function) literal(sig *types.Signature, body func()) string {
 		f.reserve(f.frameBytes)
 		f.code.WriteString(statements)
 	}
-	for _, r := range f.results {
-		returned = append(returned, r.code)
-	}
 	code := f.code.String() + "done:\ntick = epoch\n"
 	if f.defers {
 		code = fmt.Sprintf("h.Guard(func(frame %s) {\n%s})\n", f.unit.spell(f.frame().typ), code)
@@ -189,12 +208,17 @@ func (f *function) literal(sig *types.Signature, body func()) string {
 	if f.traced {
 		code = "var at int\ndefer h.Leave(&at, &epoch)\n" + code + "at = 0\n"
 	}
-	return fmt.Sprintf("%s {\nvar tick, epoch int\n%s%s%sreturn %s\n}", gotype.SignatureText(params, results), &f.locals, &f.prologue, code, strings.Join(returned, ", "))
+	return fmt.Sprintf("%s {\nvar tick, epoch int\n%s%s%sreturn %s\n}", gotype.SignatureText(params, results), f.locals(), &f.prologue, code, strings.Join(codes(f.results), ", "))
 }
 
 // define adds a function to the unit and returns its name.
 func (f *function) define(sig *types.Signature, body func()) string {
-	name, text := f.unit.fresh("f"), f.literal(sig, body)
+	f.begin(sig)
+	body()
+	if run := f.hotBody(nil); run != nil {
+		return f.unit.bind(new(int), sig, func(shape reflect.Type) reflect.Value { return reflect.MakeFunc(shape, run) })
+	}
+	name, text := f.unit.fresh("f"), f.literal(sig)
 	fmt.Fprintf(&f.unit.text, "func %s%s\n", name, text)
 	return name
 }

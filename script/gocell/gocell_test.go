@@ -219,18 +219,3 @@ func TestCompleteAndDescribe(t *testing.T) {
 		t.Errorf("%q is described as %+v", code, symbol)
 	}
 }
-
-func BenchmarkCell(b *testing.B) {
-	for name, code := range map[string]string{
-		"empty": "1",
-		"fill":  "x := make([]float32, 100000); for i := range x { x[i] = float32(i)*0.5 + 1 }",
-		"calls": "func f(n int) int { return n + 1 }; for i := range 100000 { f(i) }",
-	} {
-		b.Run(name, func(b *testing.B) {
-			n := newNotebook(b)
-			for b.Loop() {
-				n.run(code)
-			}
-		})
-	}
-}

@@ -14,6 +14,7 @@ import (
 func (f *function) loop(t target, body *ast.BlockStmt, head func(done string), step func()) {
 	top, calls := f.newLabel(), f.calls
 	t.done, t.next = f.newLabel(), f.newLabel()
+	start, firstTemp := f.code.Len(), len(f.temps)
 	f.place(top)
 	head(t.done)
 	f.targets = append(f.targets, t)
@@ -23,10 +24,11 @@ func (f *function) loop(t target, body *ast.BlockStmt, head func(done string), s
 	f.mark(t.loop.Pos())
 	step()
 	if f.calls == calls { // a turn is quick, and a poll would be most of it
-		f.emit("tick++\nif tick < 256 { goto %s }\ntick = 0", top)
+		f.emit("tick = tick + 1\nif tick < 256 { goto %s }\ntick = 0", top)
 	}
 	f.poll()
 	f.jump(top)
+	f.loops = append(f.loops, span{start, f.code.Len(), firstTemp, len(f.temps)})
 	f.place(t.done)
 	f.leave([]target{t})
 }

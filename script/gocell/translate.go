@@ -88,13 +88,22 @@ func (t *translation) build(name, code string) (err error) {
 	return t.load()
 }
 
+// leave returns Machine.Leave, which keeps the cell's lines for as long as its code lives: see forgetLines.
+func (u *unit) leave() func(at, epoch int) {
+	m, info := u.in.machine, u.cell.info
+	return func(at, epoch int) {
+		m.Leave(at, epoch)
+		runtime.KeepAlive(info)
+	}
+}
+
 // load hands the translation to a new yaegi.
 func (t *translation) load() error {
-	imports, m, info := t.imports, t.in.machine, t.cell.info
+	imports, m, leave := t.imports, t.in.machine, t.leave()
 	var install func()
 	symbols := map[string]reflect.Value{
-		"Bind":      reflect.ValueOf(func(i int, variable any) { bind(reflect.ValueOf(variable).Elem(), imports[i]) }),
-		"Leave":     reflect.ValueOf(func(at, number *int) { m.Leave(*at, *number); runtime.KeepAlive(info) }), // see forgetLines
+		"Bind":      reflect.ValueOf(func(i int, variable any) { reflect.ValueOf(variable).Elem().Set(imports[i]) }),
+		"Leave":     reflect.ValueOf(func(at, number *int) { leave(*at, *number) }),
 		"Loaded":    reflect.ValueOf(func(setup func()) { install = setup }),
 		"Poll":      reflect.ValueOf(m.Poll),
 		"Reach":     reflect.ValueOf(m.Reach),

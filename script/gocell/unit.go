@@ -12,6 +12,7 @@ import (
 
 	"warpbook/script/gocell/internal/box"
 	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/hot"
 	"warpbook/script/gocell/internal/machine"
 )
 
@@ -33,7 +34,8 @@ type unit struct {
 	hostTypes     map[reflect.Type]string
 	imports       []reflect.Value // what the bound variables start as
 	bound         map[any]string
-	queue         []func() // functions still to translate
+	symbols       map[string]hot.Symbol // what the bound names and the spellings of types stand for
+	queue         []func()              // functions still to translate
 	serial        int
 	reservedBytes uintptr // see reserve
 
@@ -65,6 +67,7 @@ func newUnit(ctx context.Context, in *Interpreter) *unit {
 		ctx: ctx, in: in, outcome: &outcome{},
 		aliases: map[string]*types.Var{}, twins: map[string]bool{}, replaced: map[*types.Func]*types.Signature{},
 		hostTypes: map[reflect.Type]string{}, bound: map[any]string{},
+		symbols: map[string]hot.Symbol{"h.Poll": {Value: reflect.ValueOf(in.machine.Poll)}},
 	}
 }
 
@@ -81,13 +84,12 @@ func (u *unit) rollBack() {
 	}
 }
 
-func bind(variable, value reflect.Value) {
-	if !value.Type().AssignableTo(variable.Type()) {
-		// The signature has an instance of a generic type: see importer.typeOf.
-		compiled := value
-		value = reflect.MakeFunc(variable.Type(), func(args []reflect.Value) []reflect.Value { return box.Invoke(compiled, args) })
+// adapt returns a function as a t. They differ if it has an instance of a generic type: see Importer.TypeOf.
+func adapt(value reflect.Value, t reflect.Type) reflect.Value {
+	if value.Type().AssignableTo(t) {
+		return value.Convert(t)
 	}
-	variable.Set(value)
+	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value { return box.Invoke(value, args) })
 }
 
 // fresh returns a new identifier.
@@ -97,7 +99,12 @@ func (u *unit) fresh(prefix string) string {
 }
 
 // spell returns the name of t in the translation.
-func (u *unit) spell(t types.Type) string { return u.spellShape(u.in.shapes.of(t)) }
+func (u *unit) spell(t types.Type) string {
+	shape := u.in.shapes.of(t)
+	name := u.spellShape(shape)
+	u.symbols[name] = hot.Symbol{Type: shape, IsType: true}
+	return name
+}
 
 func (u *unit) spellShape(t reflect.Type) string {
 	if t.PkgPath() == "" {
@@ -144,7 +151,8 @@ func (u *unit) bind(key any, t types.Type, create func(shape reflect.Type) refle
 	name, shape := u.fresh("b"), u.in.shapes.of(t)
 	u.bound[key] = name
 	u.reserve(3 * shape.Size()) // the value, the variable and its address
-	value := create(shape)
+	value := adapt(create(shape), shape)
+	u.symbols[name] = hot.Symbol{Value: value}
 	fmt.Fprintf(&u.text, "var %s %s\n", name, u.spellShape(shape))
 	fmt.Fprintf(&u.setup, "h.Bind(%d, &%s)\n", len(u.imports), name)
 	u.imports = append(u.imports, value)
@@ -159,6 +167,9 @@ func (u *unit) slot(pointer reflect.Value, t types.Type) string {
 // zero returns an expression for the zero value of t.
 func (u *unit) zero(t types.Type) string { return u.bind(u.in.shapes.of(t), t, reflect.Zero) }
 
+// keepsNoArguments names the common helpers that may be given variables in place of copies.
+var keepsNoArguments = map[string]bool{"append": true, "load": true, "store": true, "equal": true, "min": true, "max": true, "copy": true, "next": true}
+
 // helper returns a function of type sig. Helpers with one name and shape must
 // be interchangeable; an empty name makes a new one.
 func (u *unit) helper(name string, sig *types.Signature, body machine.Helper) callee {
@@ -166,9 +177,13 @@ func (u *unit) helper(name string, sig *types.Signature, body machine.Helper) ca
 		name = u.fresh("helper")
 	}
 	key := [2]any{name, u.in.shapes.of(sig)}
-	return callee{sig: sig, code: u.bind(key, sig, func(shape reflect.Type) reflect.Value {
+	code := u.bind(key, sig, func(shape reflect.Type) reflect.Value {
 		return reflect.MakeFunc(shape, func(args []reflect.Value) []reflect.Value { return body(shape, args) })
-	})}
+	})
+	if keepsNoArguments[name] {
+		u.symbols[code] = hot.Symbol{Value: u.symbols[code].Value, Helper: body}
+	}
+	return callee{sig: sig, code: code}
 }
 
 // declareVariables finds a slot for each variable of the cell. One that an

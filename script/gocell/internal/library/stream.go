@@ -114,28 +114,36 @@ func (w *watchedWriter) Write(p []byte) (n int, err error) {
 
 // growth is what a slice, or a writer that keeps what it is given, allocates to take n more bytes.
 func growth(destination any, n float64) float64 {
-	const cellBytes = 32 // what a tabwriter may spend on a byte
-	var length, capacity int
-	extra := 0.0
 	switch d := destination.(type) {
 	case *strings.Builder:
-		length, capacity = d.Len(), d.Cap()
+		return regrowth(d.Len(), d.Cap(), n)
 	case *bytes.Buffer:
-		length, capacity = d.Len(), d.Len()+d.Available()
-	case *tabwriter.Writer:
-		text := reflect.ValueOf(d).Elem().FieldByName("buf")
-		length, capacity, extra = text.Len(), text.Cap(), cellBytes*n
-	default:
-		v := reflect.ValueOf(d)
-		if v.Kind() != reflect.Slice {
-			return 0
+		return regrowth(d.Len(), d.Len()+d.Available(), n)
+	case *tabwriter.Writer: // Each byte may start a cell or a line.
+		w := reflect.ValueOf(d).Elem()
+		text, lines := w.FieldByName("buf"), w.FieldByName("lines")
+		total := sliceGrowth(text, n) + sliceGrowth(lines, n)
+		if lines.Len() > 0 {
+			total += sliceGrowth(lines.Index(lines.Len()-1), n)
 		}
-		length, capacity = v.Len(), v.Cap()
+		return total
+	default:
+		if v := reflect.ValueOf(d); v.Kind() == reflect.Slice {
+			return sliceGrowth(v, n)
+		}
+		return 0
 	}
+}
+
+func sliceGrowth(slice reflect.Value, n float64) float64 {
+	return float64(slice.Type().Elem().Size()) * regrowth(slice.Len(), slice.Cap(), n)
+}
+
+func regrowth(length, capacity int, n float64) float64 {
 	if float64(length)+n <= float64(capacity) {
-		return extra
+		return 0
 	}
-	return 2*float64(capacity) + n + extra
+	return 2*float64(capacity) + n
 }
 
 // A Stream stands in for os.Stdout and os.Stderr.

@@ -1,16 +1,14 @@
 package machine
 
 import (
-	"bytes"
 	"reflect"
-	"runtime"
 
 	"warpbook/script/gocell/internal/box"
 )
 
 // This file has defer and recover. Only a function that a panicking frame calls
-// directly may recover, so the frame offers itself to its goroutine before each
-// deferred call, and the first of the user's functions to start takes the offer.
+// directly may recover, so the frame offers itself before each deferred call, and
+// the first of the user's functions to start in that turn takes the offer.
 
 // A Frame holds the deferred calls of one call of a function.
 type Frame struct {
@@ -63,31 +61,18 @@ func (m *Machine) attempt(f *Frame, call func()) {
 		}
 	}()
 	if f.panicking != nil {
-		m.offers.Store(goroutineID(), f)
-		m.offerCount.Add(1)
-		defer m.TakeOffer() // a compiled function leaves it
+		f.epoch.offer = f
+		defer f.epoch.takeOffer() // A compiled function leaves it.
 	}
 	call()
 }
 
 // TakeOffer returns the panicking frame that deferred the function now starting, or nil.
-func (m *Machine) TakeOffer() *Frame {
-	if m.offerCount.Load() == 0 {
-		return nil
-	}
-	f, ok := m.offers.LoadAndDelete(goroutineID())
-	if !ok {
-		return nil
-	}
-	m.offerCount.Add(-1)
-	return f.(*Frame)
-}
+func (m *Machine) TakeOffer() *Frame { return m.epoch.Load().takeOffer() }
 
-// goroutineID reads the heading of a stack trace, "goroutine 7 [running]:".
-func goroutineID() string {
-	var heading [32]byte
-	id, _, _ := bytes.Cut(heading[:runtime.Stack(heading[:], false)], []byte("["))
-	return string(id)
+func (e *epoch) takeOffer() (f *Frame) {
+	f, e.offer = e.offer, nil
+	return f
 }
 
 // recoverPanic implements recover. Its argument is what TakeOffer gave the caller.

@@ -63,10 +63,6 @@ type Machine struct {
 	// statement is the position of the cell's outermost statement that is running.
 	statement atomic.Int64
 
-	// offers holds a *Frame by goroutineID: see TakeOffer.
-	offers     sync.Map
-	offerCount atomic.Int32
-
 	mu      sync.Mutex
 	trace   []token.Position
 	running bool
@@ -193,7 +189,7 @@ func (m *Machine) Reach(pos int) { m.statement.Store(int64(pos)) }
 func (m *Machine) Poll(number int) int {
 	e := m.epoch.Load()
 	if number == 0 {
-		m.TakeOffer() // This function does not recover, and nor may those that it calls.
+		e.offer = nil // This function does not recover, and nor may those that it calls.
 	} else if number != e.number {
 		runtime.Goexit()
 	}

@@ -50,6 +50,7 @@ type epoch struct {
 	turnStart time.Time
 	parked    map[any][]chan struct{} // see park
 	inOnce    map[any]bool
+	offer     *Frame // see defer.go
 }
 
 func (m *Machine) newEpoch(number int) *epoch {
@@ -87,7 +88,7 @@ func (e *epoch) acquire() {
 	e.waiting.Add(1)
 	e.turn <- struct{}{}
 	e.waiting.Add(-1)
-	e.turnStart = time.Now()
+	e.turnStart, e.offer = time.Now(), nil
 }
 
 func (e *epoch) release() {

@@ -36,8 +36,10 @@ type Scale struct {
 	// JSON follows pointers as encoding/json does. Otherwise, as in fmt, only an
 	// outermost one is followed, or one whose methods may be called.
 	JSON bool
-	// Step is called with the bytes and items so far on entering each part. It may end the walk.
-	Step func(total float64)
+	// Step is called on entering each part, with the least memory that those so far
+	// would take if none were shared. It may end the walk.
+	Step  func(bytes float64)
+	steps float64
 	// HasMap says whether a map was seen.
 	HasMap bool
 }
@@ -89,7 +91,11 @@ func isBox(v reflect.Value) bool {
 	return ok
 }
 
-func (s *Scale) step() { s.Step(s.Bytes + s.Items) }
+func (s *Scale) step() {
+	const partBytes = 16
+	s.steps++
+	s.Step(partBytes * s.steps)
+}
 
 func (s *Scale) addPointee(v reflect.Value, depth int) {
 	if !v.CanInterface() {

@@ -1,0 +1,90 @@
+package gocell
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/hot"
+)
+
+// A span is the text of one loop in a function's code, and the range of function.temps that it declared.
+type span struct{ start, end, firstTemp, endTemp int }
+
+// maxOuterVariables is within what reflect allows a function to take.
+const maxOuterVariables = 100
+
+// extractLoops replaces each outermost loop that package hot can run by a call of it.
+func (f *function) extractLoops() {
+	text, copied := f.code.String(), 0
+	f.code.Reset()
+	slices.SortFunc(f.loops, func(a, b span) int { return a.start - b.start })
+	for _, s := range f.loops {
+		if s.start < copied {
+			continue
+		}
+		inner := map[string]bool{}
+		for _, name := range f.temps[s.firstTemp:s.endTemp] {
+			inner[name] = name != f.deferrer
+		}
+		loop := hot.CompileLoop(text[s.start:s.end], f.lookUpWith(func(name string) bool { return inner[name] }))
+		if loop == nil || len(loop.Outer) > maxOuterVariables {
+			continue
+		}
+		f.code.WriteString(text[copied:s.start])
+		f.runLoop(loop)
+		copied = s.end
+		for name, unused := range inner {
+			if unused {
+				delete(f.types, name)
+			}
+		}
+	}
+	f.code.WriteString(text[copied:])
+}
+
+func (f *function) lookUpWith(isInner func(name string) bool) hot.LookUp {
+	return func(name string) (hot.Symbol, bool) {
+		if t, ok := f.types[name]; ok {
+			return hot.Symbol{Type: f.unit.in.shapes.of(t), Inner: isInner(name)}, true
+		}
+		symbol, ok := f.unit.symbols[name]
+		return symbol, ok
+	}
+}
+
+// hotBody returns the whole function if it gives a number or a bool, and package
+// hot can run it. The body takes the captured pointers before its parameters.
+func (f *function) hotBody(captured []operand) func([]reflect.Value) []reflect.Value {
+	if len(f.results) != 1 || !gotype.IsBasic(f.results[0].typ, types.IsNumeric|types.IsBoolean) || f.defers || f.frameBytes > 0 {
+		return nil
+	}
+	return hot.CompileFunction(f.prologue.String()+f.code.String()+"goto done\n", f.lookUpWith(func(string) bool { return true }),
+		codes(slices.Concat(captured, f.params)), codes(f.results), f.unit.leave())
+}
+
+func (f *function) runLoop(loop *hot.Loop) {
+	var pointers []operand
+	for _, name := range loop.Outer {
+		pointers = append(pointers, operand{"&" + name, types.NewPointer(f.types[name])})
+	}
+	exit := f.do("", func(_ reflect.Type, args []reflect.Value) []reflect.Value {
+		return []reflect.Value{reflect.ValueOf(loop.Run(args))}
+	}, []types.Type{gotype.Int}, pointers...)[0]
+	for i, label := range loop.Exits {
+		f.emit("if %s == %d { goto %s }", exit.code, i, label)
+	}
+}
+
+// locals declares the variables that are left.
+func (f *function) locals() string {
+	var text strings.Builder
+	for _, name := range f.temps {
+		if t, ok := f.types[name]; ok {
+			text.WriteString("var " + name + " " + f.unit.spell(t) + "\n")
+		}
+	}
+	return text.String()
+}
