@@ -37,6 +37,8 @@ type Counter struct {
 	// lists is made once there have been firstKeptList of them.
 	lists  *[1 << listBits]list
 	listed int
+	// misses counts, by site, the lists that were not there, less two for each that was.
+	misses []int
 	// costs is by site and space.
 	costs [][ir.ParamSpace + 1]Cost
 }
@@ -46,10 +48,12 @@ const (
 	maxWarps  = 32
 	runEvents = 32
 	runBits   = 9
-	listBits  = 8
+	listBits  = 9
 	// These spare small launches the tables of runs and of lists.
 	firstKeptRun, firstKeptList = 64, 1024
-	golden                      = 0x9e3779b97f4a7c15
+	// maxMisses is the count from which a site's lists are taken for random.
+	maxMisses = 256
+	golden    = 0x9e3779b97f4a7c15
 )
 
 // run is some affine events that have yet to be counted a number of times.
@@ -58,13 +62,13 @@ type run struct {
 	times  int64
 }
 
-// list is a listed access that may come again. Only its hash is kept until it does.
+// list is a listed access that may come again.
 type list struct {
-	hash    uint64
-	pattern pattern
-	space   ir.Space
-	cost    Cost
-	offsets Offsets
+	// kind holds its mask and its size, and whether it is an atomic.
+	address, kind uint64
+	space         ir.Space
+	cost          Cost
+	offsets       Offsets
 }
 
 // placement is the first thread of a warp, and the first warp whose other
@@ -92,6 +96,7 @@ func NewCounter(d *devices.Device, space *memory.Space, sites *Sites, threads []
 	*c = Counter{
 		device: d, space: space, sites: sites, threads: threads,
 		significant: ^uint64(memory.OffsetMask/2) | (sectorBytes - 1), open: c.open, costs: make([][ir.ParamSpace + 1]Cost, len(sites.All)),
+		misses: make([]int, len(sites.All)),
 	}
 	if d.Memory.Coalescing != devices.Sectors {
 		c.significant |= 2*lineBytes - 1
@@ -250,23 +255,33 @@ func (c *Counter) priceGroups(p *price, key pattern, e *Event) {
 }
 
 func (c *Counter) countListed(e *Event, offsets *Offsets) {
-	key := pattern{address: e.Address & c.significant, steps: uint64(e.Mask), lanes: uint64(e.Bytes)<<8 | uint64(c.sites.atomic[e.Site])}
-	hash := (key.address + key.steps<<8 + uint64(offsets[1])<<5 + uint64(offsets[13])<<17 + uint64(offsets[30])<<29) * golden
 	var l *list
-	if c.lists != nil {
-		if l = &c.lists[hash>>(64-listBits)]; l.hash != hash {
-			l.hash, l = hash, nil
-		} else if l.pattern == key && l.offsets == *offsets {
+	if c.listed++; c.listed >= firstKeptList && c.misses[e.Site] < maxMisses {
+		var known bool
+		if l, known = c.recall(e, offsets); known {
+			c.misses[e.Site] -= 2
 			c.costs[e.Site][l.space].Add(l.cost, 1)
 			return
 		}
-	} else if c.listed++; c.listed == firstKeptList {
-		c.lists = new([1 << listBits]list)
+		c.misses[e.Site]++
 	}
 	space, cost := c.quote(e, request{offsets, uint32(e.Address), e.Mask, uint32(e.Bytes)})
 	if c.costs[e.Site][space].Add(cost, 1); l != nil {
-		*l = list{hash, key, space, cost, *offsets}
+		l.space, l.cost = space, cost
 	}
+}
+
+// recall returns the place of a listed access in the table, and whether its cost is there.
+func (c *Counter) recall(e *Event, offsets *Offsets) (l *list, known bool) {
+	if c.lists == nil {
+		c.lists = new([1 << listBits]list)
+	}
+	address, kind := e.Address&c.significant, uint64(e.Mask)<<32|uint64(e.Bytes)<<8|uint64(c.sites.atomic[e.Site])
+	l = &c.lists[Mix(address+kind<<8, uint64(offsets[3])+uint64(offsets[7])<<8+uint64(offsets[13])<<20+uint64(offsets[30])<<36)%(1<<listBits)]
+	if known = l.address == address && l.kind == kind && l.offsets == *offsets; !known {
+		l.address, l.kind, l.offsets = address, kind, *offsets
+	}
+	return l, known
 }
 
 // quote works out what an access costs, and the space that it falls in.
