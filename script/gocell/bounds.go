@@ -2,6 +2,7 @@ package gocell
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"regexp"
@@ -39,6 +40,21 @@ func (f *function) length(x operand) operand {
 		return f.integer(array.Len(), gotype.Int)
 	}
 	return operand{"len(" + x.code + ")", gotype.Int}
+}
+
+// evaluateArray follows the pointers to the array x, which e gives, where only its length is used.
+// Go does so only if e calls a function or receives.
+func (f *function) evaluateArray(e ast.Expr, x operand) {
+	for node := range ast.Preorder(e) {
+		call, isCall := node.(*ast.CallExpr)
+		unary, isUnary := node.(*ast.UnaryExpr)
+		if isCall && f.info.Types[call].Value == nil && !f.info.Types[call.Fun].IsType() || isUnary && unary.Op == token.ARROW {
+			if gotype.Is[*types.Array](f.typeOf(e)) {
+				f.pin(x)
+			}
+			return
+		}
+	}
 }
 
 // elementAt returns the code of x[i].

@@ -24,6 +24,7 @@ func (f *function) inlineBuiltin(e *ast.CallExpr) (operand, bool) {
 	case "len", "cap":
 		x := f.indexable(e.Args[0])
 		if gotype.Is[*types.Array](x.typ) {
+			f.evaluateArray(e.Args[0], x)
 			return f.length(x), true
 		}
 		return f.pin(operand{name + "(" + x.code + ")", gotype.Int}), true
@@ -73,15 +74,22 @@ func (f *function) builtin(name string, e *ast.CallExpr) (callee, []operand) {
 		}
 	case "delete":
 		convertFrom(1, args[0].typ.Underlying().(*types.Map).Key())
-	case "panic", "print", "println":
+	case "panic":
 		convertFrom(0, gotype.Any)
+	case "print", "println":
+		for i, arg := range args {
+			if !gotype.Is[*types.Basic](arg.typ) || arg.code == untypedNil {
+				refuse("%s takes only numbers, strings and bools, and compiled Go would show an address; use fmt.Println", name)
+			}
+			args[i] = f.convert(f.reshape(arg, arg.typ.Underlying()), gotype.Any)
+		}
 	case "min", "max":
 		if fn, ok := extrema[name][resultTypes[0]]; ok && len(args) == 2 {
 			sig := gotype.Func([]types.Type{resultTypes[0], resultTypes[0]}, resultTypes[0])
 			return callee{code: f.unit.bind([2]any{name, resultTypes[0]}, sig, func(reflect.Type) reflect.Value { return reflect.ValueOf(fn) }), sig: sig}, args
 		}
 	case "recover":
-		args = []operand{f.offer()}
+		args = []operand{{"call.Offer", f.frame().typ}}
 	}
 	return f.helperFor(name, m.Builtin(name), resultTypes, args), args
 }

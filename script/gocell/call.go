@@ -44,11 +44,7 @@ func (f *function) do(name string, body machine.Helper, results []types.Type, ar
 }
 
 func (f *function) helperFor(name string, body machine.Helper, results []types.Type, args []operand) callee {
-	params := make([]types.Type, len(args))
-	for i, arg := range args {
-		params[i] = arg.typ
-	}
-	return f.unit.helper(name, gotype.Func(params, results...), body)
+	return f.unit.helper(name, gotype.Func(typesOf(args), results...), body)
 }
 
 func (f *function) call(e *ast.CallExpr) []operand {

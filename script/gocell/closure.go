@@ -1,15 +1,14 @@
 package gocell
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 
 	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 func (f *function) findShared(root ast.Node) {
@@ -71,30 +70,20 @@ func (f *function) freeVariables(lit *ast.FuncLit) []*types.Var {
 	return free
 }
 
-// closure translates a function literal into a function that is given the
-// pointers to its free variables and returns it.
+// closure translates a function literal, which is given the pointers to its free variables.
 func (f *function) closure(lit *ast.FuncLit, deferred bool) operand {
-	u, sig := f.unit, f.typeOf(lit).(*types.Signature)
-	inner := u.newFunction(f.declaration, f.subst, nil)
-	inner.shared, inner.deferred = f.shared, deferred
+	sig, inner := f.typeOf(lit).(*types.Signature), f.unit.newFunction(f.declaration, f.subst, nil)
+	if inner.shared = f.shared; deferred {
+		inner.role = machine.Deferred
+	}
 	var captured []operand
 	for _, v := range f.freeVariables(lit) {
 		t := f.variable(v).typ
-		inner.names[v], inner.types[f.names[v]] = f.names[v], types.NewPointer(t)
+		inner.names[v] = f.names[v]
 		captured = append(captured, operand{f.names[v], types.NewPointer(t)})
 	}
-	inner.begin(sig)
-	inner.body(f.info.TypeOf(lit).(*types.Signature), lit.Body)
-	if run := inner.hotBody(captured); run != nil {
-		return f.do("", func(self reflect.Type, pointers []reflect.Value) []reflect.Value {
-			return []reflect.Value{reflect.MakeFunc(self.Out(0), func(args []reflect.Value) []reflect.Value { return run(slices.Concat(pointers, args)) })}
-		}, []types.Type{sig}, captured...)[0]
-	}
-	var params []string
-	for _, c := range captured {
-		params = append(params, c.code+" "+u.spell(c.typ))
-	}
-	maker, text := u.fresh("f"), inner.literal(sig)
-	fmt.Fprintf(&u.text, "func %s%s {\nreturn func%s\n}\n", maker, gotype.SignatureText(params, []string{u.spell(sig)}), text)
-	return f.pin(operand{maker + "(" + strings.Join(codes(captured), ", ") + ")", sig})
+	create := inner.define(sig, captured, func() { inner.body(f.info.TypeOf(lit).(*types.Signature), lit.Body) })
+	return f.do("", func(_ reflect.Type, pointers []reflect.Value) []reflect.Value {
+		return []reflect.Value{create(pointers)}
+	}, []types.Type{sig}, captured...)[0]
 }

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -28,6 +29,14 @@ func codes(operands []operand) []string {
 	return list
 }
 
+func typesOf(operands []operand) []types.Type {
+	list := make([]types.Type, len(operands))
+	for i, x := range operands {
+		list[i] = x.typ
+	}
+	return list
+}
+
 // A function is one function being translated.
 type function struct {
 	*declaration
@@ -40,12 +49,11 @@ type function struct {
 	shared map[*types.Var]bool
 	names  map[*types.Var]string
 
-	isCell   bool
-	params   []operand
-	results  []operand
-	defers   bool   // the body runs under machine.guard
-	deferred bool   // it is the literal of a defer statement
-	deferrer string // see offer
+	isCell  bool
+	params  []operand
+	results []operand
+	defers  bool // the body runs under Machine.Guard
+	role    machine.Role
 
 	temps []string              // the variables that it declares
 	types map[string]types.Type // of those, and of all others that it can see
@@ -63,9 +71,8 @@ func (u *unit) newFunction(decl *declaration, subst gotype.Substitution, root as
 	f := &function{
 		declaration: decl, unit: u, subst: subst,
 		shared: map[*types.Var]bool{}, names: map[*types.Var]string{}, labels: map[string]string{},
-		types: map[string]types.Type{"at": gotype.Int, "tick": gotype.Int, "epoch": gotype.Int},
+		types: map[string]types.Type{"at": gotype.Int, "tick": gotype.Int},
 	}
-	f.types["frame"] = f.frame().typ
 	if root != nil {
 		f.findShared(root)
 	}
@@ -82,7 +89,7 @@ func (f *function) emit(format string, args ...any) {
 	fmt.Fprintln(&f.code, statement)
 }
 
-func (f *function) poll() { f.emit("epoch = h.Poll(epoch)") }
+func (f *function) poll() { f.emit("h.Poll(call.Epoch)") }
 
 func (f *function) assign(to, from operand) {
 	f.occupy(to.typ)
@@ -169,64 +176,79 @@ func (f *function) mark(pos token.Pos) {
 	}
 }
 
-// begin declares the parameters and the results.
-func (f *function) begin(sig *types.Signature) {
+// define translates a function of type sig, whose statements are emitted by body. It
+// returns what makes that function, from the pointers to the variables that it captured.
+func (f *function) define(sig *types.Signature, captured []operand, body func()) func(pointers []reflect.Value) reflect.Value {
 	for _, t := range gotype.Flatten(sig.Params()) {
-		p := operand{f.unit.fresh("p"), t}
-		f.params, f.types[p.code] = append(f.params, p), t
+		f.params = append(f.params, operand{f.unit.fresh("p"), t})
 	}
 	for _, t := range gotype.Flatten(sig.Results()) {
 		f.results = append(f.results, f.temp(t))
 	}
+	params := slices.Concat([]operand{{"call", compiledType[*machine.Call](f)}}, captured, f.params)
+	for _, p := range append(params, f.frame()) {
+		f.types[p.code] = p.typ
+	}
+	if f.traced {
+		f.prologue.WriteString("call.At = &at\n")
+	}
+	body()
+	run := f.hotBody(params)
+	if run == nil {
+		run = f.interpretedBody(params)
+	}
+	m, shape, role, info := f.machine(), f.unit.in.shapes.of(sig), f.role, f.unit.cell.info
+	return func(pointers []reflect.Value) reflect.Value {
+		return m.Function(shape, role, func(args []reflect.Value) []reflect.Value {
+			runtime.KeepAlive(info) // see forgetLines
+			return run(args)
+		}, pointers)
+	}
 }
 
-// literal returns all that has been emitted as a function literal of type sig, without its keyword.
-func (f *function) literal(sig *types.Signature) string {
-	var params, results []string
-	for _, p := range f.params {
-		params = append(params, p.code+" "+f.unit.spell(p.typ))
-	}
-	if last := len(params) - 1; sig.Variadic() {
-		params[last] = strings.Replace(params[last], " []", " ...", 1)
-	}
-	for _, r := range f.results {
-		results = append(results, f.unit.spell(r.typ))
-	}
+// defineValue is define for a function that captures nothing, and returns a name for it.
+func (f *function) defineValue(sig *types.Signature, body func()) string {
+	create := f.define(sig, nil, body)
+	return f.unit.bind(f, sig, func(reflect.Type) reflect.Value { return create(nil) })
+}
+
+// interpretedBody adds all that has been emitted to the text for yaegi.
+func (f *function) interpretedBody(params []operand) machine.Body {
+	u := f.unit
 	f.extractLoops()
 	if f.frameBytes > 0 {
 		// A call has its room before it can ask, so each asks on behalf of the next.
-		f.unit.reserve(f.frameBytes)
+		u.reserve(f.frameBytes)
 		statements := f.code.String()
 		f.code.Reset()
 		f.reserve(f.frameBytes)
 		f.code.WriteString(statements)
 	}
-	code := f.code.String() + "done:\ntick = epoch\n"
+	code := f.code.String() + "done:\ntick = 0\n"
 	if f.defers {
-		code = fmt.Sprintf("h.Guard(func(frame %s) {\n%s})\n", f.unit.spell(f.frame().typ), code)
+		code = fmt.Sprintf("h.Guard(func(frame %s) {\n%s})\n", u.spell(f.frame().typ), code)
 	}
-	if f.traced {
-		code = "var at int\ndefer h.Leave(&at, &epoch)\n" + code + "at = 0\n"
+	var declared, returned []string
+	for _, p := range params {
+		declared = append(declared, p.code+" "+u.spell(p.typ))
 	}
-	return fmt.Sprintf("%s {\nvar tick, epoch int\n%s%s%sreturn %s\n}", gotype.SignatureText(params, results), f.locals(), &f.prologue, code, strings.Join(codes(f.results), ", "))
+	for _, r := range f.results {
+		returned = append(returned, u.spell(r.typ))
+	}
+	name, sig := u.fresh("f"), gotype.Func(typesOf(params), typesOf(f.results)...)
+	fmt.Fprintf(&u.text, "func %s%s {\nvar at, tick int\n%s%s%sreturn %s\n}\n",
+		name, gotype.SignatureText(declared, returned), f.locals(), &f.prologue, code, strings.Join(codes(f.results), ", "))
+	slot := reflect.New(u.in.shapes.of(sig))
+	u.assignSlot(slot, sig, name)
+	return slot.Elem().Call
 }
 
-// define adds a function to the unit and returns its name.
-func (f *function) define(sig *types.Signature, body func()) string {
-	f.begin(sig)
-	body()
-	if run := f.hotBody(nil); run != nil {
-		return f.unit.bind(new(int), sig, func(shape reflect.Type) reflect.Value { return reflect.MakeFunc(shape, run) })
-	}
-	name, text := f.unit.fresh("f"), f.literal(sig)
-	fmt.Fprintf(&f.unit.text, "func %s%s\n", name, text)
-	return name
+func compiledType[T any](f *function) types.Type {
+	return f.unit.in.library.TypeOf(reflect.TypeFor[T]())
 }
 
 // frame is the list of deferred calls in a function that has one.
-func (f *function) frame() operand {
-	return operand{"frame", f.unit.in.library.TypeOf(reflect.TypeFor[*machine.Frame]())}
-}
+func (f *function) frame() operand { return operand{"frame", compiledType[*machine.Frame](f)} }
 
 // body translates a function that was declared with the type declared.
 func (f *function) body(declared *types.Signature, block *ast.BlockStmt) {
@@ -249,22 +271,7 @@ func (f *function) body(declared *types.Signature, block *ast.BlockStmt) {
 	}
 	f.prologue.WriteString(f.code.String())
 	f.code.Reset()
-	if f.deferred { // Clean-up does not poll, so that it runs after an interrupt too.
-		f.offer()
-	} else {
-		f.poll()
-	}
 	f.statements(block.List)
-}
-
-// offer returns what machine.takeOffer gave as the function started.
-func (f *function) offer() operand {
-	t := f.frame().typ
-	if f.deferrer == "" {
-		f.deferrer = f.temp(t).code
-		fmt.Fprintf(&f.prologue, "%s = h.TakeOffer()\n", f.deferrer)
-	}
-	return operand{f.deferrer, t}
 }
 
 // finish returns values from the function.

@@ -44,6 +44,8 @@ func TestFailuresAreExplainedAndContained(t *testing.T) {
 		`import "io"; type R struct{ io.Reader }; r := &R{}; r.Reader = io.LimitReader(r, 1); io.ReadAll(r)`:                     "stack overflow",
 		`import "bufio"; a, b := bufio.NewWriter(nil), bufio.NewWriter(nil); a.Reset(b); b.Reset(a); a.Write(make([]byte, 1e4))`: "stack overflow",
 		`import "reflect"; any(reflect.TypeOf(1)).(interface{ NumMethod() int }).NumMethod()`:                                    "NumMethod is not available",
+		"defer recover()":                        "does not stop a panic",
+		"println([]int{1})":                      "use fmt.Println",
 		"os.Exit(3)":                             "status 3",
 		`import "log"; log.Default().Fatal("x")`: "status 1",
 	} {

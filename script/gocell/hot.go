@@ -2,12 +2,14 @@ package gocell
 
 import (
 	"go/types"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"warpbook/script/gocell/internal/gotype"
 	"warpbook/script/gocell/internal/hot"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // A span is the text of one loop in a function's code, and the range of function.temps that it declared.
@@ -27,7 +29,7 @@ func (f *function) extractLoops() {
 		}
 		inner := map[string]bool{}
 		for _, name := range f.temps[s.firstTemp:s.endTemp] {
-			inner[name] = name != f.deferrer
+			inner[name] = true
 		}
 		loop := hot.CompileLoop(text[s.start:s.end], f.lookUpWith(func(name string) bool { return inner[name] }))
 		if loop == nil || len(loop.Outer) > maxOuterVariables {
@@ -36,11 +38,7 @@ func (f *function) extractLoops() {
 		f.code.WriteString(text[copied:s.start])
 		f.runLoop(loop)
 		copied = s.end
-		for name, unused := range inner {
-			if unused {
-				delete(f.types, name)
-			}
-		}
+		maps.DeleteFunc(f.types, func(name string, _ types.Type) bool { return inner[name] })
 	}
 	f.code.WriteString(text[copied:])
 }
@@ -55,14 +53,12 @@ func (f *function) lookUpWith(isInner func(name string) bool) hot.LookUp {
 	}
 }
 
-// hotBody returns the whole function if it gives a number or a bool, and package
-// hot can run it. The body takes the captured pointers before its parameters.
-func (f *function) hotBody(captured []operand) func([]reflect.Value) []reflect.Value {
+// hotBody returns the whole function if it gives a number or a bool, and package hot can run it.
+func (f *function) hotBody(params []operand) machine.Body {
 	if len(f.results) != 1 || !gotype.IsBasic(f.results[0].typ, types.IsNumeric|types.IsBoolean) || f.defers || f.frameBytes > 0 {
 		return nil
 	}
-	return hot.CompileFunction(f.prologue.String()+f.code.String()+"goto done\n", f.lookUpWith(func(string) bool { return true }),
-		codes(slices.Concat(captured, f.params)), codes(f.results), f.unit.leave())
+	return hot.CompileFunction(f.prologue.String()+f.code.String()+"goto done\n", f.lookUpWith(func(string) bool { return true }), codes(params), codes(f.results))
 }
 
 func (f *function) runLoop(loop *hot.Loop) {

@@ -65,6 +65,8 @@ func (f *function) rangeStatement(name string, s *ast.RangeStmt) {
 	x := f.expr(s.X)
 	if len(lhs) == 2 || !gotype.Is[*types.Array](x.typ) { // of an array, an index needs only the length
 		x = f.pin(x)
+	} else {
+		f.evaluateArray(s.X, x)
 	}
 	if gotype.Is[*types.Pointer](x.typ) {
 		x = dereference(x)

@@ -1,7 +1,6 @@
 package gocell
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
 	"reflect"
@@ -9,6 +8,7 @@ import (
 
 	"warpbook/script/gocell/internal/box"
 	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/machine"
 )
 
 // A declaration is the checked source of a function or method.
@@ -115,8 +115,7 @@ func (u *unit) translateLater(r *routine, inst *instance) {
 		}
 		subst.AddLocalTypes(r.decl.info, syntax)
 		f := u.newFunction(r.decl, subst, syntax)
-		name := f.define(inst.sig, func() { f.body(declared, syntax.Body) })
-		fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(inst.slot, inst.sig), name)
+		u.assignSlot(inst.slot, inst.sig, f.defineValue(inst.sig, func() { f.body(declared, syntax.Body) }))
 	})
 }
 
@@ -126,7 +125,8 @@ func (u *unit) methodFunction(t types.Type, method *types.Func) (string, *types.
 	obj, _, _ := types.LookupFieldOrMethod(t, false, method.Pkg(), method.Name())
 	sig := gotype.WithReceiver(t, obj.(*types.Func).Signature())
 	f := u.newFunction(&declaration{}, nil, nil)
-	return f.define(sig, func() {
+	f.role = machine.Forwarding
+	return f.defineValue(sig, func() {
 		target, recv := f.method(f.params[0], method)
 		f.finish(f.invoke(target, append([]operand{recv}, f.params[1:]...)...))
 	}), sig
@@ -164,7 +164,7 @@ func (u *unit) fillMethods(d *box.Type) {
 		name, sig := u.methodFunction(d.Declared, method)
 		slot := reflect.New(u.in.shapes.of(sig))
 		methods[method.Name()] = slot.Elem()
-		fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(slot, sig), name)
+		u.assignSlot(slot, sig, name)
 	}
 	previous := d.Methods.Swap(&methods)
 	u.onFailure(func() { d.Methods.Store(previous) })

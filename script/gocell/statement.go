@@ -77,6 +77,9 @@ func (f *function) labelled(name string, s ast.Stmt) {
 		m := f.machine()
 		f.do("go", machine.Effect(func(args []reflect.Value) { m.Go(args[0].Interface().(func())) }), nil, f.postpone(s.Call, false))
 	case *ast.DeferStmt:
+		if name, _ := f.builtinName(s.Call); name == "recover" {
+			refuse("defer recover() does not stop a panic; write defer func() { recover() }()")
+		}
 		f.deferCall(f.postpone(s.Call, true))
 	case *ast.ReturnStmt:
 		f.finish(f.values(s.Results))
@@ -211,11 +214,44 @@ func (f *function) placeOf(e ast.Expr, pinned bool) place {
 			return place{operand{typ: m.Elem()}, f.pin(f.expr(e.X)), f.pin(f.exprAs(e.Index, m.Key()))}
 		}
 	}
-	x := f.expr(e)
 	if pinned {
-		x = dereference(f.address(x))
+		return place{operand: f.pinOperands(e)}
 	}
-	return place{operand: x}
+	return place{operand: f.expr(e)}
+}
+
+// pinOperands evaluates the pointers, slices and indices that lead to the variable e.
+// Whether they are nil or out of range is found only when it is assigned to.
+func (f *function) pinOperands(e ast.Expr) operand {
+	container := func(e ast.Expr) operand {
+		switch t := f.typeOf(e); {
+		case gotype.Is[*types.Pointer](t):
+			return dereference(f.pin(f.expr(e)))
+		case gotype.Is[*types.Slice](t):
+			return f.pin(f.expr(e))
+		default:
+			return f.pinOperands(e)
+		}
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.StarExpr:
+		return container(e.X)
+	case *ast.IndexExpr:
+		x := container(e.X)
+		return operand{f.elementAt(x, f.pin(operand{f.index(e.Index), gotype.Int}).code), f.typeOf(e)}
+	case *ast.SelectorExpr:
+		if s := f.info.Selections[e]; s != nil {
+			x := container(e.X)
+			for _, i := range s.Index() {
+				if gotype.Is[*types.Pointer](x.typ) { // an embedded one
+					x = f.pin(x)
+				}
+				x = f.fields(x, []int{i})
+			}
+			return x
+		}
+	}
+	return f.expr(e)
 }
 
 func (f *function) load(p place) operand {

@@ -15,8 +15,7 @@ func (u *unit) cellBody() string {
 	c := u.cell
 	f := u.newFunction(&declaration{info: c.info, traced: true}, nil, c.body)
 	f.isCell = true
-	return f.define(gotype.Thunk, func() {
-		f.poll()
+	return f.defineValue(gotype.Thunk, func() {
 		for _, init := range c.info.InitOrder {
 			f.mark(init.Rhs.Pos())
 			f.findShared(init.Rhs)

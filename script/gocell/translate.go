@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"runtime"
 
 	"github.com/traefik/yaegi/interp"
 
@@ -79,7 +78,7 @@ func (t *translation) build(name, code string) (err error) {
 	u.declareVariables()
 	u.refuseEarlyCalls()
 	u.declareFunctions()
-	fmt.Fprintf(&u.setup, "%s = %s\n", u.slot(reflect.ValueOf(&t.run), gotype.Thunk), u.cellBody())
+	u.assignSlot(reflect.ValueOf(&t.run), gotype.Thunk, u.cellBody())
 	for len(u.queue) > 0 {
 		next := u.queue[0]
 		u.queue = u.queue[1:]
@@ -88,29 +87,18 @@ func (t *translation) build(name, code string) (err error) {
 	return t.load()
 }
 
-// leave returns Machine.Leave, which keeps the cell's lines for as long as its code lives: see forgetLines.
-func (u *unit) leave() func(at, epoch int) {
-	m, info := u.in.machine, u.cell.info
-	return func(at, epoch int) {
-		m.Leave(at, epoch)
-		runtime.KeepAlive(info)
-	}
-}
-
 // load hands the translation to a new yaegi.
 func (t *translation) load() error {
-	imports, m, leave := t.imports, t.in.machine, t.leave()
+	imports, m := t.imports, t.in.machine
 	var install func()
 	symbols := map[string]reflect.Value{
-		"Bind":      reflect.ValueOf(func(i int, variable any) { reflect.ValueOf(variable).Elem().Set(imports[i]) }),
-		"Leave":     reflect.ValueOf(func(at, number *int) { leave(*at, *number) }),
-		"Loaded":    reflect.ValueOf(func(setup func()) { install = setup }),
-		"Poll":      reflect.ValueOf(m.Poll),
-		"Reach":     reflect.ValueOf(m.Reach),
-		"Guard":     reflect.ValueOf(m.Guard),
-		"TakeOffer": reflect.ValueOf(m.TakeOffer),
-		"Index":     reflect.ValueOf(machine.FailIndex),
-		"Slice":     reflect.ValueOf(machine.FailSlice),
+		"Bind":   reflect.ValueOf(func(i int, variable any) { reflect.ValueOf(variable).Elem().Set(imports[i]) }),
+		"Loaded": reflect.ValueOf(func(setup func()) { install = setup }),
+		"Poll":   reflect.ValueOf(m.Poll),
+		"Reach":  reflect.ValueOf(m.Reach),
+		"Guard":  reflect.ValueOf(m.Guard),
+		"Index":  reflect.ValueOf(machine.FailIndex),
+		"Slice":  reflect.ValueOf(machine.FailSlice),
 	}
 	for shape, name := range t.hostTypes {
 		symbols[name] = reflect.Zero(reflect.PointerTo(shape))

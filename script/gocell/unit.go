@@ -164,6 +164,12 @@ func (u *unit) slot(pointer reflect.Value, t types.Type) string {
 	return "(*" + u.bind(pointer.Interface(), types.NewPointer(t), func(reflect.Type) reflect.Value { return pointer }) + ")"
 }
 
+// assignSlot has the function that name stands for put in a slot, when the cell is installed.
+func (u *unit) assignSlot(pointer reflect.Value, sig *types.Signature, name string) {
+	slot := u.slot(pointer, sig)
+	fmt.Fprintf(&u.setup, "%s = %s\n", slot, name)
+}
+
 // zero returns an expression for the zero value of t.
 func (u *unit) zero(t types.Type) string { return u.bind(u.in.shapes.of(t), t, reflect.Zero) }
 

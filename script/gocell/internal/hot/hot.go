@@ -102,22 +102,15 @@ func CompileLoop(statements string, lookUp LookUp) *Loop {
 // Run runs the loop on pointers to its Outer variables, and returns an index in Exits.
 func (l *Loop) Run(outer []reflect.Value) int { return l.program.run(l.program.newFrame(outer)) }
 
-// CompileFunction is CompileLoop for a function, whose variables are all Inner. If that
-// does not return, leave is given its variables at and epoch: see Machine.Leave.
-func CompileFunction(statements string, lookUp LookUp, params, results []string, leave func(at, epoch int)) func([]reflect.Value) []reflect.Value {
+// CompileFunction is CompileLoop for a function, whose variables are all Inner.
+func CompileFunction(statements string, lookUp LookUp, params, results []string) machine.Body {
 	c := compile(statements, lookUp)
 	if c == nil {
 		return nil
 	}
 	p, in, out := c.program, c.names(params), c.names(results)
-	at, epoch := as[int](value{place: c.name("at")}), as[int](value{place: c.name("epoch")})
-	return func(args []reflect.Value) (values []reflect.Value) {
+	return func(args []reflect.Value) []reflect.Value {
 		f := p.newFrame(nil)
-		defer func() {
-			if values == nil {
-				leave(at.in(f), epoch.in(f))
-			}
-		}()
 		for i, param := range in {
 			param.reflect(f).Set(args[i])
 		}

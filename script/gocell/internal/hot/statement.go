@@ -115,6 +115,11 @@ func (c *compiler) call(e *ast.CallExpr, lhs []ast.Expr) {
 		require(results[len(results)-1].slot > 0)
 	}
 	symbol, _ := c.lookUp(types.ExprString(e.Fun))
+	if symbol.Value.IsValid() && symbol.Value.Type() == reflect.TypeFor[func(int)]() { // as a poll is
+		fn, x := symbol.Value.Interface().(func(int)), as[int](args[0])
+		c.add(func(f frame) { fn(x.in(f)) })
+		return
+	}
 	if symbol.Value.IsValid() && len(results) == 1 && numbers[results[0].typ.Kind()] != nil {
 		if result := numbers[results[0].typ.Kind()].call(symbol.Value.Interface(), args); result != nil {
 			c.add(assign(results[0], computed(results[0].typ, result)))

@@ -67,15 +67,13 @@ func (m *Machine) attempt(f *Frame, call func()) {
 	call()
 }
 
-// TakeOffer returns the panicking frame that deferred the function now starting, or nil.
-func (m *Machine) TakeOffer() *Frame { return m.epoch.Load().takeOffer() }
-
+// takeOffer returns the panicking frame that deferred the function now starting, or nil.
 func (e *epoch) takeOffer() (f *Frame) {
 	f, e.offer = e.offer, nil
 	return f
 }
 
-// recoverPanic implements recover. Its argument is what TakeOffer gave the caller.
+// recoverPanic implements recover. Its argument is the Offer of the caller's Call.
 func (m *Machine) recoverPanic(_ reflect.Type, args []reflect.Value) []reflect.Value {
 	var value any
 	if f := args[0].Interface().(*Frame); f != nil && f.panicking != nil {

@@ -1,7 +1,7 @@
 // Package machine supports translated code while it runs, so that nothing it
 // does can end the process.
 //
-//	machine.go    starts a cell and stops it
+//	machine.go    starts a cell and stops it, and call.go each call in it
 //	turn.go       runs its goroutines one at a time
 //	sync.go       their mutexes, and channel.go their channels
 //	memory.go     asks before allocating
@@ -19,7 +19,6 @@ import (
 	"go/token"
 	"io"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -184,18 +183,14 @@ func (m *Machine) report(cause error) *Panic {
 // Reach notes the position of the cell's outermost statement.
 func (m *Machine) Reach(pos int) { m.statement.Store(int64(pos)) }
 
-// Poll is called in every function and loop, with what it last returned in that
-// call, or zero. So code that was left behind in an earlier epoch stops too.
-func (m *Machine) Poll(number int) int {
+// Poll is called in every loop, with the Epoch of its Call. So code that was left behind in an earlier epoch stops too.
+func (m *Machine) Poll(epoch int) {
 	e := m.epoch.Load()
-	if number == 0 {
-		e.offer = nil // This function does not recover, and nor may those that it calls.
-	} else if number != e.number {
+	if epoch != e.number {
 		runtime.Goexit()
 	}
 	e.yieldIfDue()
 	m.check(e)
-	return e.number
 }
 
 // Check is Poll for compiled code, and keeps the turn. After the cell is
@@ -230,20 +225,6 @@ func (m *Machine) check(e *epoch) {
 	}
 	if e.Err() != nil {
 		runtime.Goexit()
-	}
-}
-
-// Leave is deferred by each of the user's functions. at holds the position of
-// its current statement, or zero once it has returned. number is what Poll last
-// gave it: code that an earlier cell left behind is no part of this one's trace.
-func (m *Machine) Leave(at, number int) {
-	if at == 0 || number != 0 && number != m.epoch.Load().number {
-		return
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.trace) < maxTrace {
-		m.trace = slices.Compact(append(m.trace, m.options.Files.Position(token.Pos(at))))
 	}
 }
 
