@@ -1,5 +1,5 @@
 // The rate of atomics in global and shared memory, by type and by how their addresses collide.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 // A mask of -1 gives each thread its own element; any other picks at random.
 __device__ inline unsigned pick(int mask, int r) { return mask < 0 ? thread_index() : scramble(thread_index() * 64 + r) & mask; }

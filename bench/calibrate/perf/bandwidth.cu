@@ -1,5 +1,5 @@
 // The rate of L2 and DRAM, for loads and stores, with all SMs or a few.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 // Each pass starts elsewhere, so that L1 cannot serve it.
 template <class T>

@@ -1,5 +1,5 @@
 // How hits fall off as a working set outgrows L1 and L2, and what unaligned rows cost in L1.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 // Each block passes over an array of its own.
 __global__ void passes(const float *in, float *out, int each, int rounds) {

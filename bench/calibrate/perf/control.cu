@@ -1,5 +1,5 @@
 // What branches, barriers, fences and long code cost.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 __global__ void loop(float *out, float y, int rounds) {
     float x = threadIdx.x;

@@ -1,5 +1,5 @@
 // The latency of each level of memory, from one thread that follows a chain of indices.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 __constant__ int constants[256];
 

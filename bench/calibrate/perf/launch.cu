@@ -1,5 +1,5 @@
 // The fixed cost of a launch, the rate at which blocks start, and the cost of first touches.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 __global__ void empty() {}
 __global__ void store(int *out) { out[thread_index()] = 1; }

@@ -1,5 +1,5 @@
 // The rate of shared memory and of L1, by the width of an access and the distance between lanes.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 __device__ inline float total(float v) { return v; }
 __device__ inline float total(float2 v) { return v.x + v.y; }

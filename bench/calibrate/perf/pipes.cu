@@ -1,5 +1,5 @@
 // The latency of each kind of operation, from one warp with one chain, and its rate, from full SMs with four.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 enum { FMA, LOGIC, MULTIPLY, HIGH, DOUBLE, SPECIAL, CONVERT, SHUFFLE, VOTE, DIVIDE, ROOT, MINIMUM };
 

@@ -1,5 +1,5 @@
 // The latency and the rate of operations that take several instructions.
-#include "../../../testdata/corpus/heldout/perf/common.cuh"
+#include "../../../testdata/corpus/common.cuh"
 
 using u64 = unsigned long long;
 enum { WIDEN, PRODUCT, QUOTIENT, ROOT, EXPONENTIAL, LOGARITHM, SINE, POWER, ROUND_TRIP };

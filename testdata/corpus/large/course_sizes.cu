@@ -1,5 +1,5 @@
 // Launches of the sizes that courses use, for checking the model under --sample.
-#include "../heldout/perf/common.cuh"
+#include "../common.cuh"
 
 __global__ void matmul(const float *a, const float *b, float *c, int n) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;

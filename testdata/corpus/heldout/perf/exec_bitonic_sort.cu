@@ -1,5 +1,5 @@
 // Sorting a block of keys: in global memory, in shared memory, or with shuffles for the short distances?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int N = 1 << 18;
 

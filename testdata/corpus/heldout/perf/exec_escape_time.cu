@@ -1,5 +1,5 @@
 // In a fractal, whose pixels take very unequal work, what do precision and the shape of a block change?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int W = 768, H = 512;
 

@@ -1,5 +1,5 @@
 // The same number of random points, spread over few threads or many, with a 32-bit or a 64-bit generator.
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int POINTS = 1 << 24;
 

@@ -1,5 +1,5 @@
 // Pricing options: what do exact single precision, the fast intrinsics and double precision cost?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int N = 1 << 18, TERMS = 8;
 

@@ -1,5 +1,5 @@
 // How do the classic steps of a sum reduction pay off, from modulo tests to shuffles?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int N = 1 << 21, BLOCK = 256;
 enum { MODULO, STRIDED, SEQUENTIAL };

@@ -1,5 +1,5 @@
 // Inverting an image: how much does it matter whether a thread moves 1, 4 or 16 bytes, or walks a run of its own?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int BYTES = 12 << 20;
 

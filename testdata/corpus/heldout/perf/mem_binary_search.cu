@@ -1,5 +1,5 @@
 // Binary search in a small or a large table, with queries in random or in rising order.
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int QUERIES = 1 << 19, RANGE = 1 << 24;
 

@@ -1,5 +1,5 @@
 // A 33-tap convolution: taps in global or constant memory, the signal in a shared tile, or four outputs a thread?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int N = 1 << 21, TAPS = 33, BLOCK = 256;
 __constant__ float fixed_taps[TAPS];

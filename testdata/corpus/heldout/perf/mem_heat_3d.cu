@@ -1,5 +1,5 @@
 // A seven-point stencil in three dimensions: a thread for each cell, in good or bad order, or one that marches along z?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int N = 160, PLANE = N * N, CELLS = N * PLANE;
 

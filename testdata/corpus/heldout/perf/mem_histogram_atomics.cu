@@ -1,5 +1,5 @@
 // What do global atomics cost a histogram with few or many bins, and what does a copy in shared memory save?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int N = 1 << 21;
 

@@ -1,5 +1,5 @@
 // A dense matrix times a vector: a thread for each row or column, a warp for each row, or columns split with atomics?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int ROWS = 4096, COLUMNS = 2048;
 

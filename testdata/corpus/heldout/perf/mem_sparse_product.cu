@@ -1,5 +1,5 @@
 // Sparse matrix times vector: a thread for each row, a warp for each row, or rows stored by column?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int ROWS = 65536, WIDTH = 48;
 

@@ -1,5 +1,5 @@
 // A delay line for each thread: shifted through registers, kept as a ring, or squeezed by launch bounds?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int THREADS = 1 << 16, STEPS = 80;
 

@@ -1,5 +1,5 @@
 // Edit distance with a row of the table in each thread: in registers, in local memory or in shared memory?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int THREADS = 1 << 15, LENGTH = 32, BLOCK = 64;
 __constant__ int pattern[LENGTH];

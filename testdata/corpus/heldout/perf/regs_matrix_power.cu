@@ -1,5 +1,5 @@
 // Powers of a small matrix in each thread: which sizes fit in registers, and what does a cap or a rolled loop cost?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int THREADS = 1 << 16;
 

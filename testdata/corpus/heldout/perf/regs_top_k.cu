@@ -1,5 +1,5 @@
 // Keeping the K smallest values: insertion at a run-time position, or a pass of minima and maxima in registers?
-#include "common.cuh"
+#include "../../common.cuh"
 
 constexpr int THREADS = 1 << 16, LENGTH = 64;
 

@@ -1,4 +1,4 @@
-// Inputs and checksums for the families in this folder.
+// Inputs and checksums for families of kernels that are timed.
 #pragma once
 #include <cstdio>
 #include <cuda_runtime.h>
