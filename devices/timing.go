@@ -34,6 +34,10 @@ type Latency struct {
 	L1         float64 `toml:"l1"`
 	L2         float64 `toml:"l2"`
 	DRAM       float64 `toml:"dram"`
+	// SpreadPercent is how far the latency of L2 or DRAM lies from its mean, at most.
+	SpreadPercent float64 `toml:"spread_percent"`
+	// Forward is added for a result that another pipe reads.
+	Forward float64 `toml:"forward"`
 	// Predicate is from a comparison to a branch on it, and Branch from a taken
 	// branch to its target.
 	Predicate float64 `toml:"predicate"`
@@ -49,6 +53,8 @@ type Latency struct {
 // SM describes the units that an SM's schedulers share. A cost is the cycles for
 // which one thing keeps its unit busy.
 type SM struct {
+	// ThirdReadCost is added to the issue of an instruction that reads three registers.
+	ThirdReadCost float64 `toml:"third_read_cost"`
 	// WavefrontCost is for one word from each bank of shared memory or L1.
 	WavefrontCost float64 `toml:"wavefront_cost"`
 	// TagCost is for one line from each of L1's four banks of tags.

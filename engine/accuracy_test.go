@@ -94,15 +94,18 @@ func (c *comparison) judge(t *testing.T) {
 // quickFamilies are those that take the least time to emulate.
 var quickFamilies = []string{
 	"mem_transpose", "mem_copy_stride", "mem_random_gather", "exec_shared_occupancy", "regs_double_width",
+	"mem_embeddings", "exec_dot_product", "regs_binomial_tree",
 	"mem_histogram_atomics", "mem_access_width", "mem_matrix_vector", "mem_sparse_product", "regs_edit_distance",
 }
 
 func TestTimingAccuracy(t *testing.T) {
 	sets := []*comparison{{name: "fitted", colour: "#0072b2"}, {name: "held out", colour: "#d55e00"}}
-	for i, folder := range []string{"perf", "heldout/perf"} {
-		for _, family := range corpus.Load(t, folder) {
-			if *plotPath != "" || slices.Contains(quickFamilies, family.Name) {
-				sets[i].add(t, family, engine.Settings{})
+	for i, folders := range [][]string{{"perf", "algorithms"}, {"heldout/perf"}} {
+		for _, folder := range folders {
+			for _, family := range corpus.Load(t, folder) {
+				if *plotPath != "" || slices.Contains(quickFamilies, family.Name) {
+					sets[i].add(t, family, engine.Settings{})
+				}
 			}
 		}
 		sets[i].judge(t)

@@ -141,6 +141,28 @@ func TestALongFirstBlockSetsTheTime(t *testing.T) {
 	}
 }
 
+func TestWarpsThatEndMakeRoomForBlocks(t *testing.T) {
+	const kernel = `__global__ void tail(float *a, int n) { float x = a[TID]; if (threadIdx.x < 32) for (int i = 0; i < n; i++) x = x * x + 0.1f; a[TID] = x; }`
+	_, m := modelled(t, "h100", engine.Settings{Sample: true}, kernel, `tail<<<132, 512>>>(a, 2000); tail<<<132 * 16, 512>>>(a, 2000);`)
+	if waves := m[1].Microseconds / m[0].Microseconds; waves > 2.5 {
+		t.Errorf("blocks that soon shrink to one warp take %.1f times as long for 4 waves as for one block each", waves)
+	}
+}
+
+func TestASleepTakesItsTime(t *testing.T) {
+	_, m := modelled(t, "h100", engine.Settings{}, `__global__ void nap(int n) { for (int i = 0; i < n; i++) __nanosleep(50000); }`, `nap<<<1, 1>>>(10);`)
+	within(t, "ten sleeps of 50 µs", m[0].Microseconds, 500, 0.05)
+}
+
+func TestPartOfASectorIsReadBeforeItIsWritten(t *testing.T) {
+	_, m := modelled(t, "h100", engine.Settings{Sample: true}, `__global__ void fill(float *a, int stride) { a[TID * stride] = 1; }`,
+		`fill<<<4096, 256>>>(a, 1); fill<<<4096, 256>>>(a, 4);`)
+	if m[0].DRAMReadBytes != 0 {
+		t.Errorf("whole sectors read %d bytes", m[0].DRAMReadBytes)
+	}
+	within(t, "what parts of sectors read", float64(m[1].DRAMReadBytes), 1<<24, 0.1)
+}
+
 func TestBottleneckNamesTheCause(t *testing.T) {
 	for _, c := range []struct{ body, launch, want string }{
 		{`a[TID] = 1;`, "1, 32", "fixed cost of a launch"},

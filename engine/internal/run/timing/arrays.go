@@ -40,17 +40,16 @@ type reach struct {
 	// rewinds counts the replayed blocks that start further back than L2 reaches from the one before.
 	rewinds, previous float64
 	array             int
+	// apart says that blocks differ in where they start. Otherwise all SMs want each line at the same time.
+	apart bool
+	start uint64
 }
 
-func (r *reach) add(addresses *trace.Lanes, mask uint32, bytes uint64, stores bool) {
-	low, high := ^uint64(0), uint64(0)
-	for lane := range trace.Each(mask) {
-		low, high = min(low, addresses[lane]), max(high, addresses[lane])
-		if stores {
-			r.stored += float64(bytes)
-		}
+func (r *reach) add(e extent) {
+	if r.inBlock == (extent{}) {
+		r.apart, r.start = r.apart || r.start != 0 && r.start != e.low, e.low
 	}
-	r.inBlock = r.inBlock.union(extent{low &^ (sectorBytes - 1), (high | (sectorBytes - 1)) + 1})
+	r.inBlock = r.inBlock.union(e)
 }
 
 func (b *builder) endBlock(replayed bool) {
@@ -72,7 +71,8 @@ func (b *builder) survey(block path, part float64) {
 		w := &block.Warps[i]
 		b.eachAccess(w, w.Accesses[:int(part*float64(len(w.Accesses)))], func(site int32, a *trace.Access) {
 			if a.Space == ir.Global {
-				b.reaches[site].add(&b.addresses, a.Mask, uint64(a.Bytes), false)
+				b.gathered.gather(&b.addresses, a.Mask, uint64(a.Bytes))
+				b.reaches[site].add(b.gathered.extent())
 			}
 		})
 	}
@@ -152,29 +152,3 @@ func (a *array) findMisses(capacity, waves float64) {
 }
 
 func l2Bytes(d *devices.Device) float64 { return float64(d.Cache.L2Bytes) * d.Timing.L2.Percent / 100 }
-
-// residents lists what earlier work left in L2, the newest first.
-type residents []extent
-
-// add records the use of some memory.
-func (r *residents) add(e extent, d *devices.Device) {
-	capacity := float64(d.Cache.L2Bytes)
-	// Memory is passed through from its start, so its end is what stays.
-	e.low = max(e.low, e.high-min(e.high, uint64(capacity)))
-	*r = slices.Insert(slices.DeleteFunc(*r, func(old extent) bool { return 2*old.overlap(e) > old.bytes() }), 0, e)
-	const mostRemembered = 64
-	for i, kept := range *r {
-		if capacity -= kept.bytes(); capacity < 0 || i == mostRemembered {
-			*r = (*r)[:i]
-			break
-		}
-	}
-}
-
-// share returns how much of an extent is in L2.
-func (r residents) share(e extent) (sum float64) {
-	for _, kept := range r {
-		sum += kept.overlap(e)
-	}
-	return min(1, sum/max(e.bytes(), 1))
-}

@@ -40,6 +40,7 @@ var awaited = [numStalls]string{
 	selected: "their turn", wait: "the results of arithmetic", shortScoreboard: "shared memory and slow units",
 	longScoreboard: "global or local memory", mathThrottle: "an arithmetic pipe", memoryThrottle: "the load/store unit",
 	atBarrier: "each other at barriers", atFence: "memory fences", branchResolving: "branches", noInstruction: "instructions",
+	sleeping: "the end of a sleep",
 }
 
 // crowd says how many warps there are to hide latency, and why no more.

@@ -14,11 +14,7 @@ func (p *program) timeAlone() {
 		for i, v := range b.ir.Values {
 			before, s := now, b.span(int32(i), int32(i+1))
 			for _, o := range p.ops[s.from:s.to] {
-				operands := max(ready[o.uses[0]], ready[o.uses[1]], ready[o.uses[2]])
-				if o.kind == branches {
-					operands += ticks(latency.Predicate - latency.Arithmetic)
-				}
-				now = max(now+p.issue, free[o.pipe], operands)
+				now = max(now+p.issueOf(&o), free[o.pipe], p.operandsOf(&o, ready))
 				free[o.pipe] = now + p.interval[o.pipe]*tick(o.slots)
 				done := now + p.latency[o.pipe]*tick(o.slots)
 				switch {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/run/trace"
 	"warpbook/engine/profile"
@@ -13,6 +14,8 @@ import (
 type counts struct {
 	total profile.Counters
 	lines []profile.Counters
+	// steps is how many the paths of all its warps would have.
+	steps float64
 	// traffic has an entry for each site, which is nil if that never ran.
 	traffic []*trace.Traffic
 }
@@ -34,6 +37,7 @@ func (p *program) count(t *trace.Launch, scale float64) *counts {
 			c.lines[o.line].WarpInstructions += warps
 			c.lines[o.line].ThreadInstructions += threads
 		}
+		c.steps += float64(scaled(t.Runs[b.ir].Warps)) * float64(b.steps)
 		threads = scaled(t.Runs[b.ir].Threads)
 		for _, f := range b.flops {
 			c.lines[f.line].FP32Flops += f.single * threads
@@ -70,4 +74,30 @@ func add(sum, c *profile.Counters) {
 	sum.SharedStoreWavefronts += c.SharedStoreWavefronts
 	sum.FP32Flops += c.FP32Flops
 	sum.FP64Flops += c.FP64Flops
+}
+
+func (b *block) countFlops(in *mir.Instr, line int32) {
+	if in.Kind != mir.Compute || !in.Value.Type.IsFloat() || !in.Is(ir.Arithmetic) {
+		return
+	}
+	// The longer sequences are nearly all fused multiply-adds.
+	each := int64(2)
+	switch in.Value.Op {
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul:
+		each = 1
+	case ir.OpFNeg, ir.OpFAbs, ir.OpFMin, ir.OpFMax, ir.OpSelect, ir.OpBitcast:
+		return
+	}
+	if len(b.flops) == 0 || b.flops[len(b.flops)-1].line != line {
+		b.flops = append(b.flops, flops{line: line})
+	}
+	sum := &b.flops[len(b.flops)-1]
+	for _, step := range in.Steps {
+		switch step.Pipe {
+		case mir.FP32:
+			sum.single += each * int64(step.Count)
+		case mir.FP64:
+			sum.double += each * int64(step.Count)
+		}
+	}
 }

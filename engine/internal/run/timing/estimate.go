@@ -12,6 +12,8 @@ type sample struct {
 	blocks []path
 	// ops is what is replayed of them, and stretch their whole length over that.
 	ops, stretch float64
+	// Of their steps, the omitted were not recorded.
+	steps, omitted float64
 	// weight is the work of a real block over that of a replayed one.
 	weight float64
 }
@@ -26,24 +28,30 @@ func (p *Plan) prepare(t *trace.Launch) *sample {
 		replayed = slices.Repeat(replayed, int(max(waves, 1)))
 	}
 	b.reset(p.program)
-	whole, n := 0.0, float64(len(replayed))
+	s, whole := &sample{blocks: replayed}, 0.0
 	for i, block := range replayed {
 		b.repetition = uint64(i / recorded)
 		b.add(block, part)
-		whole += block.whole
+		whole, s.steps, s.omitted = whole+block.whole, s.steps+block.steps, s.omitted+block.omitted
 	}
 	for _, block := range rest {
 		b.survey(block, part)
 	}
-	ops := max(b.workload.ops, 1)
-	s := &sample{blocks: replayed, ops: ops, stretch: max(1, whole/ops)}
-	b.findArrays(&p.geometry, float64(p.blocks)/n, 1/s.stretch, t.Footprint)
+	s.ops = max(b.workload.ops, 1)
+	s.stretch = max(1, whole/s.ops)
+	b.findArrays(&p.geometry, float64(p.blocks)/float64(len(replayed)), 1/s.stretch, t.Footprint)
 	return s
 }
 
 // weigh completes the sample of a launch that ran the given warp instructions.
-func (p *Plan) weigh(s *sample, instructions int64) *sample {
-	s.weight = float64(instructions) / float64(p.blocks) * float64(len(s.blocks)) / s.ops
+func (p *Plan) weigh(s *sample, c *counts) *sample {
+	instructions := float64(c.total.WarpInstructions)
+	// The first steps may be longer or shorter than the rest. If the blocks are
+	// typical of the launch, its average step is the better guide.
+	if s.omitted > 0 && s.steps/float64(len(s.blocks)) < outlier*c.steps/float64(p.blocks) {
+		s.stretch = max(1, s.steps*instructions/c.steps/s.ops)
+	}
+	s.weight = instructions / float64(p.blocks) * float64(len(s.blocks)) / s.ops
 	// With one wave, no SM takes over work from a slower one.
 	if p.share <= int64(p.resident) {
 		s.weight = max(s.weight, s.stretch)
@@ -85,6 +93,9 @@ func (p *Plan) estimate(s *sample) (e estimate) {
 	m, d := &p.simulator.sm, p.program.device
 	n, share := float64(len(s.blocks)), float64(p.share)
 	e.cycles = max((m.end.cycles()+(share-n)*m.steadyCycles())*s.weight, m.longest.cycles()*s.stretch)
+	// A cold start happens once, so the rest of a block goes at the later rate.
+	later := min(1, (1-m.warmedAt.cycles()/max(m.end.cycles(), 1))/(1-warmingPart))
+	e.cycles *= (1 + (s.stretch-1)*later) / s.stretch
 	e.scale = float64(p.blocks) / n * s.weight
 	for u, busy := range m.units() {
 		e.busy[u] = busy.cycles() * share / n * s.weight
@@ -102,7 +113,7 @@ func (e *estimate) dependsOnDRAM() bool { return e.memoryWait > 0.1 || e.busy[dr
 
 // steadyCycles returns the time between blocks' ends while the SM stays full.
 func (m *sm) steadyCycles() float64 {
-	resident, n := len(m.slots), len(m.finished)
+	resident, n := min(m.resident, m.total), len(m.finished)
 	if n <= 2*resident {
 		return (m.end + m.blockGap).cycles() / float64(n)
 	}

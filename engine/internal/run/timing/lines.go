@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -18,6 +19,7 @@ type lineList struct {
 func (l *lineList) gather(addresses *trace.Lanes, mask uint32, bytes uint64) {
 	element := uint32(1)<<max(1, bytes/wordBytes) - 1
 	at, seen := -1, uint64(0)
+	l.n = 0
 	for lane := range trace.Each(mask) {
 		address := addresses[lane]
 		if number := address / lineBytes; at < 0 || l.numbers[at] != number {
@@ -28,7 +30,7 @@ func (l *lineList) gather(addresses *trace.Lanes, mask uint32, bytes uint64) {
 				at = slices.Index(l.numbers[:l.n], number)
 			}
 			if at < 0 {
-				at, l.numbers[l.n], seen = l.n, number, seen|bit
+				at, l.numbers[l.n], l.words[l.n], seen = l.n, number, 0, seen|bit
 				l.n++
 			}
 		}
@@ -60,22 +62,30 @@ func (l *lineList) touch(i int) (t touch) {
 		if words := uint8(l.words[i] >> (sector * sectorBytes / wordBytes)); words != 0 {
 			t.sectors |= 1 << sector
 			if words != 0xff {
-				t.partial++
+				t.partial |= 1 << sector
 			}
 		}
 	}
 	return t
 }
 
-// scattered reports whether a request's addresses often turn back, as random ones do.
-func scattered(addresses *trace.Lanes, mask uint32) bool {
-	var previous uint64
+// scattered reports whether the lanes of a mask often turn back to an earlier line, as random ones do.
+func (l *lineList) scattered(mask uint32) bool {
 	turns := 0
-	for lane := range trace.Each(mask) {
-		if addresses[lane]+lineBytes < previous {
+	for i := 1; i < l.n; i++ {
+		if l.numbers[i]+1 < l.numbers[i-1] {
 			turns++
 		}
-		previous = addresses[lane]
 	}
 	return 4*turns > bits.OnesCount32(mask)
+}
+
+// extent returns the range from the first sector that is touched to the last.
+func (l *lineList) extent() extent {
+	e := extent{low: math.MaxUint64}
+	for i, number := range l.numbers[:l.n] {
+		e.low = min(e.low, number*lineBytes+uint64(bits.TrailingZeros32(l.words[i])*wordBytes))
+		e.high = max(e.high, number*lineBytes+uint64(bits.Len32(l.words[i])*wordBytes))
+	}
+	return extent{e.low &^ (sectorBytes - 1), (e.high + sectorBytes - 1) &^ (sectorBytes - 1)}
 }

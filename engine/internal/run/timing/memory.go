@@ -1,8 +1,6 @@
 package timing
 
 import (
-	"math"
-
 	"warpbook/devices"
 )
 
@@ -55,6 +53,8 @@ type lineState struct {
 	inL1, inL2    era
 	l1, l2, dirty sectorSet
 	dirtyInL1     sectorSet
+	// fetched is the sectors of which L2 has every byte from DRAM.
+	fetched sectorSet
 	// lost says that L2 has evicted the line before.
 	lost             bool
 	l1Ready, l2Ready tick
@@ -91,7 +91,14 @@ func dramBytesPerMicrosecond(d *devices.Device) float64 {
 // draw returns the next of a fixed sequence of numbers that is even over 0 to 1.
 func (h *hierarchy) draw() float32 {
 	h.draws++
-	return float32(hash(h.draws)>>40) / (1 << 24)
+	x := hash(h.draws)
+	return float32(hash(x^x>>32)>>40) / (1 << 24)
+}
+
+// vary draws a latency around its mean, since some of L2 and DRAM lies further away.
+// A request waits for the slowest of its lines.
+func (h *hierarchy) vary(mean tick) tick {
+	return mean.times(1 + h.device.Timing.Latency.SpreadPercent/50*(float64(h.draw())-0.5))
 }
 
 // serve returns when a request's result is ready, or its store has landed.
@@ -112,13 +119,17 @@ func (h *hierarchy) serve(r *request, w *warp, at tick) tick {
 		}
 		return (done + h.constantLatency).because(shortScoreboard)
 	}
-	at = h.lsu.take(at, max(h.instruction, n*h.wavefront, tick(r.tags)*h.tag))
+	return h.offChip(r, w, h.lsu.take(at, max(h.instruction, n*h.wavefront, tick(r.tags)*h.tag))).because(longScoreboard)
+}
+
+// offChip serves a request to global or local memory, which has passed the load/store unit.
+func (h *hierarchy) offChip(r *request, w *warp, at tick) tick {
 	done := at + h.l1Latency - h.wavefront
-	if h.device.Cache.L2Bytes == 0 {
-		done = h.uncached(r, at)
-	}
 	if r.kind == atomic {
-		done = max(done, h.atomics.take(at, ticks(h.work.contention))+h.l2Latency)
+		done = max(done, h.send(h.atomics.take(at, ticks(h.work.contention))))
+	}
+	if h.device.Cache.L2Bytes == 0 {
+		return max(done, h.uncached(r, at))
 	}
 	for _, t := range h.work.touches[r.touches.from:r.touches.to] {
 		v := visit{touch: t, request: r, at: at, weight: 1, miss: 1}
@@ -127,21 +138,23 @@ func (h *hierarchy) serve(r *request, w *warp, at tick) tick {
 		} else {
 			h.describe(&v)
 		}
-		switch {
-		case h.device.Cache.L2Bytes == 0:
-		case r.kind == atomic:
+		switch r.kind {
+		case atomic:
 			done = max(done, h.atomic(&v))
-		case r.kind == load:
+		case load:
 			done = max(done, h.read(&v))
 		default:
 			done = max(done, h.write(&v))
 		}
 	}
-	if r.kind != load {
-		// Nothing waits for a store, but one that cannot leave holds up all behind it.
-		h.lsu.free = max(h.lsu.free, done-h.l2Latency-h.storeBacklog)
-	}
-	return done.because(longScoreboard)
+	return done
+}
+
+// send returns when a store or an atomic lands in L2. Nothing waits for that, but one
+// that cannot leave in time holds up all behind it.
+func (h *hierarchy) send(leaves tick) tick {
+	h.lsu.free = max(h.lsu.free, leaves-h.storeBacklog)
+	return leaves + h.l2Latency
 }
 
 // A visit is a touch with what is known of its line.
@@ -172,13 +185,15 @@ func (h *hierarchy) describe(v *visit) {
 // uncached serves a request where each transaction goes to DRAM.
 func (h *hierarchy) uncached(r *request, at tick) tick {
 	bytes := float64(r.sectors) * sectorBytes
+	h.cross(r, int(r.sectors))
+	moved := h.toDRAM(at, max(bytes, float64(r.transactions)*h.device.Timing.DRAM.AccessBytes))
 	if r.kind == load {
 		h.dramRead += bytes
 	} else {
 		h.dramWritten += bytes
+		h.send(moved)
 	}
-	h.cross(r, int(r.sectors))
-	return h.toDRAM(at, max(bytes, float64(r.transactions)*h.device.Timing.DRAM.AccessBytes)) + h.dramLatency
+	return moved + h.dramLatency
 }
 
 func (h *hierarchy) cross(r *request, sectors int) {
@@ -209,61 +224,8 @@ func (h *hierarchy) read(v *visit) tick {
 	h.cross(v.request, int(n))
 	h.lsu.take(v.at, n*h.fill)
 	done := max(h.port.take(v.at, max(2, n)*h.portSector), h.l2Queue.take(v.at, max(h.readLine, n*h.readSector)))
-	v.l1Ready = max(done+h.l2Latency, h.fetch(v, lacking))
+	v.l1Ready = max(done+h.vary(h.l2Latency), h.fetch(v, lacking))
 	return v.l1Ready
-}
-
-// findInL2 makes a line the newest in L2. If it had left, it was written back.
-func (h *hierarchy) findInL2(v *visit) {
-	if used := v.inL2 != 0; !h.l2.use(&v.inL2, float32(v.weight), h.draw()) && used {
-		v.l2, v.dirty, v.lost = 0, 0, true
-	}
-}
-
-// fetch returns when L2 has some sectors of a line.
-func (h *hierarchy) fetch(v *visit, sectors sectorSet) tick {
-	h.findInL2(v)
-	h.l2Asked += float64(sectors.count())
-	if sectors &^= v.l2; sectors == 0 {
-		return v.l2Ready
-	}
-	h.l2Missed += v.miss * float64(sectors.count())
-	sectors = sectors.bursts(h.device) &^ v.l2
-	v.l2 |= sectors
-	bytes := float64(sectors.count() * sectorBytes)
-	h.dramRead += v.miss * bytes
-	done := h.toDRAM(v.at, v.miss*h.lone(v, bytes))
-	chance := v.miss
-	if !v.request.local {
-		// The first requests for a shared array all find it still on its way.
-		chance = max(chance, h.unfetched[v.array])
-		h.unfetched[v.array] -= bytes * h.activeSMs / h.work.arrays[v.array].bytes()
-	}
-	if float64(h.draw()) < chance {
-		v.l2Ready = max(done, v.at+h.loadedLatency.times(min(h.load, 1))) + h.dramLatency
-	}
-	return v.l2Ready
-}
-
-// lone returns how many bytes of a stream take as long as a visit's. Accesses at a
-// regular stride mostly find their row of DRAM open.
-func (h *hierarchy) lone(v *visit, bytes float64) float64 {
-	extra := max(0, h.device.Timing.DRAM.AccessBytes-bytes)
-	if v.request.scattered {
-		return bytes + extra
-	}
-	return bytes + extra/4
-}
-
-// toDRAM returns when DRAM has moved some bytes.
-func (h *hierarchy) toDRAM(at tick, bytes float64) tick {
-	cost, window := tick(bytes*h.dramByte), float64(2*h.dramLatency)
-	if at > h.loadedAt {
-		h.load *= math.Exp(float64(h.loadedAt-at) / window)
-		h.loadedAt = at
-	}
-	h.load += float64(cost) / window
-	return h.dram.take(at, cost)
 }
 
 func (h *hierarchy) write(v *visit) tick {
@@ -277,35 +239,13 @@ func (h *hierarchy) write(v *visit) tick {
 		}
 	}
 	n := tick(sectors.count())
-	partial := min(n, tick(v.partial))
+	partial := tick(v.patched(sectors).count())
 	h.cross(v.request, int(n))
 	done := max(h.port.take(v.at, 2*max(2, n)*h.portSector),
 		h.l2Queue.take(v.at, h.writeLine+(n-partial)*h.writeSector+partial*h.partialSector))
 	h.findInL2(v)
 	h.l2Asked += float64(n)
-	return max(done, h.soil(v, sectors)) + h.l2Latency
-}
-
-// soil marks sectors as written in L2, and charges DRAM for their write-back.
-func (h *hierarchy) soil(v *visit, sectors sectorSet) tick {
-	fresh, share := sectors&^v.dirty, v.miss*h.evicted
-	v.dirty, v.l2 = v.dirty|sectors, v.l2|sectors
-	if v.lost {
-		share = v.miss
-	}
-	if fresh == 0 || share == 0 {
-		return 0
-	}
-	bytes := float64(fresh.count() * sectorBytes)
-	h.dramWritten += share * bytes
-	if v.holes || v.request.scattered {
-		h.dramRead += share * bytes
-		bytes = 2 * h.lone(v, bytes)
-	}
-	// Write-backs take their time from reads, but only other write-backs hold a store up.
-	bytes *= share * h.device.Timing.DRAM.WriteFactor
-	h.toDRAM(v.at, bytes)
-	return h.writeBacks.take(v.at, tick(bytes*h.dramByte))
+	return h.send(max(done, h.soil(v, sectors)))
 }
 
 func (h *hierarchy) atomic(v *visit) tick {
@@ -314,5 +254,5 @@ func (h *hierarchy) atomic(v *visit) tick {
 	h.cross(v.request, int(n))
 	done := max(h.port.take(v.at, 2*n*h.portSector), h.l2Queue.take(v.at, n*h.atomicSector))
 	// Turning a read into a write takes L2 about half its latency again.
-	return max(done+h.l2Latency, h.fetch(v, v.sectors), h.soil(v, v.sectors)) + h.l2Latency/2
+	return max(h.fetch(v, v.sectors), h.send(max(done, h.soil(v, v.sectors)))) + h.l2Latency/2
 }

@@ -28,12 +28,22 @@ func (d *decoder) predicatedOperand(in *mir.Instr) *ir.Value {
 }
 
 // multiplierCanDo reports whether an instruction is also a multiply-add by a constant.
+// So is a move under a predicate, and thus a selection that overwrites one of its arms.
 func multiplierCanDo(in *mir.Instr) bool {
 	if in.Kind != mir.Compute {
 		return false
 	}
-	op := in.Value.Op
-	return op == ir.OpAdd || op == ir.OpSub || op == ir.OpIndex || op == ir.OpShl && in.Value.Args[1].IsConst()
+	switch v := in.Value; v.Op {
+	case ir.OpAdd, ir.OpSub, ir.OpIndex:
+		return len(in.Sources()) <= 2
+	case ir.OpShl:
+		return v.Args[1].IsConst()
+	case ir.OpSelect:
+		return in.Len() == 1 && slices.ContainsFunc(in.Uses, func(arm mir.Operand) bool {
+			return arm.Reg.Load() > 0 && in.Defs[0].Reg.Load() > 0 && arm.Reg.Number == in.Defs[0].Reg.Number
+		})
+	}
+	return false
 }
 
 // polish adjusts the ops of one block. Flexible indexes those of the program that
@@ -41,8 +51,8 @@ func multiplierCanDo(in *mir.Instr) bool {
 func (d *decoder) polish(ops []op, flexible []int) {
 	// A long block has room to compare early, and so not to wait for its predicate.
 	const roomy = 16
-	if last := len(ops) - 1; last >= roomy && ops[last].kind == branches {
-		ops[last].kind = computes
+	if last := len(ops) - 1; last >= roomy && ops[last].lag == tested {
+		ops[last].lag = direct
 	}
 
 	const firstBalanced = 70

@@ -36,7 +36,7 @@ func (p *Plan) recall(t *trace.Launch, c *counts) *replay {
 		return known
 	}
 	p.replayCold(t)
-	s, work := p.weigh(p.sample, c.total.WarpInstructions), &p.simulator.builder.workload
+	s, work := p.weigh(p.sample, c), &p.simulator.builder.workload
 	cold := p.estimate(s)
 	r := &replay{counts: digest, cold: p.explain(&cold, c, s), dependsOnDRAM: cold.dependsOnDRAM(), footprint: work.footprint}
 	for _, a := range work.arrays {

@@ -16,6 +16,8 @@ const (
 	opBudget = 300_000
 	// accessEffort is how many ops take as long to replay as an access.
 	accessEffort = 6
+	// outlier is how much longer than the others a block must be to stand out.
+	outlier = 1.5
 )
 
 // geometry is how a grid lies on its device.
@@ -24,8 +26,10 @@ type geometry struct {
 	// activeSMs get any blocks, and the busiest gets share of them, resident at once.
 	activeSMs, resident int
 	share               int64
-	warpsPerBlock       int
-	usage               devices.Usage
+	// mostBlocks can be resident, once some of their warps have ended.
+	mostBlocks    int
+	warpsPerBlock int
+	usage         devices.Usage
 	// sharedBytes is what a full SM's blocks take.
 	sharedBytes int
 }
@@ -40,6 +44,7 @@ func geometryOf(l *Launch) geometry {
 	g.activeSMs, g.share = int(min(g.blocks, int64(d.SMs))), (g.blocks-1)/int64(d.SMs)+1
 	g.resident = max(1, d.Occupancy(usage).Blocks)
 	g.sharedBytes = g.resident * (usage.SharedBytes + d.Shared.ReservedPerBlock)
+	g.mostBlocks = max(1, d.Occupancy(devices.Usage{Threads: 1, SharedBytes: usage.SharedBytes}).Blocks)
 	return g
 }
 
@@ -88,6 +93,8 @@ type path struct {
 	whole float64
 	// longest is the most that was recorded of one warp, and effort what replaying all of them takes.
 	longest, effort float64
+	// Of its steps, the omitted were not recorded.
+	steps, omitted float64
 }
 
 func (p *program) measure(b *trace.Block) path {
@@ -98,6 +105,8 @@ func (p *program) measure(b *trace.Block) path {
 			ops += float64(s.to - s.from)
 			return true
 		})
+		result.steps += float64(len(w.Steps)) + float64(w.Omitted)
+		result.omitted += float64(w.Omitted)
 		result.longest = max(result.longest, ops)
 		result.effort += ops + accessEffort*float64(len(w.Accesses))
 		result.whole += ops * (1 + float64(w.Omitted)/float64(max(len(w.Steps), 1)))
@@ -147,7 +156,6 @@ func (p *Plan) pick(recorded []*trace.Block) (replayed, rest []path, part float6
 		}
 	}
 	// A block that is far longer than the others may set the time alone.
-	const outlier = 1.5
 	for i, b := range rest {
 		if !slices.ContainsFunc(replayed, func(other path) bool { return outlier*other.whole >= b.whole }) {
 			replayed[0], rest[i] = b, replayed[0]

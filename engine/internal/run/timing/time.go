@@ -42,12 +42,13 @@ const (
 	atFence
 	branchResolving
 	noInstruction
+	sleeping
 	numStalls
 )
 
 var stallNames = [numStalls]string{
 	"issuing", "not selected", "wait (arithmetic)", "short scoreboard (shared, special)", "long scoreboard (global, local)",
-	"math pipe throttle", "memory throttle", "barrier", "memory fence", "branch resolving", "no instruction",
+	"math pipe throttle", "memory throttle", "barrier", "memory fence", "branch resolving", "no instruction", "sleeping",
 }
 
 // A queue is a unit that serves requests in order.
@@ -62,14 +63,31 @@ func (q *queue) take(at, cost tick) tick {
 
 // pipes gives, for one scheduler, the time between instructions and their latency.
 type pipes struct {
-	issue             tick
+	// crowded is the time that an op with three operands takes to issue.
+	issue, crowded    tick
+	lags              [numLags]tick
 	interval, latency [mir.NumPipes]tick
+}
+
+// issueOf returns how long an op keeps its scheduler from issuing another.
+func (p *pipes) issueOf(o *op) tick {
+	if o.crowded {
+		return p.crowded
+	}
+	return p.issue
+}
+
+// operandsOf returns when an op has its operands, given when each register is ready.
+func (p *pipes) operandsOf(o *op, ready []tick) tick {
+	return max(ready[o.uses[0]]+p.lags[o.lag], ready[o.uses[1]], ready[o.uses[2]])
 }
 
 func pipesOf(d *devices.Device) pipes {
 	lanes, latency := &d.Timing.Lanes, &d.Timing.Latency
 	interval := func(lanes float64) tick { return ticks(float64(devices.WarpSize*d.SchedulersPerSM) / lanes) }
 	p := pipes{issue: interval(lanes.Issue)}
+	p.crowded = p.issue + ticks(d.Timing.SM.ThirdReadCost)
+	p.lags[forwarded], p.lags[tested] = ticks(latency.Forward)&^reasonBits, ticks(latency.Predicate-latency.Arithmetic)&^reasonBits
 	set := func(pipe mir.Pipe, lanes, cycles float64) {
 		p.interval[pipe], p.latency[pipe] = interval(lanes), ticks(cycles)
 	}

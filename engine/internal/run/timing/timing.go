@@ -1,10 +1,16 @@
 // Package timing models how long a launch would take on a real device.
 //
 // The executor counts the whole launch, and records the paths of a few blocks that
-// stand for those of the busiest SM (sample.go). These become a workload
-// (workload.go) in the hardware's instructions (program.go), which is replayed on
-// one SM (sm.go) with its share of L2 and DRAM (memory.go, arrays.go). The result
-// is extended over the remaining waves (estimate.go), and explained (explain.go).
+// stand for those of the busiest SM. From there:
+//
+//   - program, decode, operands and polish spell the kernel in the hardware's instructions;
+//   - sample chooses the blocks, and builder, request and lines make a workload of them;
+//   - arrays and atomics infer what the other SMs do to the same memory;
+//   - sm and issue replay the workload on one SM, through memory, l2 and cache;
+//   - estimate extends that over the remaining waves;
+//   - count, explain and bottleneck describe the result.
+//
+// Across launches, recall keeps replays and residents the contents of L2.
 package timing
 
 import (
@@ -129,7 +135,7 @@ func (p *Plan) Finish(t *trace.Launch) *profile.Model {
 	model.WarmMicroseconds = model.Microseconds
 	if known.dependsOnDRAM && slices.ContainsFunc(missing, func(share float64) bool { return share < 0.9 }) {
 		if !slices.Equal(missing, known.missing) {
-			sample := p.weigh(p.prepared(t), counts.total.WarpInstructions)
+			sample := p.weigh(p.prepared(t), counts)
 			p.replay(missing)
 			known.missing, known.warmMicroseconds = missing, p.estimate(sample).microseconds
 		}

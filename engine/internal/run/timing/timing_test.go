@@ -35,7 +35,7 @@ func TestStepsInL1(t *testing.T) {
 func TestTouchTellsPartialSectors(t *testing.T) {
 	var l lineList
 	l.gather(strided(16, 4), 1<<20-1, 4)
-	if got := l.touch(0); got.sectors != 0b0111 || got.partial != 1 {
+	if got := l.touch(0); got.sectors != 0b0111 || got.partial != 0b0001 {
 		t.Errorf("80 bytes from offset 16 touch %+v", got)
 	}
 }
