@@ -11,6 +11,7 @@ import (
 
 	"warpbook/engine"
 	"warpbook/engine/ctype"
+	"warpbook/engine/profile"
 )
 
 // arguments converts Go values to the parameters of one launch.
@@ -81,12 +82,7 @@ func (a *arguments) bind(args []any) {
 }
 
 func (a *arguments) takesLocalPointer() bool {
-	for _, p := range a.kernel.Params {
-		if p.Shared {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.kernel.Params, func(p profile.Param) bool { return p.Shared })
 }
 
 func (a *arguments) refuse(name string, t *ctype.Type, value any, hint string) {
@@ -104,10 +100,10 @@ func (a *arguments) encode(dst []byte, t *ctype.Type, value any, name string) {
 		for i := range t.Len {
 			members = append(members, ctype.Field{Offset: i * t.Elem.Size, Type: t.Elem})
 		}
-		parts := partsOf(v)
-		if AsMemory(value) != nil || len(parts) != len(members) {
+		if AsMemory(value) != nil || countParts(v) != len(members) {
 			a.refuse(name, t, value, fmt.Sprintf("; it has %d members", len(members)))
 		}
+		parts := partsOf(v)
 		for i, member := range members {
 			path := name + "." + member.Name
 			if t.Kind == ctype.Array {
@@ -119,6 +115,17 @@ func (a *arguments) encode(dst []byte, t *ctype.Type, value any, name string) {
 		if !v.IsValid() || !encodeNumber(dst, t, v) {
 			a.refuse(name, t, value, "")
 		}
+	}
+}
+
+func countParts(v reflect.Value) int {
+	switch v.Kind() {
+	case reflect.Array, reflect.Slice:
+		return v.Len()
+	case reflect.Struct:
+		return v.NumField()
+	default:
+		return 0
 	}
 }
 
@@ -231,11 +238,15 @@ func (a *arguments) upload(t *ctype.Type, value any, name string) (*Memory, *arr
 	if !ok || reflect.TypeOf(elements).Kind() != reflect.Slice || host.element.Size == 0 {
 		a.refuse(name, t, value, "; give it a buffer or a slice")
 	}
+	if earlier := a.sameSlice(t, host, name); earlier != nil {
+		return earlier.memory, earlier.host
+	}
 	device := host
 	if t.Elem.Kind != ctype.Opaque && !sameStorage(host.element, t.Elem) {
 		if len(scalars(host.element)) != len(scalars(t.Elem)) {
 			a.refuse(name, t, value, ": their elements have different shapes")
 		}
+		a.session.admit(host.len() * int(t.Elem.Size))
 		device = array{t.Elem, make([]byte, int64(host.len())*t.Elem.Size)}
 		if i := convertArray(device, host); i >= 0 {
 			a.refuse(name, t, value, fmt.Sprintf(": its element [%d] does not fit", i))
@@ -246,11 +257,27 @@ func (a *arguments) upload(t *ctype.Type, value any, name string) (*Memory, *arr
 	return &Memory{session: a.session, buffer: buffer, length: host.len(), element: device.element}, &host
 }
 
+// sameSlice returns the earlier argument that is the same slice, so that the kernel sees
+// one memory through both. Slices that only overlap cannot both be copied back.
+func (a *arguments) sameSlice(t *ctype.Type, host array, name string) *pointerArgument {
+	for i, p := range a.pointers {
+		switch {
+		case p.host == nil || !host.overlaps(*p.host) || !p.writable && t.Elem.Const:
+		case len(host.data) == len(p.host.data) && &host.data[0] == &p.host.data[0] && accepts(t.Elem, p.memory.element):
+			return &a.pointers[i]
+		default:
+			fail("%s: the slices for %s and %s overlap, and each would get its own copy; upload them as one buffer, and pass its Slices", a.kernel.Name, p.name, name)
+		}
+	}
+	return nil
+}
+
 // saveSlices returns a function that undoes a later copyBack.
 func (a *arguments) saveSlices() (restore func()) {
 	var saved [][2][]byte
 	for _, p := range a.pointers {
 		if p.host != nil && p.writable {
+			a.session.admit(len(p.host.data))
 			saved = append(saved, [2][]byte{p.host.data, slices.Clone(p.host.data)})
 		}
 	}
@@ -278,8 +305,8 @@ func (a *arguments) copyBack() {
 }
 
 func (a *arguments) release() {
-	for _, p := range a.pointers {
-		if p.host != nil {
+	for i, p := range a.pointers {
+		if p.host != nil && !slices.ContainsFunc(a.pointers[:i], func(q pointerArgument) bool { return q.host == p.host }) {
 			p.memory.Free()
 		}
 	}

@@ -16,8 +16,8 @@ func Zeros[T any](n int) Buffer[T] {
 	return b
 }
 
-// Rand returns a buffer of n random elements: fractions from 0 up to 1, or
-// integers from 0 up to 100. A notebook that runs from its start gets the same
+// Rand returns a buffer of n random elements: fractions from 0 to below 1, or
+// integers from 0 to 99. A notebook that runs from its start gets the same
 // ones every time.
 func Rand[T any](n int) Buffer[T] {
 	b := Alloc[T](n)
@@ -25,7 +25,7 @@ func Rand[T any](n int) Buffer[T] {
 	return b
 }
 
-// Range returns a buffer that holds 0, 1, 2 and so on up to n.
+// Range returns a buffer that holds 0, 1, 2 and so on, to n-1.
 func Range[T any](n int) Buffer[T] {
 	b := Alloc[T](n)
 	b.FillRange(0, 1)
@@ -61,7 +61,7 @@ func (b Buffer[T]) Set(i int, value T) { b.Slice(i, i+1).Fill(value) }
 // Fill sets every element to value.
 func (b Buffer[T]) Fill(value T) { b.Tile([]T{value}) }
 
-// Slice returns the elements from start up to end, in the same memory. A kernel
+// Slice returns the elements from start to end-1, in the same memory. A kernel
 // that is given it sees a pointer to element start.
 func (b Buffer[T]) Slice(start, end int) Buffer[T] { return Buffer[T]{b.Part(start, end)} }
 

@@ -21,10 +21,10 @@ const Path = "warpbook/script/gpu"
 func (s *Session) Package() gocell.Package {
 	symbols := map[string]any{
 		"Compile": s.Compile, "CompileOpenCL": s.CompileOpenCL, "Info": s.Info, "Launch": s.Launch, "Try": Try,
-		"Sweep": s.Sweep, "LastSweep": s.LastSweep, "Device": s.Device, "UseDevice": s.UseDevice, "Devices": s.Devices,
+		"Sweep": s.Sweep, "LastSweep": s.LastSweep, "Device": s.describeDevice, "UseDevice": s.UseDevice, "Devices": s.Devices,
 		"IR": s.IR, "PTX": s.PTX, "Asm": s.Asm, "Regs": s.Regs, "Why": s.Why, "Profile": s.Profile,
 		"Occupancy": s.Occupancy, "Compare": s.Compare, "CompareBuilds": s.CompareBuilds,
-		"Plot": Plot, "Bars": Bars, "Table": Table, "Heatmap": Heatmap, "Image": Image,
+		"Plot": s.Plot, "Bars": s.Bars, "Table": s.Table, "Heatmap": s.Heatmap, "Image": s.Image,
 		"Dim": Dim, "Blocks": Blocks, "ToHalf": ToHalf, "ToBFloat16": ToBFloat16,
 
 		"Axes": (*Axes)(nil), "BFloat16": (*BFloat16)(nil), "Difference": (*Difference)(nil), "Dim3": (*Dim3)(nil),

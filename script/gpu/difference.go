@@ -30,10 +30,11 @@ func (d Difference) String() string {
 
 // Compare compares the buffer with a slice or another Buffer. The error of a
 // number is its distance from the one wanted, relative to that if it exceeds 1.
+// Integers must be equal whatever the tolerance, and a NaN equals a NaN.
 func (m *Memory) Compare(want any, tolerance float64) Difference {
 	wanted, ok := arrayOf(want)
 	if !ok || len(scalars(wanted.element)) != len(scalars(m.element)) {
-		fail("a buffer of %s cannot be compared with %T", m.element.Name, want)
+		fail("a buffer of %s cannot be compared with %s", m.element.Name, describe(want))
 	}
 	if wanted.len() != m.length {
 		fail("a buffer of %d elements cannot be compared with %d", m.length, wanted.len())

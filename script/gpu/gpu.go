@@ -6,13 +6,17 @@
 //
 // The functions of the package use one shared Session, which prints to
 // standard output.
+//
+// In the source, gpu.go has those functions and session.go their state. Code is
+// compiled by module.go and build.go. Data is held by buffer.go and memory.go, laid
+// out by layout.go, and passed to a kernel by arguments.go and launch.go. The rest
+// is sweeps, views, saved files, and in cell.go the package as a cell sees it.
 package gpu
 
 import (
 	"embed"
 	"errors"
 	"fmt"
-	"image"
 	"reflect"
 	"sync"
 
@@ -84,6 +88,8 @@ func Info(kernel string, flags ...string) Kernel { return shared().Info(kernel, 
 // that can hold it, and a struct to a C struct of the same shape. A slice, or a
 // pointer to a variable, is copied to the device and back. One more argument,
 // Shared(bytes), asks for dynamic shared memory.
+//
+// A race or a read of an unset value is shown, and kept in the Run's Findings. Any other fault fails.
 func Launch(kernel string, grid, block any, args ...any) *Run {
 	return shared().Launch(kernel, grid, block, args...)
 }
@@ -103,8 +109,9 @@ func Sweep(kernel string, axes Axes, launch func(Point)) *SweepResult {
 // LastSweep returns the newest sweep, even one that was interrupted, or nil.
 func LastSweep() *SweepResult { return shared().LastSweep() }
 
-// Device returns the GPU that kernels are built for.
-func Device() *devices.Device { return shared().Device() }
+// Device describes the GPU that kernels are built for. Changing what it returns
+// changes nothing; for a GPU of your own, give UseDevice a file.
+func Device() *devices.Device { return shared().describeDevice() }
 
 // UseDevice selects a GPU by its name, or by the path of its file.
 func UseDevice(name string) { shared().UseDevice(name) }
@@ -152,27 +159,26 @@ func Show(values ...any) { shared().Show(values...) }
 // that names it if you like. A first series that is followed by others gives x:
 //
 //	gpu.Plot("time", "block", blocks, "naive", a, "tiled", b)
-func Plot(title string, series ...any) View { return plot(title, series) }
+func Plot(title string, series ...any) View { return shared().Plot(title, series...) }
 
 // Bars draws a bar for each label. Series are given as in Plot.
-func Bars(title string, labels []string, series ...any) View { return bars(title, labels, series) }
+func Bars(title string, labels []string, series ...any) View {
+	return shared().Bars(title, labels, series...)
+}
 
 // Table shows a slice or Buffer of structs, a map, or a slice of rows. The
 // header replaces the names of the columns.
-func Table(rows any, header ...string) View { return table(rows, header) }
+func Table(rows any, header ...string) View { return shared().Table(rows, header...) }
 
 // Heatmap colours a slice of rows, or a slice or Buffer with width values in a row.
-func Heatmap(title string, values any, width ...int) View { return heatmap(title, values, width) }
+func Heatmap(title string, values any, width ...int) View {
+	return shared().Heatmap(title, values, width...)
+}
 
 // Image shows an image.Image, or a slice or Buffer with width pixels in a row.
 // A pixel is a grey level, or an array or struct of red, green and blue. Levels
 // run to 255 for bytes; other numbers are scaled to their range.
-func Image(pixels any, width ...int) View {
-	if bitmap, ok := pixels.(image.Image); ok {
-		return picture(bitmap)
-	}
-	return picture(paint(pixels, width))
-}
+func Image(pixels any, width ...int) View { return shared().Image(pixels, width...) }
 
 func allocate(slice any, n int) *Memory { return shared().NewMemory(reflect.TypeOf(slice).Elem(), n) }
 

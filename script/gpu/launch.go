@@ -25,7 +25,12 @@ func Dim(x int, yz ...int) Dim3 {
 }
 
 // Blocks returns how many blocks of the given size cover n threads.
-func Blocks(n, block int) int { return (n + block - 1) / block }
+func Blocks(n, block int) int {
+	if block <= 0 {
+		fail("a block cannot have %d threads", block)
+	}
+	return (n + block - 1) / block
+}
 
 // Shared is an argument of Launch that gives each block so many bytes of
 // dynamic shared memory. In OpenCL it stands in the place of a __local pointer.
@@ -33,6 +38,7 @@ type Shared int
 
 // A Run is the result of a launch.
 type Run struct {
+	// Kernel is the name, with any template arguments.
 	Kernel string
 	// Microseconds is modelled, with caches flushed first as a profiler does.
 	Microseconds float64
@@ -43,6 +49,7 @@ type Run struct {
 	SharedBytes int
 	// Occupancy is the share of an SM's warp slots in use, from 0 to 1.
 	Occupancy float64
+	// Counters are those of a profiler, such as GlobalLoadSectors.
 	profile.Counters
 	// Findings holds the races and reads of unset values. Any other bug fails the launch.
 	Findings []*diag.Finding

@@ -86,11 +86,18 @@ type scalar struct {
 	kind         ctype.Kind
 }
 
+// maxScalars bounds the numbers in one element, each of which is described separately.
+const maxScalars = 1 << 20
+
 // scalars lists the numbers in t, blank fields aside.
 func scalars(t *ctype.Type) []scalar {
 	var list []scalar
 	add := func(part *ctype.Type, offset int64) {
-		for _, s := range scalars(part) {
+		parts := scalars(part)
+		if len(list)+len(parts) > maxScalars {
+			fail("one element, a %s, holds more than %d numbers; use a buffer of the numbers themselves", t.Name, maxScalars)
+		}
+		for _, s := range parts {
 			s.offset += offset
 			list = append(list, s)
 		}
@@ -123,14 +130,24 @@ func (s scalar) storedLike(other scalar) bool {
 // sameStorage reports whether an array of a can be used as an array of b: as
 // with float and float4, their elements need not be of one size.
 func sameStorage(a, b *ctype.Type) bool {
-	x, y := scalars(a), scalars(b)
-	if a.Size == b.Size && slices.EqualFunc(x, y, func(p, q scalar) bool { return p.offset == q.offset && p.storedLike(q) }) {
-		return true
+	x, isRunA := repeated(a)
+	y, isRunB := repeated(b)
+	if isRunA && isRunB && x.storedLike(y) {
+		return a.Size == b.Size || a.Size == x.size || b.Size == y.size
 	}
-	isRunOf := func(list []scalar, size int64, like scalar) bool {
-		return int64(len(list))*like.size == size && !slices.ContainsFunc(list, func(s scalar) bool { return !s.storedLike(like) })
+	return a.Size == b.Size && slices.EqualFunc(scalars(a), scalars(b), func(p, q scalar) bool { return p.offset == q.offset && p.storedLike(q) })
+}
+
+// repeated returns the one kind of number that fills t without gaps, if there is one.
+func repeated(t *ctype.Type) (scalar, bool) {
+	for t.Kind == ctype.Array && t.Len > 0 {
+		t = t.Elem
 	}
-	return len(x) > 0 && (len(x) == 1 || len(y) == 1) && isRunOf(x, a.Size, x[0]) && isRunOf(y, b.Size, x[0])
+	list := scalars(t)
+	if len(list) == 0 || int64(len(list))*list[0].size != t.Size {
+		return scalar{}, false
+	}
+	return list[0], !slices.ContainsFunc(list, func(s scalar) bool { return !s.storedLike(list[0]) })
 }
 
 func (s scalar) bits(element []byte) uint64 {
@@ -215,6 +232,11 @@ type array struct {
 
 func (a array) len() int { return len(a.data) / int(max(a.element.Size, 1)) }
 
+func (a array) overlaps(b array) bool {
+	start := func(a array) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(a.data))) }
+	return max(start(a), start(b)) < min(start(a)+uintptr(len(a.data)), start(b)+uintptr(len(b.data)))
+}
+
 // float32s returns the elements in place if they are float32, the usual case
 // and worth a path of its own, or else nil.
 func (a array) float32s() []float32 {
@@ -227,7 +249,6 @@ func (a array) float32s() []float32 {
 // numbers returns every scalar of every element.
 func (a array) numbers() []float64 {
 	parts := scalars(a.element)
-	admit(8 * a.len() * len(parts))
 	values := make([]float64, 0, a.len()*len(parts))
 	if floats := a.float32s(); floats != nil {
 		for _, x := range floats {

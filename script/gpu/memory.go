@@ -15,7 +15,7 @@ import (
 	"warpbook/report/doc"
 )
 
-// Memory is a Buffer whose element type is known only at run time.
+// Memory is a Buffer whose element type is known only at run time. A Buffer has all its methods.
 type Memory struct {
 	session *Session
 	buffer  *engine.Buffer
@@ -127,15 +127,15 @@ func (m *Memory) CopyTo(slice any) {
 // CopyFrom copies a slice to the start of the buffer.
 func (m *Memory) CopyFrom(slice any) { check(m.buffer.Write(m.offset, m.hostBytes(slice))) }
 
-// admit fails unless the computer has room for a copy of so many bytes.
-func admit(bytes int) {
+// admit fails unless the process has room for so many more bytes.
+func (s *Session) admit(bytes int) {
 	if bytes >= 16<<20 {
-		check(engine.Settings{}.Quota().Admit(int64(bytes)))
+		check(s.machine.Settings.Quota().Admit(int64(bytes)))
 	}
 }
 
 func (m *Memory) contents() array {
-	admit(m.Bytes())
+	m.session.admit(m.Bytes())
 	data := make([]byte, m.Bytes())
 	check(m.buffer.Read(m.offset, data))
 	return array{m.element, data}
@@ -215,15 +215,15 @@ func (m *Memory) fillNumbers(sourceFor func(s scalar) func(index int) float64) {
 	})
 }
 
-// FillRange sets element i to start + i*step.
+// FillRange sets element i, or each number in it, to start + i*step.
 func (m *Memory) FillRange(start, step float64) {
 	m.fillNumbers(func(scalar) func(int) float64 {
 		return func(index int) float64 { return start + float64(float64(index)*step) }
 	})
 }
 
-// Randomize fills the buffer with random numbers from low up to high, or as
-// Rand does if both are zero.
+// Randomize fills the buffer with random numbers from low up to but not including
+// high, or as Rand does if both are zero.
 func (m *Memory) Randomize(low, high float64) {
 	rng := rand.NewPCG(m.session.seeds.Add(1), 0)
 	m.fillNumbers(func(s scalar) func(int) float64 {

@@ -269,6 +269,9 @@ func (s *Session) CompileOpenCL(text string, flags ...string) []Kernel {
 }
 
 func (s *Session) compileString(text string, flags []string, openCL bool) []Kernel {
+	if len(text) > source.MaxFileBytes {
+		fail("the source is larger than %d MiB", source.MaxFileBytes>>20)
+	}
 	files := []*source.File{source.NewFile("gpu.Compile", text)}
 	return s.Define(Source{Files: files, Flags: strings.Fields(strings.Join(flags, " ")), OpenCL: openCL, Scope: Private}).Kernels()
 }

@@ -13,16 +13,22 @@ import (
 	"warpbook/script/gocell"
 )
 
-func numbersOf(value any) []float64 {
+func (s *Session) numbersOf(value any) []float64 {
 	a, ok := arrayOf(value)
 	if !ok || len(scalars(a.element)) != 1 {
 		fail("expected a slice or a buffer of numbers, not %s", describe(value))
 	}
+	return s.numbers(a)
+}
+
+// numbers is array.numbers, with room asked for them and for what a chart makes of them.
+func (s *Session) numbers(a array) []float64 {
+	s.admit(16 * a.len() * len(scalars(a.element)))
 	return a.numbers()
 }
 
 // seriesOf reads a list of series, each of which a string may name.
-func seriesOf(args []any) []chart.Series {
+func (s *Session) seriesOf(args []any) []chart.Series {
 	var list []chart.Series
 	name := ""
 	for _, arg := range args {
@@ -30,7 +36,7 @@ func seriesOf(args []any) []chart.Series {
 			name = text
 			continue
 		}
-		list, name = append(list, chart.Series{Name: name, Y: numbersOf(arg)}), ""
+		list, name = append(list, chart.Series{Name: name, Y: s.numbersOf(arg)}), ""
 	}
 	if len(list) == 0 {
 		fail("there are no numbers to draw")
@@ -38,14 +44,15 @@ func seriesOf(args []any) []chart.Series {
 	return list
 }
 
-func plot(title string, args []any) View {
-	lines := chart.Lines{Title: title, X: chart.Axis{Label: "index"}, Series: seriesOf(args)}
+// Plot is the package's Plot.
+func (s *Session) Plot(title string, series ...any) View {
+	lines := chart.Lines{Title: title, X: chart.Axis{Label: "index"}, Series: s.seriesOf(series)}
 	if len(lines.Series) > 1 {
 		x := lines.Series[0]
 		lines.X.Label, lines.Series = x.Name, lines.Series[1:]
-		for i, s := range lines.Series {
-			if lines.Series[i].X = x.Y; len(s.Y) != len(x.Y) {
-				fail("x has %d values, and series %d has %d", len(x.Y), i+1, len(s.Y))
+		for i, line := range lines.Series {
+			if lines.Series[i].X = x.Y; len(line.Y) != len(x.Y) {
+				fail("x has %d values, and series %d has %d", len(x.Y), i+1, len(line.Y))
 			}
 		}
 	}
@@ -55,11 +62,12 @@ func plot(title string, args []any) View {
 	return View{lines.Doc()}
 }
 
-func bars(title string, labels []string, args []any) View {
-	b := chart.Bars{Title: title, Labels: labels, Series: seriesOf(args)}
-	for i, s := range b.Series {
-		if len(s.Y) != len(labels) {
-			fail("there are %d labels, and series %d has %d values", len(labels), i+1, len(s.Y))
+// Bars is the package's Bars.
+func (s *Session) Bars(title string, labels []string, series ...any) View {
+	b := chart.Bars{Title: title, Labels: labels, Series: s.seriesOf(series)}
+	for i, line := range b.Series {
+		if len(line.Y) != len(labels) {
+			fail("there are %d labels, and series %d has %d values", len(labels), i+1, len(line.Y))
 		}
 	}
 	if len(b.Series) == 1 {
@@ -68,13 +76,14 @@ func bars(title string, labels []string, args []any) View {
 	return View{b.Doc()}
 }
 
-func table(rows any, header []string) View {
+// Table is the package's Table.
+func (s *Session) Table(rows any, header ...string) View {
 	if swept, ok := rows.([]Row); ok && len(swept) > 0 && header == nil {
 		return View{rowsDoc(swept...)}
 	}
 	v := reflect.ValueOf(rows)
 	if m := AsMemory(rows); m != nil {
-		admit(m.Bytes())
+		s.admit(m.Bytes())
 		v = reflect.MakeSlice(reflect.SliceOf(m.goType), m.length, m.length)
 		m.CopyTo(v.Interface())
 	}
@@ -89,7 +98,11 @@ func table(rows any, header []string) View {
 	default:
 		fail("a table needs a slice, a map or a buffer, not %s", describe(rows))
 	}
-	if row := v.Type().Elem(); len(header) == 0 && row.Kind() == reflect.Struct {
+	row := v.Type().Elem()
+	if row.Kind() == reflect.Pointer {
+		row = row.Elem()
+	}
+	if len(header) == 0 && hasColumns(row) {
 		if v.Kind() == reflect.Map {
 			header = []string{""}
 		}
@@ -100,28 +113,56 @@ func table(rows any, header []string) View {
 	return View{doc.Doc{doc.TableOf(header, v.Len(), rowAt)}}
 }
 
-// maxColumns bounds the part of a long row that a table shows.
-const maxColumns = 200
+// A table shows this much of a long row, and of a long text.
+const maxColumns, maxCellRunes = 200, 1000
+
+// hasColumns reports whether t is a struct to be shown field by field, unlike a time.Time or a Buffer.
+func hasColumns(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && !isBuffer(t) && (t.NumField() == 0 || t.Field(0).IsExported() || !t.Implements(reflect.TypeFor[fmt.Stringer]()))
+}
 
 func cellsOf(v reflect.Value) []string {
-	row := v.Interface()
-	if v = reflect.ValueOf(row); v.Kind() == reflect.Slice && v.Len() > maxColumns {
-		return append(cellsOf(v.Slice(0, maxColumns)), fmt.Sprintf("… %d more", v.Len()-maxColumns))
+	if v = reflect.ValueOf(v.Interface()); v.Kind() == reflect.Pointer && !v.IsNil() && hasColumns(v.Type().Elem()) {
+		v = v.Elem()
 	}
-	parts := partsOf(v)
-	if parts == nil {
-		parts = []any{row}
-	}
-	cells := make([]string, len(parts))
-	for i, part := range parts {
-		switch part.(type) {
-		case float32, float64:
-			cells[i] = fmt.Sprintf("%.6g", part)
-		default:
-			cells[i] = fmt.Sprint(part)
+	var cells []string
+	switch {
+	case !v.IsValid():
+		return []string{"<nil>"}
+	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
+		for i := range min(v.Len(), maxColumns) {
+			cells = append(cells, cellText(v.Index(i).Interface()))
 		}
+		if v.Len() > maxColumns {
+			cells = append(cells, fmt.Sprintf("… %d more", v.Len()-maxColumns))
+		}
+	case hasColumns(v.Type()):
+		for _, field := range partsOf(v) {
+			cells = append(cells, cellText(field))
+		}
+	default:
+		cells = []string{cellText(v.Interface())}
 	}
 	return cells
+}
+
+func cellText(value any) string {
+	switch value.(type) {
+	case float32, float64:
+		return fmt.Sprintf("%.6g", value)
+	}
+	if m := AsMemory(value); m != nil {
+		return m.String()
+	}
+	v := reflect.ValueOf(value)
+	if v.Kind() == reflect.Slice && v.Len() > maxCellRunes {
+		value = v.Slice(0, maxCellRunes).Interface()
+	}
+	text := fmt.Sprint(value)
+	if short := fmt.Sprintf("%.*s", maxCellRunes, text); short != text {
+		return short + "…"
+	}
+	return text
 }
 
 // rowLength checks that n values make whole rows. By default they make a square.
@@ -136,27 +177,44 @@ func rowLength(n int, width []int) int {
 	return w
 }
 
-func heatmap(title string, values any, width []int) View {
+// Heatmap is the package's Heatmap.
+func (s *Session) Heatmap(title string, values any, width ...int) View {
 	h := chart.Heatmap{Title: title, XLabel: "column", YLabel: "row"}
 	if v := reflect.ValueOf(values); v.Kind() == reflect.Slice && (v.Type().Elem().Kind() == reflect.Slice || v.Type().Elem().Kind() == reflect.Array) {
+		s.admit(64 * v.Len())
 		for _, row := range partsOf(v) {
-			h.Values = append(h.Values, numbersOf(row))
+			h.Values = append(h.Values, s.numbersOf(row))
 		}
 	} else {
-		flat := numbersOf(values)
+		flat := s.numbersOf(values)
 		h.Values = slices.Collect(slices.Chunk(flat, rowLength(len(flat), width)))
 	}
 	return View{h.Doc()}
 }
 
-func picture(bitmap image.Image) View { return View{must(chart.Image(bitmap))} }
+// maxPixels is far more than a screen has, and about what one display can hold.
+const maxPixels = 1 << 25
 
-func paint(pixels any, width []int) image.Image {
+// Image is the package's Image.
+func (s *Session) Image(pixels any, width ...int) View {
+	bitmap, ok := pixels.(image.Image)
+	if !ok {
+		bitmap = s.paint(pixels, width)
+	}
+	size := bitmap.Bounds().Size()
+	if float64(size.X)*float64(size.Y) > maxPixels {
+		fail("the image has %d × %d pixels, and at most %d can be shown", size.X, size.Y, maxPixels)
+	}
+	s.admit(8*size.X*size.Y + 40*size.X) // as a PNG file, and the encoder's rows
+	return View{must(chart.Image(bitmap))}
+}
+
+func (s *Session) paint(pixels any, width []int) image.Image {
 	a, ok := arrayOf(pixels)
 	if !ok || !slices.Contains([]int{1, 3, 4}, len(scalars(a.element))) {
 		fail("an image needs pixels of 1, 3 or 4 numbers, not %s", describe(pixels))
 	}
-	channels, levels, w := scalars(a.element), a.numbers(), rowLength(a.len(), width)
+	channels, levels, w := scalars(a.element), s.numbers(a), rowLength(a.len(), width)
 	colours := min(len(channels), 3)
 	low, high := 0.0, 255.0
 	if channels[0].size > 1 {

@@ -119,12 +119,14 @@ func (s *Session) showOnce(key string, d doc.Doc) {
 	}
 }
 
-// Device is the package's Device.
+// Device returns the GPU in use, which must not be changed.
 func (s *Session) Device() *devices.Device {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.device
 }
+
+func (s *Session) describeDevice() *devices.Device { return new(*s.Device()) }
 
 // DeviceOrigin returns the name or the path by which UseDevice would find the device.
 func (s *Session) DeviceOrigin() string {

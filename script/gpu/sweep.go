@@ -13,8 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"warpbook/devices"
 	"warpbook/engine"
 	"warpbook/engine/diag"
@@ -143,7 +141,7 @@ func combinations(names []string, axes Axes) []Values {
 		var values []any
 		for _, value := range axes[name] {
 			if v := reflect.ValueOf(value); v.Kind() == reflect.Slice {
-				values = append(values, partsOf(v)...)
+				values = append(values, partsOf(v.Slice(0, min(v.Len(), maxPoints+1)))...)
 			} else {
 				values = append(values, value)
 			}
@@ -210,18 +208,17 @@ func (s *Session) variants(points []Values, settable []string) []variant {
 // buildAhead builds variants in the background, until stop is called.
 func (s *Session) buildAhead(kernel string, variants []variant) (stop func()) {
 	var next atomic.Int64
-	var workers errgroup.Group
+	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() error {
+		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(min(len(variants), maxBuilds/2)); i = next.Add(1) - 1 {
 				_ = Try(func() { s.build(kernel, variants[i]) }) // its point reports a failure
 			}
-			return nil
 		})
 	}
 	return func() {
 		next.Store(maxPoints)
-		_ = workers.Wait()
+		workers.Wait()
 	}
 }
 
