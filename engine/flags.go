@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"warpbook/devices"
+	"warpbook/internal/spell"
 )
 
 // A flag is one of nvcc's options. Its value follows an equals sign, or is the
@@ -104,6 +105,10 @@ func (o *Options) Parse(words []string) (rest []string, err error) {
 func unsupportedFlag(word string) error {
 	if word == "-o" || word == "-c" {
 		return fmt.Errorf("leave out %s: no executable or object file is written", word)
+	}
+	name, _, _ := strings.Cut(word, "=")
+	if near := spell.Nearest(name, FlagNames()); near != "" {
+		return fmt.Errorf("%s is not among the options of nvcc's that are supported; did you mean %s?", word, near)
 	}
 	return fmt.Errorf("%s is not among the options of nvcc's that are supported", word)
 }

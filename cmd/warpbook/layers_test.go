@@ -23,7 +23,7 @@ var layers = []struct{ part, imports string }{
 	{"engine/internal/front", plainData + " engine/internal/base internal"},
 	{"engine/internal/back", plainData + " engine/internal/base"},
 	{"engine/internal/run", plainData + " engine/internal/base engine/internal/back/mir"},
-	{"engine", "devices"},
+	{"engine", "devices internal/spell"},
 	{"report", plainData},
 	{"script", "devices engine internal jupyter report"},
 	{"cmd", "devices engine internal jupyter kernelspec notebooks report script"},
