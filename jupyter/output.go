@@ -161,7 +161,10 @@ func (o *cellOutput) send(kind string, content object) {
 	if wait := o.kernel.pacer.charge(time.Now(), cost(kind, frames)); wait > 0 {
 		select {
 		case <-time.After(wait):
-		case <-o.interrupted: // Guard leaves little enough to send at once.
+		case <-o.interrupted:
+			if kind == "stream" { // Sent now, it could make the server discard the error that follows.
+				return
+			}
 		}
 	}
 	o.kernel.iopub.Publish(frames)

@@ -105,6 +105,7 @@ func TestInterruptEndsThePacersWait(t *testing.T) {
 		// This debt would outlast the client's patience.
 		out.(*cappedOutput).Output.(*cellOutput).kernel.pacer.charge(time.Now(), 100*bytesPerSecond)
 		close(running)
+		fmt.Fprint(out.Stdout(), "held up")
 		out.Display(Data{Text: "x"})
 		return ctx.Err()
 	}})
@@ -113,6 +114,9 @@ func TestInterruptEndsThePacersWait(t *testing.T) {
 	<-running
 	s.interrupts <- os.Interrupt
 	expect(t, c.receive(shellChannel).content, object{"ename": "Interrupted"})
+	if shown := c.outputs(); len(shown) != 2 || streamText(shown) != "" {
+		t.Errorf("shown: %v, want only the display and the error", shown)
+	}
 }
 
 func TestPacerStaysUnderJupytersLimits(t *testing.T) {
