@@ -151,7 +151,7 @@ func TestTenThousandCellsLeaveNothingBehind(t *testing.T) {
 			if i%100 == 99 {
 				code = "%%kernel\nint main() { printf(\"NUMBER\"); }"
 			}
-			shown, failed := u.try(t.Context(), code, strings.ReplaceAll(code, "NUMBER", fmt.Sprint(u.count)))
+			shown, failed := u.try(t.Context(), "", strings.ReplaceAll(code, "NUMBER", fmt.Sprint(u.count)))
 			if failed != (strings.Contains(code, "nope") || strings.Contains(code, "+32")) {
 				t.Fatalf("%s\nshows %s", code, shown)
 			}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"warpbook/engine"
+	"warpbook/engine/source"
 )
 
 const kernels = `
@@ -145,5 +146,24 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 func TestDeviceIsACopy(t *testing.T) {
 	if Device().SMs = 0; Device().SMs == 0 {
 		t.Error("the change reached the device")
+	}
+}
+
+func TestAnEditedCellReplacesItsForerunner(t *testing.T) {
+	const first = "#define N 1\n__global__ void k(int* p) { if (*p) { *p = N; } } // old"
+	for edited, replaces := range map[string]bool{
+		"#define N 2.5f\n__global__ void k(int* p) { printf(\"}\"); } // new": true,
+		"#define M 1\n__global__ void k(int* p) {} // old":                    false,
+		"#define N 1\n__global__ void other(int* p) {} // old":                false,
+		"#define N 1\n__global__ void k(int* p) {\n#define M 1\n} // old":     false,
+		"#define N 1\n__global__ void k(int* p) {} struct S {}; // old":       false,
+	} {
+		s := NewSession(Config{})
+		for _, text := range []string{first, edited} {
+			s.Define(Source{Files: []*source.File{source.NewFile("cell", text)}})
+		}
+		if replaces != (len(s.modules) == 1) {
+			t.Errorf("after %q there are %d modules", edited, len(s.modules))
+		}
 	}
 }

@@ -2,7 +2,6 @@ package gpu
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -43,6 +42,8 @@ type Module struct {
 	Program *engine.Program
 	// names lists the module's kernels and kernel templates.
 	names []string
+	// outline is that of its Files.
+	outline string
 	// placeholder marks a copy of a cell that was run again. It keeps the
 	// cell's old place, for the sake of later cells that use its declarations.
 	placeholder bool
@@ -133,20 +134,10 @@ func (m *Module) first(name string) *engine.Kernel {
 
 func (m *Module) holds(pos source.Pos) bool { return slices.Contains(m.Files, pos.Use().File) }
 
-var (
-	commentOrString = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"`)
-	mainFunction    = regexp.MustCompile(`\bmain\s*\(`)
-)
-
-// HasMain reports whether text is a whole program.
-func HasMain(text string) bool {
-	return strings.Contains(text, "main") && mainFunction.MatchString(commentOrString.ReplaceAllString(text, " "))
-}
-
 // Define compiles src, shows its warnings and makes its kernels available. If
 // it fails, nothing has changed.
 func (s *Session) Define(src Source) *Module {
-	m := &Module{Source: src}
+	m := &Module{Source: src, outline: outline(src.Files)}
 	s.mu.Lock()
 	modules, device := withModule(s.modules, m), s.device
 	s.mu.Unlock()
@@ -194,12 +185,11 @@ func withModule(modules []*Module, m *Module) []*Module {
 	var list []*Module
 	kept := false
 	for i, old := range modules {
-		sameText := old.OpenCL == m.OpenCL && old.Scope == m.Scope &&
-			slices.EqualFunc(old.Files, m.Files, func(a, b *source.File) bool { return a.Text == b.Text })
-		if !sameText && (m.ID == "" || old.ID != m.ID) {
+		repeated := old.OpenCL == m.OpenCL && old.Scope == m.Scope && old.outline == m.outline
+		if !repeated && (m.ID == "" || old.ID != m.ID) {
 			list = append(list, old)
 		} else if !kept && m.Scope == Cell && i < len(modules)-1 {
-			copied := &Module{Source: m.Source, placeholder: true}
+			copied := &Module{Source: m.Source, outline: m.outline, placeholder: true}
 			copied.Files = []*source.File{source.NewFile(m.Files[0].Name, m.Files[0].Text)}
 			list, kept = append(list, copied), true
 		}
