@@ -57,7 +57,7 @@ func (c *compilation) newTranslation() *translation {
 	return &translation{
 		compilation: c,
 		macros: p.macros.Fork(preprocess.Options{
-			IncludeDirs: c.options.IncludeDirs, ReadFile: c.options.ReadFile, Overrides: c.options.Overrides,
+			IncludeDirs: c.options.IncludeDirs, ReadFile: c.options.ReadFile, Overrides: c.options.Overrides, Cells: c.options.Cells,
 		}),
 		parser: syntax.Parser{Language: d.language, Names: p.names.Fork(), Diags: &c.diags},
 		file:   syntax.File{Language: d.language, Decls: slices.Clip(p.decls)},

@@ -107,7 +107,7 @@ func (c *condition) nest() (leave func()) {
 
 func (c *condition) binary(precedence int, live bool) number {
 	x := c.unary(live)
-	for op := c.tok.Kind; op.Precedence() >= precedence; op = c.tok.Kind {
+	for op := c.tok.Kind; op.Precedence() >= precedence && op != token.DotStar && op != token.ArrowStar; op = c.tok.Kind {
 		c.advance()
 		decided := op == token.AndAnd && x.bits == 0 || op == token.OrOr && x.bits != 0
 		y := c.binary(op.Precedence()+1, live && !decided)

@@ -168,9 +168,6 @@ func (p *Preprocessor) pragma(pos source.Pos, line []token.Token) {
 	p.push(replacement{tokens: append(tokens, token.Token{Kind: token.PragmaEnd, Pos: pos})}, pos)
 }
 
-// take is next for a token that is to be kept.
-func (p *Preprocessor) take() token.Token { return *p.next() }
-
 // pragmaOperator handles _Pragma("...") [cpp.pragma.op].
 func (p *Preprocessor) pragmaOperator(name token.Token) {
 	open, text, end := p.take(), p.take(), p.take()

@@ -74,6 +74,9 @@ func (p *Preprocessor) next() *token.Token {
 	}
 }
 
+// take is next for a token that is to be kept.
+func (p *Preprocessor) take() token.Token { return *p.next() }
+
 // enabled returns the macro that t may expand to, and marks t if that macro is disabled.
 func (p *Preprocessor) enabled(t *token.Token) *macro {
 	if t.Kind != token.Ident || t.Flags&token.NeverExpand != 0 {
@@ -263,7 +266,7 @@ func (c *call) operand(body []token.Token, verbatim bool) (tokens, rest []token.
 		return c.expand(i), rest
 	case t.Kind == token.Hash && len(rest) > 0 && (c.macro.param(&rest[0]) >= 0 || c.isOptional(rest)):
 		tokens, rest = c.operand(rest, true)
-		t.Kind, t.Text = token.StringLit, quote(token.Spell(tokens))
+		t.Kind, t.Text = token.StringLit, stringize(tokens)
 		c.p.spend(len(t.Text)/4, c.file.Site)
 	case c.isOptional(body):
 		end := closingParen(rest)
@@ -315,4 +318,15 @@ func closingParen(tokens []token.Token) int {
 		}
 	}
 	return len(tokens)
+}
+
+// stringize is the operator #. A backslash before a word, as in S(a\n), stays an escape [cpp.stringize].
+func stringize(tokens []token.Token) string {
+	escaped := slices.Clone(tokens)
+	for i, t := range tokens {
+		if t.Text != `\` || i == len(tokens)-1 || tokens[i+1].Kind != token.Ident {
+			escaped[i].Text = quoter.Replace(t.Text)
+		}
+	}
+	return `"` + token.Spell(escaped) + `"`
 }

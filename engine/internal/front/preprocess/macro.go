@@ -3,6 +3,7 @@ package preprocess
 import (
 	"slices"
 
+	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/source"
 )
@@ -55,6 +56,12 @@ func (p *Preprocessor) define(directive token.Token, line []token.Token) {
 		p.errorf(m.pos, "'##' cannot start or end a macro")
 		return
 	}
+	for i, t := range m.body {
+		if rest := m.body[i+1:]; m.functionLike && t.Kind == token.Hash && (len(rest) == 0 || m.param(&rest[0]) < 0 && rest[0].Text != "__VA_OPT__") {
+			p.errorf(t.Pos, "in a macro, '#' must stand before a parameter").Helpf(`for a #pragma, write _Pragma("...")`)
+			return
+		}
+	}
 	if p.inSystemHeader() {
 		p.setSystemMacro(m.name, m)
 		return
@@ -65,7 +72,15 @@ func (p *Preprocessor) define(directive token.Token, line []token.Token) {
 			m.body = lex(value, m.pos)
 		}
 	}
+	if old := p.macros[m.name]; p.DefinedByUser(m.name) && !p.options.Cells && !m.sameAs(old) {
+		p.diags.Warnf(diag.Directive, m.pos, "this replaces the value that macro '%s' already has", m.name).Notef(old.pos, "that is defined here").
+			Helpf("to let the earlier one stand, as from -D, put this between '#ifndef %s' and '#endif'", m.name)
+	}
 	p.macros[m.name] = m
+}
+
+func (m *macro) sameAs(other *macro) bool {
+	return m.functionLike == other.functionLike && slices.Equal(m.params, other.params) && token.Spell(m.body) == token.Spell(other.body)
 }
 
 // parameters moves the parenthesised list from the front of m.body to m.params.
@@ -88,6 +103,9 @@ func (p *Preprocessor) parameters(m *macro) bool {
 		if m.variadic = accept(token.Ellipsis); !named && !m.variadic {
 			rest = nil
 			break
+		}
+		if slices.Contains(m.params, name) {
+			p.errorf(m.pos, "macro '%s' has two parameters named '%s'", m.name, name)
 		}
 		m.params = append(m.params, name)
 	}

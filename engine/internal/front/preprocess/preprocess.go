@@ -31,6 +31,8 @@ type Options struct {
 	ReadFile func(path string) ([]byte, error)
 	// Overrides gives macros their values, whatever a user's #define says.
 	Overrides map[string]string
+	// Cells lets a macro be defined again without a warning, as running a cell again does.
+	Cells bool
 }
 
 // Preprocessor holds the macros of one translation unit.

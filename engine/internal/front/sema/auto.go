@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"cmp"
+
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/types"
 )
@@ -17,7 +19,13 @@ func (c *checker) deduceAuto(pattern *types.Type, spec *syntax.Specifiers, init 
 	case op.list != nil && init.style == listStyle && len(op.list.elems) == 1:
 		op = op.list.elems[0]
 	case op.list != nil && len(op.list.elems) > 0 && init.style == copyStyle:
-		op = operandOf(zeroOf(op.pos, c.initializerListOf(decay(c.typed(op.list.elems[0]).x.Type()), op.pos)))
+		elem := decay(c.typed(op.list.elems[0]).x.Type())
+		for _, other := range op.list.elems {
+			if other.x != nil && !types.Identical(decay(other.x.Type()), elem) {
+				panic(c.errorf(other.pos, "this list holds both '%v' and '%s', so it has no type", elem, other.describe()))
+			}
+		}
+		op = operandOf(zeroOf(op.pos, c.initializerListOf(elem, op.pos)))
 	}
 	op = c.typed(op)
 	if auto, ok := spec.Type.(*syntax.Auto); ok && auto.Decltype {
@@ -46,4 +54,25 @@ func replaceAuto(pattern, t *types.Type) *types.Type {
 	replaced := *pattern
 	replaced.Elem = replaceAuto(pattern.Elem, t)
 	return &replaced
+}
+
+// checkOneAuto holds the variables of one declaration to one meaning of "auto" [dcl.spec.auto].
+func (c *checker) checkOneAuto(list []*syntax.Declarator) {
+	var first *types.Type
+	for _, d := range list {
+		if d.Name == nil {
+			continue
+		}
+		v, ok := c.visible(d.Name.Ident).(*variable)
+		if !ok {
+			continue
+		}
+		t := v.declared
+		for range d.Derived {
+			t = cmp.Or(t.Elem, t)
+		}
+		if first = cmp.Or(first, t); !types.Similar(first, t) {
+			panic(c.errorf(d.Pos, "'auto' is '%v' here, but '%v' earlier in the declaration", t.Unqualified(), first.Unqualified()).Helpf("state the type"))
+		}
+	}
 }

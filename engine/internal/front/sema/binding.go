@@ -27,11 +27,7 @@ func (c *checker) bindingDecl(spec *syntax.Specifiers, d *syntax.Declarator, bas
 	object.xvalue = whole.Type.Kind != types.LValueRef
 	parts := c.decompose(object, len(d.Bindings))
 	for i, name := range d.Bindings {
-		part := parts[i]
-		if bitField(part.x) != nil {
-			part = operandOf(c.value(part))
-		}
-		c.bindPart(name.Ident, name.Pos, part, whole)
+		c.bindPart(name.Ident, name.Pos, parts[i], whole)
 	}
 }
 
@@ -104,7 +100,7 @@ func (c *checker) anonymousUnionVariable(cl *class, spec *syntax.Specifiers) {
 // bindPart declares ident as another name for a part of whole.
 func (c *checker) bindPart(ident string, pos source.Pos, part operand, whole *variable) {
 	switch {
-	case whole.Storage == tree.Automatic:
+	case whole.Storage == tree.Automatic && bitField(part.x) == nil:
 		c.bindReference(ident, pos, part.x.Type(), part)
 		return
 	case hasEffects(part.x) || !part.x.IsPlace():
@@ -114,7 +110,7 @@ func (c *checker) bindPart(ident string, pos source.Pos, part operand, whole *va
 	}
 	alias := &tree.Var{Name: ident, Pos: pos, Type: part.x.Type(), Storage: whole.Storage}
 	c.checkFreshValue(c.scope, ident, pos)
-	c.scope.bind(ident, &variable{Var: alias, declared: alias.Type, standsFor: part.x})
+	c.scope.bind(ident, &variable{Var: alias, declared: alias.Type, owner: whole.owner, standsFor: part.x})
 }
 
 // bindReference declares ident as an automatic reference to a place.

@@ -51,9 +51,6 @@ func (c *checker) namedCall(name *syntax.Name, e *syntax.Call) operand {
 	}
 	if set := callee.set; set != nil && in == nil && e.Fun == syntax.Expr(name) {
 		set.dependsOnArgs = len(set.list) == 0 || set.list[0].class == nil
-		if c.scope.inInstance() {
-			set.list = declaredBefore(set.list, name.Pos)
-		}
 	}
 	return c.callOperand(callee, c.exprs(e.Args), e.Pos)
 }
@@ -163,7 +160,7 @@ func (c *checker) invoke(fn *function, object *operand, args []operand, dispatch
 	switch {
 	case fn.hasThis():
 		place := c.place(*object).x
-		c.checkBaseAccess(place.Type(), fn.class.Type(), pos)
+		c.checkAccessThrough(c.classes[place.Type().Class], fn.membership, fn.Name.Ident, pos)
 		dispatch = dispatch && fn.virtual && !isWholeObject(place)
 		values = append(values, addressAs(c.asBase(place, fn.class.Class), fn.thisType()))
 	case object != nil && hasEffects(object.x):
@@ -212,9 +209,6 @@ func (c *checker) arguments(sig *types.Signature, fn *function, args []operand, 
 	values := make([]tree.Expr, 0, len(sig.Params)+1)
 	for i, t := range sig.Params {
 		value := c.argument(fn, args, i, t, pos)
-		if bound, ok := value.(*tree.Addr); ok && fn != nil && !fn.constexpr && !c.forBuiltIn {
-			c.checkHasAddress(bound.X)
-		}
 		if passing := c.passingType(t, false, pos); passing != t {
 			value = c.bindTemporary(value, passing)
 		}

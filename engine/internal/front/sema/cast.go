@@ -144,6 +144,8 @@ func (c *checker) reinterpretCast(op operand, t *types.Type) tree.Expr {
 	}
 	from := decay(op.x.Type())
 	switch {
+	case from.Kind == types.Pointer && t.IsInteger() && t.Size() < from.Size() && c.isHostCode():
+		panic(c.errorf(op.pos, "a pointer does not fit in '%v'", t).Helpf("cast it to 'size_t' or 'uintptr_t', or print it with %%p"))
 	case t.Kind == types.Pointer && (from.Kind == types.Pointer || from.Underlying().IsInteger()),
 		(from.Kind == types.Pointer || from.Kind == types.Nullptr) && t.IsInteger(),
 		from.Kind == types.MemberPointer && t.Kind == types.MemberPointer,

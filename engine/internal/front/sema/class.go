@@ -32,17 +32,19 @@ type class struct {
 	template, partial *template
 	// instance marks a class that is, or is inside, an instantiation.
 	instance bool
-	// hasOnlyDependentBases marks an instance of the user's whose bases all name a template parameter.
-	hasOnlyDependentBases bool
 	// broken marks a class with an error, about which nothing more is said.
 	broken bool
 
 	// bases matches Class.Bases. fields leaves out padding and the virtual table's pointer.
 	bases  []*class
 	fields []*field
-	// baseAccess also matches Class.Bases. reexports says that a using-declaration names a member of one.
+	// knownBases are those that an unqualified name searches: not the ones that a template's parameters choose [temp.dep].
+	knownBases []*class
+	// baseAccess also matches Class.Bases.
 	baseAccess []token.Kind
-	reexports  bool
+	// hiddenNames gives the access of the types, templates and enumerators that are not public,
+	// and usedNames that of the members which using-declarations take from bases.
+	hiddenNames, usedNames map[string]token.Kind
 	// hidesData says that a base or field is not public.
 	hidesData bool
 	friends   []string
@@ -107,7 +109,9 @@ func (c *checker) classSpecifier(spec *syntax.ClassSpec, alone bool) *types.Type
 func (c *checker) elaboratedType(spec *syntax.ClassSpec) *types.Type {
 	e, in := c.find(spec.Name, scopeName)
 	if e != nil {
-		return c.namedType(e, &spec.Name.Segment)
+		t := c.namedType(e, &spec.Name.Segment)
+		c.enforce(spec.Name.Pos, rule{t.Kind != types.Record && !t.Dependent(), "this names no struct, class or union"})
+		return t
 	}
 	if in != nil {
 		panic(c.undeclared(spec.Name.Ident, spec.Name.Pos, in))
@@ -161,9 +165,6 @@ func (c *checker) defineClass(cl *class, origin *origin) {
 			cl.broken = true
 		}
 	}
-	cl.hasOnlyDependentBases = cl.instance && !spec.Pos.InSystemHeader() && !slices.ContainsFunc(spec.Bases, func(base syntax.Base) bool {
-		return !c.mentionsParameter(base.Name)
-	})
 	if cl.Name.Ident != "" {
 		cl.scope.bind(cl.Name.Ident, &typeName{t: cl.Type(), pos: cl.pos, injected: true})
 	}
@@ -195,6 +196,7 @@ func (c *checker) addBase(cl *class, spec syntax.Base, access token.Kind) {
 	if t.Kind != types.Record || t.Class.Union {
 		panic(c.errorf(pos, "'%v' cannot be a base class", t))
 	}
+	c.enforce(pos, rule{cl.Union, "a union cannot have a base class"})
 	base := c.classes[t.Class]
 	if base.spec != nil && base.spec.Final {
 		panic(c.errorf(pos, "'%v' is final, so it cannot be a base class", t))
@@ -207,6 +209,9 @@ func (c *checker) addBase(cl *class, spec syntax.Base, access token.Kind) {
 	}
 	cl.AddBase(t.Class, spec.Virtual)
 	cl.bases = append(cl.bases, base)
+	if !cl.instance || pos.InSystemHeader() || !c.mentionsParameter(spec.Name) {
+		cl.knownBases = append(cl.knownBases, base)
+	}
 	cl.baseAccess, cl.hidesData = append(cl.baseAccess, access), cl.hidesData || access != token.Public
 	cl.broken = cl.broken || base.broken
 }

@@ -78,6 +78,8 @@ func (c *checker) commonValue(x, y operand) *types.Type {
 			return b
 		case toA.viable() && (!toB.viable() || toA.rank < toB.rank):
 			return a
+		case toA.viable():
+			panic(c.errorf(y.pos, "'?:' is ambiguous, since '%v' and '%v' each convert to the other", a, b).Helpf("cast one side"))
 		}
 		if x, y = c.unwrapped(x, nil), c.unwrapped(y, nil); x.x.Type().IsScalar() && y.x.Type().IsScalar() {
 			return c.commonValue(x, y)

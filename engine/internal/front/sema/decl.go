@@ -45,10 +45,13 @@ func (c *checker) declareAll(decls []syntax.Decl, dc declContext) {
 
 // declareNow checks one declaration. After an error its names are poisoned, so that their uses stay quiet.
 func (c *checker) declareNow(d syntax.Decl, dc declContext) {
+	home := c.scope.home()
 	if c.recovering(func() { c.declare(d, dc) }) {
+		if home.class != nil {
+			home.class.noteAccess(d, dc.access)
+		}
 		return
 	}
-	home := c.scope.home()
 	if home.class != nil {
 		home.class.broken = true
 	}
@@ -87,7 +90,7 @@ func (c *checker) declare(d syntax.Decl, dc declContext) {
 	case *syntax.UsingDecl:
 		home := c.scope
 		for i, name := range d.Names {
-			c.expandIf(d.Pack && i == len(d.Names)-1, name, func(bool) { c.usingDecl(home, name) })
+			c.expandIf(d.Pack && i == len(d.Names)-1, name, func(bool) { c.usingDecl(home, name, dc.access) })
 		}
 	case *syntax.Alias:
 		c.declareAlias(d.Name, d.Pos, c.typePattern(d.Type), d.Type.Attrs)
@@ -120,15 +123,15 @@ func (c *checker) namespaceDecl(d *syntax.Namespace, dc declContext) {
 		namespace.name = &types.Name{Parent: c.scope.name, Ident: d.Name, Namespace: true}
 		c.scope.bind(d.Name, namespace)
 		if namespace.inline = d.Inline || d.Name == ""; namespace.inline {
-			c.scope.usings = append(c.scope.usings, namespace)
+			c.scope.parts = append(c.scope.parts, namespace)
 		}
 	}
 	defer c.restore(c.env)
 	if c.scope = namespace; !d.Pos.InSystemHeader() && namespace.parent == c.system {
 		// What the user adds to std must see the user's names.
 		c.scope = c.global.nested(namespaceScope)
-		c.scope.name, c.scope.usings = namespace.name, []*scope{namespace}
-		namespace.usings = append(namespace.usings, c.scope)
+		c.scope.name, c.scope.parts = namespace.name, []*scope{namespace}
+		namespace.parts = append(namespace.parts, c.scope)
 	}
 	c.declareAll(d.Decls, dc)
 }
@@ -141,19 +144,26 @@ func (c *checker) namespaceNamed(name *syntax.Name) *scope {
 	return namespace
 }
 
-func (c *checker) usingDecl(home *scope, name *syntax.Name) {
+func (c *checker) usingDecl(home *scope, name *syntax.Name, access token.Kind) {
 	e, in := c.find(name, anyName)
-	if in != nil && in.class != nil && home.class != nil {
+	if in != nil && in.class != nil {
+		if home.class == nil || !home.class.derivesFrom(in.class) {
+			panic(c.errorf(name.Pos, "only a class that derives from '%v' can take its members with 'using'", in.name))
+		}
 		if name.Ident == name.Qualifier[len(name.Qualifier)-1].Ident || name.Ident == in.name.Ident {
 			home.class.inheritsFrom = append(home.class.inheritsFrom, in.class)
 			return
 		}
-		e = home.class.reexport(e)
+		setAccess(&home.class.usedNames, name.Ident, access)
 	}
 	if e == nil {
 		panic(c.undeclared(name.Ident, name.Pos, in))
 	}
-	home.bind(name.Ident, merge(c.own(home, name.Ident, anyName), e))
+	e = merge(c.own(home, name.Ident, anyName), e)
+	if clash, ok := e.(*ambiguity); ok {
+		panic(c.redefinition(name.Ident, name.Pos, positionOf(clash.first)))
+	}
+	home.bind(name.Ident, e)
 }
 
 func (c *checker) simpleDecl(d *syntax.SimpleDecl, dc declContext) {
@@ -180,6 +190,9 @@ func (c *checker) simpleDecl(d *syntax.SimpleDecl, dc declContext) {
 		default:
 			c.variableDecl(&d.Specifiers, declarator, base, dc)
 		}
+	}
+	if _, isAuto := d.Type.(*syntax.Auto); isAuto && len(d.Declarators) > 1 {
+		c.checkOneAuto(d.Declarators)
 	}
 }
 
@@ -222,9 +235,10 @@ func nameOf(t *types.Type) *types.Name {
 }
 
 func (c *checker) declareAlias(ident string, pos source.Pos, t *types.Type, attrs syntax.Attributes) {
+	c.concrete(t, pos)
 	if align := c.alignmentOf(attrs); align > 0 {
 		aligned := *t
-		aligned.MinAlign = align
+		aligned.AliasAlign = align
 		t = &aligned
 	}
 	if old, ok := c.own(c.scope, ident, anyName).(*typeName); !ok || !types.Identical(old.t, t) {
@@ -239,6 +253,10 @@ func (c *checker) checkFresh(s *scope, ident string, pos source.Pos) {
 	old := c.own(s, ident, anyName)
 	if earlier := positionOf(old); old != nil && old != (poison{}) && (!earlier.InSystemHeader() || pos.InSystemHeader()) {
 		panic(c.redefinition(ident, pos, earlier))
+	}
+	// A statement's body may not declare again what its parentheses do [basic.scope.block]. In C it may.
+	if (s.body || s.header) && s.parent.header && !c.openCL {
+		c.checkFresh(s.parent, ident, pos)
 	}
 }
 

@@ -207,7 +207,7 @@ func (c *checker) defineWritten(fn *function) {
 	fn.Body.Pos, fn.Body.End = parsed.Block.Pos, parsed.Block.End
 	c.bindParameters(fn)
 	if !fn.deducesResult && fn.Sig.Result.Kind != types.Void {
-		c.complete(fn.Sig.Result, fn.Pos)
+		c.checkObjectType(fn.Sig.Result, fn.Pos)
 	}
 	if parsed.Handlers == nil {
 		c.defineStatements(fn, parsed)
@@ -219,6 +219,9 @@ func (c *checker) defineWritten(fn *function) {
 	}
 	if fn.deducesResult && !fn.failed {
 		fn.setResult(voidType)
+	}
+	if c.space() == tree.Device && (!fn.constexpr || c.body.closure != nil) && !fn.Pos.InSystemHeader() {
+		c.checkHostConstants(fn.Body)
 	}
 	c.resolveJumps()
 	c.elideNamedResult(fn)
@@ -243,7 +246,8 @@ func (c *checker) bindParameters(fn *function) {
 		v := fn.Params[next]
 		next++
 		v.Name, v.Pos = p.decl.Name, p.decl.Pos
-		v.Type = c.passingType(c.complete(p.t, v.Pos), fn.Space == tree.Kernel, v.Pos)
+		c.checkObjectType(p.t, v.Pos)
+		v.Type = c.passingType(p.t, fn.Space == tree.Kernel, v.Pos)
 		v.GridConstant = p.decl.Type.Flags&syntax.GridConstant != 0
 		v.MaybeUnused = maybeUnused(p.decl.Type.Attrs)
 		return &variable{Var: v, declared: p.t, owner: c.body}

@@ -16,7 +16,7 @@ import (
 // addEntryPoints writes the functions through which a program starts.
 func (c *checker) addEntryPoints() {
 	if c.throws {
-		terminate := functionsOf(c.library(source.Pos{}, "__warpbook", "terminate"))[0]
+		terminate := functionsOf(c.library(source.Pos{}, runtimeNamespace, "terminate"))[0]
 		c.use(terminate, terminate.Pos)
 		c.unit.Terminate = terminate.Func
 	}

@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"math"
+
 	"warpbook/engine/internal/front/constant"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/types"
@@ -59,6 +61,9 @@ func (c *checker) defineEnum(t *types.Type, spec *syntax.EnumSpec, home *scope) 
 				next.Type = promoted(k.Type.Underlying())
 			}
 		}
+		if fixed && constant.Normalize(next.Bits, next.Type) != next.Bits {
+			panic(c.errorf(e.Pos, "the value of '%s' does not fit in '%v'", e.Name, t.Elem))
+		}
 		next.Bits = constant.Normalize(next.Bits, next.Type)
 		value := &enumerator{arg: next, pos: e.Pos}
 		c.checkFresh(c.scope, e.Name, e.Pos)
@@ -68,7 +73,11 @@ func (c *checker) defineEnum(t *types.Type, spec *syntax.EnumSpec, home *scope) 
 			home.bind(e.Name, value)
 		}
 		all = append(all, value)
-		lowest, highest = min(lowest, int64(next.Bits)), max(highest, int64(next.Bits))
+		if n := int64(next.Bits); n < 0 && !next.Type.IsSigned() {
+			highest = math.MaxInt64 // it needs all the bits
+		} else {
+			lowest, highest = min(lowest, n), max(highest, n)
+		}
 		if next.Bits++; !fixed && constant.Normalize(next.Bits, next.Type) != next.Bits {
 			next.Type = longType
 		}
@@ -97,6 +106,8 @@ func enumTypes(lowest, highest int64) (underlying, promotion *types.Type) {
 		return longType, longType
 	case highest < 1<<32:
 		return unsigned, unsigned
+	case highest == math.MaxInt64:
+		return sizeType, sizeType
 	}
 	return sizeType, longType
 }

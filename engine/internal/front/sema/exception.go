@@ -39,6 +39,9 @@ func (c *checker) throwExpr(e *syntax.Throw) operand {
 
 func (c *checker) tryStmt(s *syntax.Try) {
 	c.requireHost(s.Pos, "exceptions")
+	outer := c.body.cleanups
+	defer func() { c.body.cleanups = outer }()
+	c.body.cleanups = &pendingCleanup{outer: outer, pos: s.Pos} // no jump may enter
 	c.emit(&tree.Try{At: tree.At{Pos: s.Pos}, Body: c.block(s.Body), Handler: c.handlers(s.Handlers, s.Pos)})
 }
 
@@ -63,6 +66,7 @@ func (c *checker) handlers(list []syntax.Handler, pos source.Pos) *tree.Block {
 	}
 	h := list[0]
 	if pos = h.Pos; h.Param == nil {
+		c.enforce(pos, rule{len(list) > 1, "'catch (...)' takes everything, so it must come last"})
 		return c.handler(h, func() {})
 	}
 	return c.scoped(pos, func() {
@@ -80,7 +84,7 @@ func (c *checker) handlers(list []syntax.Handler, pos source.Pos) *tree.Block {
 }
 
 func (c *checker) handler(h syntax.Handler, bindParameter func()) *tree.Block {
-	return c.scoped(h.Pos, func() {
+	return c.headed(h.Pos, func() {
 		outer := c.callRuntime(h.Pos, "begin_catch")
 		saved := c.hiddenVariable(outer.Type(), copyFrom(operandOf(outer)))
 		c.emitCleanup(c.callRuntime(h.Pos, "end_catch", read(h.Pos, saved.Var)), false)

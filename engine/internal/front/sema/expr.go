@@ -162,11 +162,11 @@ func (c *checker) literal(e syntax.Expr) operand {
 		return operand{x: constOf(e.Pos, t, constant.FromFloat(e.Value, t))}
 	case *syntax.CharLit:
 		t := characterType(e.Kind)
-		return operand{x: constOf(e.Pos, t, constant.Normalize(uint64(e.Value), t)), literal: e.Value == 0}
+		return operand{x: constOf(e.Pos, t, constant.Normalize(uint64(e.Value), t)), literal: e.Value == 0 && !c.isHostCode()}
 	case *syntax.StringLit:
 		return c.stringLiteral(e.Pos, e.Value, characterType(e.Kind))
 	case *syntax.BoolLit:
-		return operand{x: boolConst(e.Pos, e.Value), literal: !e.Value}
+		return operand{x: boolConst(e.Pos, e.Value), literal: !e.Value && c.openCL}
 	case *syntax.Nullptr:
 		return operand{x: constOf(e.Pos, types.Basic(types.Nullptr), 0)}
 	}
@@ -244,6 +244,9 @@ func (c *checker) unevaluatedOperand(id *syntax.TypeID, e syntax.Expr) operand {
 func (c *checker) sizeof(e *syntax.Sizeof) operand {
 	op := c.unevaluatedOperand(e.Type, e.X)
 	t := op.x.Type()
+	if bitField(op.x) != nil {
+		panic(c.errorf(e.Pos, "a bit-field has no size in bytes"))
+	}
 	if ref, ok := op.x.(*tree.VarRef); ok && e.Op == token.Alignof {
 		return operandOf(sizeConst(e.Pos, ref.Var.Align()))
 	}

@@ -40,7 +40,7 @@ func (c *checker) fieldDecl(spec *syntax.Specifiers, d *syntax.Declarator, base 
 		},
 		membership: membership{cl, dc.access}, mutable: spec.Flags&syntax.Mutable != 0, init: d.Init,
 	}
-	if d.BitWidth != nil {
+	if c.checkField(f, spec); d.BitWidth != nil {
 		width := c.integerConstant(d.BitWidth, "the width of a bit-field")
 		if !t.Underlying().IsInteger() || width < 0 || width > 8*t.Size() || width == 0 && d.Name != nil {
 			panic(c.errorf(d.Pos, "a bit-field of type '%v' cannot have the width %d", t, width))

@@ -46,7 +46,7 @@ func (c *checker) constructorGuides(t *template, pos source.Pos) (guides []*func
 	for _, p := range t.definition.params {
 		self.Args = append(self.Args, syntax.TemplateArg{Expr: syntax.PlainName(pos, p.Name), Pack: p.Pack})
 	}
-	members := t.decl.(*syntax.SimpleDecl).Type.(*syntax.ClassSpec).Members
+	members := t.classSpec().Members
 	for _, member := range members {
 		head := t.definition
 		if generic, ok := member.(*syntax.TemplateDecl); ok {
@@ -99,22 +99,21 @@ func (c *checker) deduceClass(spec syntax.TypeSpec, init initializer) *types.Typ
 	if args := lists[len(lists)-1]; len(args) == 1 && args[0].is(types.Record) && args[0].x.Type().Class.Name.Template == t.name {
 		return args[0].x.Type().Unqualified()
 	}
-	var written []*function
+	var guides []*function // of equals the first wins, so the written ones lead
 	for _, guide := range t.guides {
-		written = append(written, guide())
+		guides = append(guides, guide())
 	}
+	guides = append(guides, c.constructorGuides(t, init.pos)...)
 	for i, args := range lists {
-		for _, guides := range [][]*function{written, c.constructorGuides(t, init.pos)} {
-			r := c.newResolution(init.pos)
-			for _, fn := range guides {
-				if params := fn.pattern().Params; i == len(lists)-1 || len(params) > 0 && initializerListElem(params[0].NonReference()) != nil {
-					r.consider(fn, callSite{args: args})
-				}
+		r := c.newResolution(init.pos)
+		for _, fn := range guides {
+			if i == len(lists)-1 || fn.takesList() {
+				r.consider(fn, callSite{args: args})
 			}
-			if len(r.candidates) > 0 {
-				best, _ := r.best()
-				return best.fn.Sig.Result
-			}
+		}
+		if len(r.candidates) > 0 {
+			best, _ := r.best()
+			return best.fn.Sig.Result
 		}
 	}
 	return c.applyTemplate(t, nil, init.pos)

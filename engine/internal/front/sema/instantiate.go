@@ -53,7 +53,7 @@ func (c *checker) chooseDefinition(cl *class, origin *origin) {
 	chosen, args := c.choosePartial(cl.template, cl.Name.Args, origin.pos)
 	if chosen.decl != nil {
 		cl.partial, cl.scope.parent = chosen, c.bindParams(chosen.definition, args)
-		cl.spec = chosen.decl.(*syntax.SimpleDecl).Type.(*syntax.ClassSpec)
+		cl.spec = chosen.classSpec()
 	}
 }
 
@@ -165,11 +165,21 @@ func (c *checker) recordOutOfLine(head templateHead, d syntax.Decl, name *syntax
 			owner := c.typePattern(syntax.TypeNamed(&syntax.Name{Global: name.Global, Qualifier: name.Qualifier[:i], Segment: name.Qualifier[i]}))
 			if recorded = owner.Kind == types.Applied && owner.Pattern.Template != nil; recorded {
 				t := c.named[owner.Pattern.Template].(*template)
+				if i == len(name.Qualifier)-1 && !name.Pos.InSystemHeader() && !t.mayDeclare(name.Ident) {
+					panic(c.errorf(name.Pos, "the template '%s' has no member named '%s'", t.name.Ident, name.Ident))
+				}
 				t.members = append(t.members, &outOfLine{head, d, name.Ident, owner.Pattern.Args})
 			}
 		})
 	}
 	return recorded
+}
+
+// mayDeclare reports whether some specialisation of a class template could have a member named ident.
+func (t *template) mayDeclare(ident string) bool {
+	return t.decl == nil || len(t.partials) > 0 || slices.ContainsFunc(t.classSpec().Members, func(d syntax.Decl) bool {
+		return slices.Contains(syntax.DeclaredNames(d), ident) || syntax.MainName(d) != nil && syntax.MainName(d).Ident == ident
+	})
 }
 
 // applyOutOfLine declares, for a class that is or is inside a specialisation, the outside definitions of its members named ident.

@@ -4,6 +4,7 @@ import (
 	"warpbook/engine/internal/front/constant"
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
+	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
 )
 
@@ -20,13 +21,15 @@ type flow struct {
 type pendingCleanup struct {
 	outer *pendingCleanup
 	pos   source.Pos
-	// harmless marks a variable that is initialised but has no cleanup. nvcc lets a switch pass it, but no goto.
+	// harmless marks a variable that is initialised but has no cleanup. In device code a switch may pass it, but no goto.
 	harmless bool
 }
 
 // choice is a switch statement whose cases are being gathered.
 type choice struct {
 	*tree.Switch
+	// tested is the type of the tag before it was promoted.
+	tested   *types.Type
 	cleanups *pendingCleanup
 	seen     map[uint64]source.Pos
 }
@@ -51,8 +54,8 @@ func (c *checker) switchStmt(s *syntax.Switch) {
 	stmt := &tree.Switch{At: tree.At{Pos: s.Pos}, Tag: convertScalar(c.value(op), promoted(t.Underlying()))}
 	outer := c.body.flow
 	defer func() { c.body.flow = outer }()
-	c.body.choice = &choice{stmt, outer.cleanups, map[uint64]source.Pos{}}
-	stmt.Body = c.branch(s.Body)
+	c.body.choice = &choice{stmt, t, outer.cleanups, map[uint64]source.Pos{}}
+	stmt.Body = c.block(s.Body)
 	c.emit(stmt)
 }
 
@@ -93,7 +96,11 @@ func (c *checker) caseLabel(s *syntax.Case) {
 	if ch == nil {
 		panic(c.errorf(s.Pos, "this label belongs inside a switch"))
 	}
-	c.checkJump(s.Pos, ch.cleanups, c.body.cleanups.harmful())
+	if c.isHostCode() {
+		c.checkJump(s.Pos, ch.cleanups, c.body.cleanups)
+	} else {
+		c.checkJump(s.Pos, ch.cleanups, c.body.cleanups.harmful())
+	}
 	target := &tree.Label{At: tree.At{Pos: s.Pos}, In: c.body.block}
 	c.emit(target)
 	if s.Value == nil {
@@ -103,7 +110,11 @@ func (c *checker) caseLabel(s *syntax.Case) {
 		ch.Default = target
 		return
 	}
-	first := c.integerConstant(s.Value, "the value of a case")
+	written := c.integerValue(s.Value, "the value of a case")
+	if a, b := written.Type, ch.tested; !types.Similar(a, b) && (!isNumber(a) || !isNumber(b)) {
+		panic(c.errorf(s.Value.Position(), "the switch tests '%v', but this case is '%v'", b.Unqualified(), a))
+	}
+	first := int64(written.Bits)
 	last := first
 	if s.Last != nil {
 		if last = c.integerConstant(s.Last, "the value of a case"); uint64(last-first) > longestRange {

@@ -159,7 +159,7 @@ func (c *checker) captureThis(l *closure, asPointer bool, pos source.Pos) {
 	l.this = l.addField("this", from.Type().Unqualified(), copyFrom(operandOf(from)))
 }
 
-// captureMentioned captures, for a generic lambda, whatever its body might name.
+// captureMentioned captures, for a generic lambda, whatever its body might name. What cannot be copied must be a namesake's.
 func (c *checker) captureMentioned(l *closure, e *syntax.Lambda) {
 	if l.byDefault == 0 {
 		return
@@ -167,7 +167,8 @@ func (c *checker) captureMentioned(l *closure, e *syntax.Lambda) {
 	own := e.Function.Params
 	for _, v := range c.mentionedVariables(e.Body) {
 		hidden := slices.ContainsFunc(own, func(p *syntax.Param) bool { return p.Name == v.Name })
-		if !hidden && !v.unfinished && v.Storage == tree.Automatic && l.captures[v] == nil && c.constants[v.Var] == nil && c.canReach(l.outer, v) {
+		if !hidden && !v.unfinished && v.Storage == tree.Automatic && l.captures[v] == nil && c.constants[v.Var] == nil && c.canReach(l.outer, v) &&
+			(l.byDefault == token.Amp || c.try(func() { c.copyOf(operandOf(v.place(e.Pos))) }) == nil) {
 			v.Mentioned = true
 			c.capture(l, v, l.byDefault == token.Amp, e.Pos)
 		}

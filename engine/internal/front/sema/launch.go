@@ -26,6 +26,7 @@ func (c *checker) launch(e *syntax.Launch) operand {
 			panic(noteFunction(d, fn, "the declaration is '%s'").Helpf("mark it __global__"))
 		}
 		c.checkUsable(fn, e.Pos)
+		c.checkKernelArgs(fn.Name.Args, e.Pos)
 		c.use(fn, e.Pos)
 		launch.Kernel, sig = fn.Func, fn.Sig
 	} else {
@@ -46,6 +47,26 @@ func (c *checker) launch(e *syntax.Launch) operand {
 		launch.Args = append(launch.Args, value)
 	}
 	return operandOf(launch)
+}
+
+// checkKernelArgs refuses the template arguments that nvcc could not name outside the host function that launches the kernel.
+func (c *checker) checkKernelArgs(args []types.Arg, pos source.Pos) {
+	for _, arg := range flattened(args) {
+		t := arg.Type
+		for t != nil && (t.IsAddress() || t.Kind == types.Array) {
+			t = t.Elem
+		}
+		if t == nil || nameOf(t) == nil || pos.InSystemHeader() {
+			continue
+		}
+		switch name := nameOf(t); {
+		case name.Lambda != nil && c.classes[t.Class].closure.call.Space == tree.Host:
+			panic(c.errorf(pos, "a kernel cannot take a lambda of the host's").Notef(c.classes[t.Class].pos, "it starts here").
+				Helpf("write __device__ after its brackets"))
+		case name.Lambda == nil && name.Parent != nil && name.Parent.Func != nil:
+			panic(c.errorf(pos, "a kernel's template cannot take '%v', which is defined inside a function", name).Helpf("define it outside any function"))
+		}
+	}
 }
 
 func (c *checker) launchConfiguration(e *syntax.Launch) tree.Expr {

@@ -13,6 +13,9 @@ import (
 
 // This file is what the checker knows of the built-in headers.
 
+// runtimeNamespace holds what the built-in headers declare for the language itself.
+const runtimeNamespace = "__warpbook"
+
 // library finds something that the built-in headers declare for the checker's own use.
 func (c *checker) library(pos source.Pos, path ...string) entity {
 	var e entity = c.system
@@ -40,7 +43,7 @@ func (c *checker) callLibrary(pos source.Pos, path []string, args ...tree.Expr) 
 
 // callRuntime calls a function of bits/language.h.
 func (c *checker) callRuntime(pos source.Pos, ident string, args ...tree.Expr) tree.Expr {
-	return c.callLibrary(pos, []string{"__warpbook", ident}, args...)
+	return c.callLibrary(pos, []string{runtimeNamespace, ident}, args...)
 }
 
 // marks are what a built-in header says about the use of a declaration.

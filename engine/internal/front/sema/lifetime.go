@@ -94,7 +94,12 @@ func (l *lifetime) construct(list []syntax.MemberInit) {
 		return
 	}
 	value := delegate()
-	if construct, ok := value.(*tree.Construct); ok && l.plan != nil {
+	construct, constructs := value.(*tree.Construct)
+	l.enforce(list[0].Name.Pos,
+		rule{len(inits.bases)+len(inits.fields) > 1, "a constructor that delegates to another can initialise nothing else"},
+		rule{constructs && construct.Ctor == l.body.fn.Func, "this constructor delegates to itself"},
+	)
+	if constructs && l.plan != nil {
 		construct.Table, construct.ZeroFirst = l.ownTable(), false
 	}
 	l.emitExpr(initAt(l.object, value))
@@ -136,6 +141,7 @@ func (c *checker) addMemberInit(cl *class, m syntax.MemberInit, inits memberInit
 	if namesType(e) {
 		t := c.namedType(e, &m.Name.Segment)
 		if t.Class == cl.Class || slices.ContainsFunc(cl.subobjects(), func(sub subobject) bool { return sub.field == nil && sub.t.Class == t.Class }) {
+			c.enforce(m.Name.Pos, rule{inits.bases[t.Class] != nil, "this base is initialised twice"})
 			inits.bases[t.Class] = valueFor(t)
 			return
 		}
@@ -164,7 +170,7 @@ func (c *checker) initialValue(cl *class, sub subobject, object tree.Expr, inits
 		return c.defaultMemberInit(sub.field, c.body.this)
 	case cl.Union:
 		return nil
-	case sub.t.IsReference(), sub.t.IsScalar() && sub.t.Quals.Has(types.Const):
+	case sub.t.IsReference(), c.staysUnset(sub.t, pos):
 		panic(c.errorf(pos, "the constructor must initialise '%s', which has the type '%v'", sub.field.Name, sub.t).
 			Helpf("do it before the body, as in ': %s(value)'", sub.field.Name))
 	}

@@ -27,6 +27,12 @@ func initializerListElem(t *types.Type) *types.Type {
 	return args[0].Type
 }
 
+// takesList reports whether fn's first parameter is a std::initializer_list.
+func (fn *function) takesList() bool {
+	params := fn.pattern().Params
+	return len(params) > 0 && initializerListElem(params[0].NonReference()) != nil
+}
+
 // soleElement returns the one element of a list, if it initialises t by itself, as if there were no braces.
 func (c *checker) soleElement(list *braced, t *types.Type) (op operand, ok bool) {
 	if len(list.elems) != 1 || list.designators != nil {
@@ -71,7 +77,7 @@ func (c *checker) listInit(op operand, t *types.Type, explicit bool) tree.Expr {
 		return c.aggregateInit(op, t)
 	}
 	r, args := c.listConstructors(cl, op)
-	if len(args) == 0 {
+	if len(args) == 0 && (explicit || len(r.candidates) != 1 || !r.candidates[0].fn.explicit) {
 		return c.valueInit(t, op.pos)
 	}
 	if len(r.candidates) == 0 && cl.broken {
@@ -96,7 +102,7 @@ func (c *checker) listConstructors(cl *class, op operand) (*resolution, []operan
 	r := c.newResolution(op.pos)
 	elems, whole := op.list.elems, []operand{op}
 	for _, fn := range c.constructorsOf(cl) {
-		if sig := fn.pattern(); len(elems) > 0 && len(sig.Params) > 0 && initializerListElem(sig.Params[0].NonReference()) != nil {
+		if len(elems) > 0 && fn.takesList() {
 			r.consider(fn, callSite{args: whole})
 		}
 	}
@@ -298,7 +304,9 @@ func (c *checker) fillClass(at *cursor, cl *class, braces bool) *tree.Aggregate 
 	given := false
 	for i := 0; at.continues(braces, i == 0); i++ {
 		if d := at.designator(); braces && d.field != "" {
+			next := i
 			i = c.designatedField(cl, subs, at)
+			c.enforce(at.elems[at.next].pos, rule{i < next && subs[i].field.Name != "" && !c.openCL, "in C++, designators must follow the order of the fields"})
 		}
 		if i >= len(subs) || cl.Union && given {
 			break

@@ -45,20 +45,15 @@ func (c *checker) lookup(ident string, mode lookupMode) entity {
 	var nominated []*scope
 	for s := c.scope; s != nil; s = s.parent {
 		var found entity
-		switch {
-		case s.kind == blockScope:
-			nominated = append(nominated, s.usings...)
-			found = c.own(s, ident, mode)
-		case s.class != nil && s.class.hasOnlyDependentBases:
-			found = c.own(s, ident, mode) // such a base is not searched [temp.dep]
-		default:
-			found = c.lookupIn(s, ident, mode)
+		if s.class != nil {
+			found, _ = c.classMember(s.class, ident, mode, s.class.knownBases)
+		} else {
+			found, nominated = c.namespaceMember(s, nil, ident, mode), s.addNominated(nominated, nil)
 		}
-		if s.kind == namespaceScope {
-			for _, namespace := range nominated {
-				if namespace.within(s) || s == c.global {
-					found = merge(found, c.lookupIn(namespace, ident, mode))
-				}
+		// What a directive brings counts as a member of the nearest namespace around both [namespace.udir].
+		for _, namespace := range nominated {
+			if s.kind == namespaceScope && (namespace.within(s) || s == c.global) {
+				found = merge(found, c.namespaceMember(namespace, nil, ident, mode))
 			}
 		}
 		if found != nil {
@@ -68,63 +63,89 @@ func (c *checker) lookup(ident string, mode lookupMode) entity {
 	return nil
 }
 
-// declaredBefore drops the functions that a template's body sees only because it is checked late, unless none would be left.
+// declaredBefore drops the functions that a template's body sees only because it is checked late.
 func declaredBefore(list []*function, use source.Pos) []*function {
 	use = use.Use()
 	isLater := func(fn *function) bool {
 		first := fn.firstPos.Use()
-		return fn.class == nil && first.File == use.File && first.Offset > use.Offset && !use.InSystemHeader()
+		return fn.class == nil && first.File == use.File && first.Offset > use.Offset
 	}
-	if !slices.ContainsFunc(list, isLater) {
+	if use.InSystemHeader() || !slices.ContainsFunc(list, isLater) {
 		return list
 	}
-	if earlier := slices.DeleteFunc(slices.Clone(list), isLater); len(earlier) > 0 {
-		return earlier
-	}
-	return list
+	return slices.DeleteFunc(slices.Clone(list), isLater)
 }
 
 // lookupIn finds a member of a namespace, class or enumeration [basic.lookup.qual].
 func (c *checker) lookupIn(s *scope, ident string, mode lookupMode) entity {
-	found := c.own(s, ident, mode)
-	if s.class != nil && found == nil {
-		for _, base := range s.class.bases {
-			inherited := c.lookupIn(base.scope, ident, mode)
-			first, clash := found.(*field)
-			if second, ok := inherited.(*field); clash && ok && second.class.VirtualBase(first.class.Class) != nil {
-				found = second // it hides the shared base's on every path [class.member.lookup]
-			} else if clash && inherited != nil && inherited != found && (!ok || first.class.VirtualBase(second.class.Class) == nil) {
-				return &ambiguity{first.class, base}
-			}
-			found = merge(found, inherited)
-		}
-	}
-	if len(s.usings) == 0 {
+	if s.class != nil {
+		found, _ := c.classMember(s.class, ident, mode, s.class.bases)
 		return found
 	}
-	reached := slices.Clone(s.usings)
-	for i := 0; i < len(reached); i++ {
-		found = merge(found, c.own(reached[i], ident, mode))
-		for _, next := range reached[i].usings {
-			if next != s && !slices.Contains(reached, next) {
-				reached = append(reached, next)
-			}
+	found := c.namespaceMember(s, nil, ident, mode)
+	// A built-in name may be one that the real headers would not have declared, so it hides nothing.
+	if found == nil || positionOf(found).InSystemHeader() {
+		for _, namespace := range s.addNominated(nil, nil) {
+			found = merge(found, c.namespaceMember(namespace, nil, ident, mode))
 		}
 	}
 	return found
 }
 
-// merge unites sets of functions. Of any other two entities, the first wins.
-func merge(a, b entity) entity {
-	if a == nil {
-		return b
+// namespaceMember looks in s and the namespaces that count as part of it, other than the one that led here.
+func (c *checker) namespaceMember(s, from *scope, ident string, mode lookupMode) entity {
+	found := c.own(s, ident, mode)
+	for _, part := range s.parts {
+		if part != from {
+			found = merge(found, c.namespaceMember(part, s, ident, mode))
+		}
 	}
+	return found
+}
+
+// classMember looks in cl and then in the given bases, and also returns the class that declares the name [class.member.lookup].
+func (c *checker) classMember(cl *class, ident string, mode lookupMode, bases []*class) (found entity, in *class) {
+	if found = c.own(cl.scope, ident, mode); found != nil {
+		return found, cl
+	}
+	for _, base := range bases {
+		switch other, otherIn := c.classMember(base, ident, mode, base.bases); {
+		case other == nil || in == otherIn:
+		case found == nil || otherIn.VirtualBase(in.Class) != nil: // a shared base's name is hidden on every path
+			found, in = other, otherIn
+		case in.VirtualBase(otherIn.Class) == nil && !sameEntity(c.asTemplate(found), c.asTemplate(other)):
+			found = &ambiguity{found, other}
+		}
+	}
+	return found, in
+}
+
+// merge unites sets of functions. Two other entities are ambiguous, unless one is built in and yields.
+func merge(a, b entity) entity {
 	first, ok := a.(*overloads)
 	second, alsoOK := b.(*overloads)
-	if !ok || !alsoOK {
+	switch p, q := positionOf(a), positionOf(b); {
+	case a == nil:
+		return b
+	case ok && alsoOK:
+		return &overloads{union(first.list, second.list)}
+	case !p.Valid() || !q.Valid() || q.InSystemHeader() || sameEntity(a, b):
 		return a
+	case p.InSystemHeader():
+		return b
 	}
-	return &overloads{union(first.list, second.list)}
+	return &ambiguity{a, b}
+}
+
+func sameEntity(a, b entity) bool {
+	first, ok := a.(*typeName)
+	second, alsoOK := b.(*typeName)
+	return a == b || ok && alsoOK && types.Identical(first.t, second.t)
+}
+
+func (c *checker) ambiguous(ident string, e *ambiguity, pos source.Pos) *problem {
+	return c.errorf(pos, "'%s' is ambiguous", ident).Notef(positionOf(e.first), "it could be this one").Notef(positionOf(e.second), "or this one").
+		Helpf("say which, with its class or namespace and '::'")
 }
 
 func union(a, b []*function) []*function {
@@ -141,8 +162,11 @@ func functionsOf(e entity) []*function {
 	if e == (poison{}) {
 		panic(errReported)
 	}
-	if set, ok := e.(*overloads); ok {
-		return set.list
+	switch e := e.(type) {
+	case *overloads:
+		return e.list
+	case *ambiguity: // where no name was written, as for an operator, overloading may choose
+		return union(functionsOf(e.first), functionsOf(e.second))
 	}
 	return nil
 }
@@ -159,6 +183,11 @@ func (c *checker) findSegment(seg *syntax.Segment, in *scope, mode lookupMode) e
 	switch {
 	case seg.Kind == syntax.DecltypeName:
 		return &typeName{t: c.decltype(seg.Decltype)}
+	case in != nil && in.class != nil:
+		var declarer *class
+		if e, declarer = c.classMember(in.class, seg.Ident, mode, in.class.bases); e != nil {
+			c.checkNameAccess(declarer, seg)
+		}
 	case in != nil:
 		e = c.lookupIn(in, seg.Ident, mode)
 	default:
@@ -170,6 +199,8 @@ func (c *checker) findSegment(seg *syntax.Segment, in *scope, mode lookupMode) e
 	switch found := e.(type) {
 	case poison:
 		panic(errReported)
+	case *ambiguity:
+		panic(c.ambiguous(seg.Ident, found, seg.Pos))
 	case *packElement:
 		return found.pack.elements[found.index].entity
 	case *pack:

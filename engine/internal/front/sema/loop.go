@@ -30,7 +30,7 @@ func (c *checker) loopBody(s syntax.Stmt) *tree.Block {
 	outer := c.body.flow
 	defer func() { c.body.flow = outer }()
 	c.body.inLoop = true
-	return c.branch(s)
+	return c.block(s)
 }
 
 func (c *checker) forStmt(s *syntax.For) {
@@ -40,12 +40,11 @@ func (c *checker) forStmt(s *syntax.For) {
 		if s.Post != nil {
 			c.inBody(func() { loop.Post = c.discard(c.typed(c.expr(s.Post)).x) })
 		}
-		c.checkLoopNames(s)
 		return c.loopBody(s.Body)
 	}
 	switch {
 	case s.Cond.Decl != nil: // the variable is made afresh for each round
-		loop.Body = c.scoped(s.Pos, func() {
+		loop.Body = c.headed(s.Pos, func() {
 			c.emit(&tree.If{At: at, Cond: unary(s.Pos, tree.Not, c.test(s.Cond)), Then: blockOf(s.Pos, &tree.Break{At: at})})
 			c.emit(rest())
 		})
@@ -56,21 +55,6 @@ func (c *checker) forStmt(s *syntax.For) {
 		loop.Body = rest()
 	}
 	c.emit(loop)
-}
-
-// checkLoopNames refuses a body that declares the loop's own variable again [stmt.for].
-func (c *checker) checkLoopNames(s *syntax.For) {
-	body, braced := s.Body.(*syntax.Block)
-	if !braced || s.Init == nil || c.openCL {
-		return
-	}
-	for _, stmt := range body.Stmts {
-		if d, ok := stmt.(*syntax.DeclStmt); ok {
-			for _, ident := range syntax.DeclaredNames(d.Decl) {
-				c.inBody(func() { c.checkFreshValue(c.scope, ident, d.Pos) })
-			}
-		}
-	}
 }
 
 // rangeFor follows [stmt.ranged]. Over an array it counts, so that the loop unrolls as a plain one does.
@@ -104,7 +88,7 @@ func (c *checker) rangeFor(s *syntax.RangeFor) {
 		loop.Post = c.discard(c.unaryOperator(&syntax.Unary{At: syntax.At{Pos: pos}, Op: token.Inc}, first).x)
 		current = func() operand { return c.unaryOperator(&syntax.Unary{At: syntax.At{Pos: pos}, Op: token.Star}, first) }
 	}
-	loop.Body = c.scoped(s.Pos, func() {
+	loop.Body = c.headed(s.Pos, func() {
 		c.rangeVariable(s.Decl, copyFrom(current()))
 		c.emit(c.loopBody(s.Body))
 	})

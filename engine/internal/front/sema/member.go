@@ -43,9 +43,8 @@ func (c *checker) implicitObject(cl *class, ident string, pos source.Pos) operan
 }
 
 func (c *checker) fieldOperand(object operand, f *field, pos source.Pos) operand {
-	c.checkAccess(f.membership, f.Name, pos)
 	object = c.place(object)
-	c.checkBaseAccess(object.x.Type(), f.class.Type(), pos)
+	c.checkAccessThrough(c.classes[object.x.Type().Class], f.membership, f.Name, pos)
 	op := operand{x: f.in(c.asBase(object.x, f.class.Class), pos), pos: pos, xvalue: object.xvalue, declared: f.Type}
 	if f.Type.IsReference() {
 		op.x, op.xvalue = deref(pos, rawLoad(op.x)), false

@@ -73,7 +73,9 @@ func (c *checker) entityOperand(e entity, name *syntax.Name) operand {
 		return c.argOperand(e.arg, pos)
 	case *overloads:
 		set := &overloadSet{ident: name.Ident, list: e.list, qualified: name.Qualified(), hasArgs: name.HasArgs}
-		set.args = c.concreteArgs(name.Args)
+		if set.args = c.concreteArgs(name.Args); c.scope.inInstance() {
+			set.list = declaredBefore(set.list, pos)
+		}
 		return operand{set: set, pos: pos}
 	case *template:
 		if e.kind == variableTemplate && name.HasArgs {
@@ -87,8 +89,7 @@ func (c *checker) entityOperand(e entity, name *syntax.Name) operand {
 	case *typeName:
 		panic(c.errorf(pos, "'%s' is a type, not a value", name.Ident))
 	case *ambiguity:
-		panic(c.errorf(pos, "'%s' is a member of both '%v' and '%v'", name.Ident, e.first.Name, e.second.Name).
-			Helpf("say which: '%v::%s'", e.first.Name, name.Ident))
+		panic(c.ambiguous(name.Ident, e, pos))
 	case poison:
 		panic(errReported)
 	}

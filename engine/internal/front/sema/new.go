@@ -101,7 +101,11 @@ func (c *checker) allocatedType(e *syntax.New, init initializer) (t *types.Type,
 		if !isIntegral(n.x.Type()) {
 			panic(c.errorf(n.pos, "the size of an array must be an integer, not '%v'", n.x.Type()))
 		}
-		return t, convertScalar(c.value(n), longType)
+		count = convertScalar(c.value(n), longType)
+		if known, ok := count.(*tree.Const); ok && int64(known.Bits) < 0 && n.x.Type().IsSigned() && n.declared == nil {
+			c.checkArrayLength(types.ArrayOf(t, int64(known.Bits)), n.pos)
+		}
+		return t, count
 	case e.Array && init.style != listStyle:
 		panic(c.errorf(e.Pos, "the new array needs a size"))
 	case e.Array:

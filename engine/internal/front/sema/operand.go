@@ -147,6 +147,9 @@ func (c *checker) typed(op operand) operand {
 	case op.list != nil:
 		panic(c.errorf(op.pos, "a list in braces cannot be used here"))
 	}
+	if len(op.set.list) == 0 {
+		panic(c.undeclared(op.set.ident, op.pos, nil))
+	}
 	fn := c.onlyFunction(op.set, op.pos)
 	if fn == nil {
 		panic(c.errorf(op.pos, "'%s' is overloaded or a template, and nothing here says which one is meant", op.set.ident))

@@ -8,8 +8,8 @@ import (
 	"warpbook/engine/source"
 )
 
-// This file checks operators. An overloaded one that is viable is always preferred to
-// the built-in one, which differs from [over.built] only for programs that are ambiguous.
+// This file checks operators. An overloaded one that is viable is preferred to the built-in one,
+// unless that takes a number as it is and the overloaded one makes a class of it [over.built].
 
 var binaryOps = map[token.Kind]tree.Op{
 	token.Plus: tree.Add, token.Minus: tree.Sub, token.Star: tree.Mul, token.Slash: tree.Div, token.Percent: tree.Rem,
@@ -120,8 +120,9 @@ func (c *checker) address(op operand, pos source.Pos) operand {
 		panic(c.errorf(pos, "a bit-field has no address"))
 	case !op.isLValue():
 		panic(c.errorf(pos, "this is a value, not a variable, so it has no address"))
+	case tree.Root(op.x) != nil && tree.Root(op.x).Storage == tree.Special:
+		panic(c.errorf(pos, "'%s' is a register, so it has no address", tree.Root(op.x).Name).Helpf("copy it to a variable first"))
 	}
-	c.checkHasAddress(op.x)
 	return operandOf(addressOf(op.x))
 }
 
@@ -147,7 +148,7 @@ func (c *checker) step(e *syntax.Unary, op operand) operand {
 			delta = -1
 		}
 		update.Via, update.Value = c.steppable(t, e.Pos), longConst(e.Pos, delta)
-	case t.IsArithmetic() || t.Kind == types.Enumeration && c.openCL:
+	case t.IsArithmetic() && (t.Kind != types.Bool || c.openCL || e.Op == token.Inc && !c.isHostCode() && !c.trial) || t.Kind == types.Enumeration && c.openCL:
 		if e.Op == token.Dec {
 			update.Op = tree.Sub
 		}
@@ -222,6 +223,10 @@ func (c *checker) scalarBinary(op token.Kind, x, y operand, pos source.Pos) oper
 		return operandOf(binaryOp(pos, binaryOps[op], c.condition(x), c.condition(y)))
 	}
 	y = c.typed(y)
+	if !op.IsAssignment() {
+		c.checkOneNumber(x, op, pos)
+	}
+	c.checkOneNumber(y, op, pos)
 	left, right := c.unwrapped(x, y.x.Type()), c.unwrapped(y, x.x.Type())
 	var result tree.Expr
 	switch {
@@ -243,6 +248,29 @@ func (c *checker) scalarBinary(op token.Kind, x, y operand, pos source.Pos) oper
 	return operandOf(result)
 }
 
+// checkOneNumber refuses an operand whose class converts to several kinds of number, and to nothing else that an operator could take.
+func (c *checker) checkOneNumber(x operand, op token.Kind, pos source.Pos) {
+	cl := c.operandClass(x)
+	if cl == nil {
+		return
+	}
+	var first, second *types.Type
+	for _, fn := range c.conversionsTo(cl, nil, pos) {
+		switch t := fn.Sig.Result.NonReference(); {
+		case fn.explicit || t.Kind == types.Record || t.IsFloat() && takesOnlyIntegers(op):
+		case !t.IsArithmetic():
+			return
+		case first == nil:
+			first = t
+		case !types.Similar(first, t):
+			second = t
+		}
+	}
+	if second != nil {
+		panic(c.errorf(pos, "'%v' is ambiguous, since '%s' converts to both '%v' and '%v'", op, x.describe(), first, second).Helpf("cast it"))
+	}
+}
+
 // operationType returns the type in which an operator works on two numbers, or nil.
 func operationType(op tree.Op, a, b *types.Type) *types.Type {
 	switch {
@@ -252,6 +280,13 @@ func operationType(op tree.Op, a, b *types.Type) *types.Type {
 		return promoted(a)
 	}
 	return commonArithmetic(a, b)
+}
+
+func takesOnlyIntegers(op token.Kind) bool {
+	if op.IsAssignment() {
+		op = op.WithoutAssign()
+	}
+	return token.Percent <= op && op <= token.Shr
 }
 
 func rightOperand(op tree.Op, y tree.Expr, t *types.Type) tree.Expr {
@@ -314,7 +349,7 @@ func (c *checker) comparison(op tree.Op, x, y operand, pos source.Pos) tree.Expr
 		return binaryOp(pos, op, left, right)
 	}
 	t := c.compositePointer(x, y)
-	if t == nil {
+	if t == nil || op >= tree.Lt && (x.isNull() || y.isNull()) && c.isHostCode() {
 		return nil
 	}
 	return binaryOp(pos, op, c.convertPointer(left, t), c.convertPointer(right, t))
@@ -378,7 +413,6 @@ func (c *checker) indexExpr(x, i operand, pos source.Pos) operand {
 		c.complete(t.Elem, pos)
 		return operandOf(index(pos, c.value(base), c.value(i)))
 	}
-	base, at := c.place(base), c.value(i)
-	c.checkTableSpace(base.x, at, pos)
-	return base.part(index(pos, base.x, at))
+	base = c.place(base)
+	return base.part(index(pos, base.x, c.value(i)))
 }

@@ -3,6 +3,7 @@ package sema
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"warpbook/engine/internal/front/types"
 	"warpbook/engine/source"
@@ -192,10 +193,29 @@ func (c *checker) overloadedOperator(ident string, args []operand, pos source.Po
 		return result, false
 	}
 	fn := r.choose(ident, nil, callSite{args: args})
+	if best, _ := r.best(); len(args) == 2 && !pos.InSystemHeader() {
+		c.checkBuiltInRival(best, args, pos)
+	}
 	if fn.hasThis() {
 		return c.invoke(fn, &args[0], args[1:], true, pos), true
 	}
 	return c.invoke(fn, nil, args, false, pos), true
+}
+
+// checkBuiltInRival refuses such as half * float, where each side could become the other's type.
+func (c *checker) checkBuiltInRival(best *candidate, args []operand, pos source.Pos) {
+	ident := best.fn.Name.Ident
+	standsIn := best.fn.home.namespace().name.String() == runtimeNamespace // for the built-in operators of __int128
+	if standsIn || !slices.Contains(strings.Fields("+ - * / < > <= >= == !="), strings.TrimPrefix(ident, "operator")) {
+		return
+	}
+	for i, number := range args {
+		object := args[1-i]
+		if number.x != nil && isNumber(number.x.Type()) && best.conversions[i].rank == userDefined && object.is(types.Record) && c.implicit(object, doubleType).viable() {
+			d := c.errorf(pos, "'%s' with (%s) is ambiguous: either could be converted to the other", ident, describeAll(args))
+			panic(d.Helpf("cast one side, so that both are '%v' or both are '%v'", object.x.Type().Unqualified(), number.x.Type().Unqualified()))
+		}
+	}
 }
 
 func takesEnum(fn *function) bool {

@@ -17,10 +17,9 @@ func (c *checker) functionDecl(spec *syntax.Specifiers, d *syntax.Declarator, ba
 	if !ok {
 		return
 	}
-	if d.Name.HasArgs && spec.Type != nil || dc.specialization {
-		if c.specializeFunction(home, spec, d, base, dc) {
-			return
-		}
+	c.enforce(d.Pos, rule{d.Name.HasArgs && spec.Type != nil && !dc.specialization, "a specialisation starts with 'template <>', and a template's own name takes no arguments"})
+	if dc.specialization && c.specializeFunction(home, spec, d, base, dc) {
+		return
 	}
 	fn := c.functionShell(home, spec, d, dc)
 	c.completeFunction(fn, spec, d, base)
@@ -117,14 +116,7 @@ func (c *checker) earlierDeclaration(fn *function) *function {
 }
 
 func (c *checker) redeclare(old, fn *function, dc declContext) {
-	if !old.deducesResult && !fn.deducesResult && !types.Similar(old.Sig.Result, fn.Sig.Result) {
-		panic(c.errorf(fn.Pos, "'%s' was declared with the return type '%v'", old.describe(), old.Sig.Result).
-			Notef(old.Pos, "the earlier declaration is here"))
-	}
-	if (old.Space == tree.Kernel) != (fn.Space == tree.Kernel) && !dc.specialization {
-		panic(c.errorf(fn.Pos, "'%s' is declared both with and without __global__", old.Name).
-			Notef(old.Pos, "the earlier declaration is here"))
-	}
+	c.checkRedeclaration(old, fn, dc)
 	if fn.class != nil && fn.class.state == defining && !fn.class.instance {
 		panic(c.redefinition(old.describe(), fn.Pos, old.Pos))
 	}
@@ -175,6 +167,9 @@ func (c *checker) addFunction(fn *function, d *syntax.Declarator) {
 		return
 	}
 	if fn.class == nil {
+		c.enforce(fn.Pos, rule{fn.Name.CLinkage && fn.template == nil && slices.ContainsFunc(c.siblings(fn), func(old *function) bool {
+			return old.Name.CLinkage && old.template == nil && old.home == fn.home && !old.Pos.InSystemHeader()
+		}), "a function with C linkage cannot be overloaded: make its declarations agree, or rename one"})
 		c.addOverload(fn)
 		return
 	}
@@ -231,6 +226,7 @@ func (c *checker) declareMain(fn *function) {
 	if fn.Sig.Result.Kind != types.Int {
 		panic(c.errorf(fn.Pos, "'main' must return int"))
 	}
+	c.enforce(fn.Pos, rule{fn.Internal || fn.Inline, "'main' cannot be static or inline"})
 	if fn.spaceWritten {
 		c.diags.Addf(diag.Comment, diag.Retired, fn.Pos, "current versions of nvcc want no execution space on 'main'").
 			Helpf("write plain 'int main'")

@@ -41,8 +41,8 @@ type overloads struct{ list []*function }
 // placeholder is a non-type or template template parameter while patterns are formed.
 type placeholder struct{ t *types.Type }
 
-// ambiguity is a field whose name two bases have.
-type ambiguity struct{ first, second *class }
+// ambiguity is a name that two bases, or two namespaces in view, both declare.
+type ambiguity struct{ first, second entity }
 
 // poison is a name whose declaration had an error.
 type poison struct{}
@@ -81,8 +81,11 @@ type scope struct {
 	tags map[string]*typeName
 	// deferred holds declarations that wait until their name is looked up.
 	deferred map[string][]*deferredDecl
-	// usings are the namespaces that directives nominate, and inline and anonymous ones.
-	usings []*scope
+	// parts are the namespaces whose members count as this one's, such as inline and anonymous ones.
+	// usings are those that directives nominate.
+	parts, usings []*scope
+	// header marks the scope of what a statement declares in its parentheses, and body that of the block which follows them.
+	header, body bool
 	// inline marks an inline or anonymous namespace.
 	inline bool
 	// unnamedTypes counts those declared so far.
@@ -148,7 +151,7 @@ func (s *scope) allNames() []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(s.names)), maps.Keys(s.deferred))
 	slices.Sort(names)
 	own := len(names)
-	for _, used := range s.usings {
+	for _, used := range s.addNominated(slices.Clone(s.parts), nil) {
 		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(used.names)), maps.Keys(used.deferred))
 	}
 	slices.Sort(names[own:])
@@ -167,4 +170,19 @@ func (s *scope) within(outer *scope) bool {
 		}
 	}
 	return false
+}
+
+// addNominated adds the namespaces that the directives of s bring into view, and those that theirs do. from is as in namespaceMember.
+func (s *scope) addNominated(list []*scope, from *scope) []*scope {
+	for _, used := range s.usings {
+		if !slices.Contains(list, used) {
+			list = used.addNominated(append(list, used), nil)
+		}
+	}
+	for _, part := range s.parts {
+		if part != from {
+			list = part.addNominated(list, s)
+		}
+	}
+	return list
 }

@@ -22,7 +22,7 @@
 //	Types         typeexpr, signature, complete, auto, enum, evaluate
 //	Variables     variable, static, temporary, binding, vla
 //	Functions     function, redeclare, define, lambda, entry
-//	Statements    loop, jump, return, exception
+//	Statements    loop, jump, return, exception, asm
 //	Classes       class, field, base, special, lifetime, virtual, rtti
 //	Expressions   operand, operator, conditional, cast, call, address, new, builtin, trait
 //	Conversions   convert and overload rank them; init and list carry them out
@@ -81,7 +81,7 @@ func Check(ctx context.Context, file *syntax.File, opts Options, diags *diag.Lis
 		reported:      map[string]*problem{},
 		retired:       map[string]bool{},
 	}
-	c.global = &scope{kind: namespaceScope, usings: []*scope{c.system}}
+	c.global = &scope{kind: namespaceScope, parts: []*scope{c.system}}
 	c.scope, c.evaluator = c.global, c.newEvaluator()
 	defer c.finishEarly()
 	if opts.Cells {

@@ -13,14 +13,17 @@ import (
 	"warpbook/engine/source"
 )
 
-func compile(t testing.TB, path string) (text string, errors diag.List) {
-	bytes, err := os.ReadFile(path)
+func read(t testing.TB, path string) string {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	text = string(bytes)
+	return string(text)
+}
+
+func errorsIn(t testing.TB, path, text string) diag.List {
 	_, diags := front.Compile(t.Context(), []*source.File{source.NewFile(path, text)}, front.Options{Arch: 900, OpenCL: filepath.Ext(path) == ".cl"})
-	return text, slices.DeleteFunc(diags, func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })
+	return slices.DeleteFunc(diags, func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })
 }
 
 func spell(d *diag.Diagnostic) string {
@@ -40,14 +43,14 @@ func TestAnnotated(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			text, errors := compile(t, path)
+			text := read(t, path)
 			wanted := map[int]string{}
 			for i, line := range strings.Split(text, "\n") {
 				if _, part, ok := strings.Cut(line, "// error: "); ok {
 					wanted[i+1] = strings.TrimSpace(part)
 				}
 			}
-			for _, d := range errors {
+			for _, d := range errorsIn(t, path, text) {
 				if part, ok := wanted[d.Pos.Line()]; !ok || !strings.Contains(spell(d), part) {
 					t.Errorf("%v: unwanted: %s", d.Pos, spell(d))
 				}
@@ -60,9 +63,20 @@ func TestAnnotated(t *testing.T) {
 	}
 }
 
+// TestRefused takes each line for a program of its own, which nvcc 13.0 refuses.
+func TestRefused(t *testing.T) {
+	for line := range strings.Lines(read(t, filepath.Join("testdata", "refused.txt"))) {
+		text, want, _ := strings.Cut(strings.TrimSpace(line), " // error: ")
+		if errors := errorsIn(t, "line.cu", text); len(errors) == 0 || !strings.Contains(errors[0].Message, want) {
+			t.Errorf("%s: got %v, want %q", text, errors, want)
+		}
+	}
+}
+
 func BenchmarkTypicalProgram(b *testing.B) {
+	text := read(b, filepath.Join("testdata", "typical.cu"))
 	for b.Loop() {
-		if _, errors := compile(b, filepath.Join("testdata", "typical.cu")); len(errors) > 0 {
+		if errors := errorsIn(b, "typical.cu", text); len(errors) > 0 {
 			b.Fatal(errors)
 		}
 	}

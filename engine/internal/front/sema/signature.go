@@ -86,6 +86,7 @@ func (c *checker) parameters(f *syntax.Function, create func(parameter) *variabl
 
 func (c *checker) parameterType(p *syntax.Param) *types.Type {
 	id := p.Type
+	c.forbid(&id.Specifiers, notForParameters, "a parameter")
 	if n := len(id.Derived); n > 0 {
 		// The outermost bound means nothing, so C lets it be a variable.
 		if array, ok := id.Derived[n-1].(*syntax.Array); ok && array.Len != nil {

@@ -103,6 +103,47 @@ func (c *checker) checkVariableSpace(v *variable, pos source.Pos) {
 	}
 }
 
+// checkHostConstants goes through a finished body of device code. The host's constants have no copy on the device, so only a
+// value that the compiler can put in their place may be read. What a constexpr or built-in function refers to may become such a value.
+func (c *checker) checkHostConstants(body *tree.Block) {
+	folded := map[tree.Expr]bool{}
+	tree.Inspect(body, func(n tree.Node) bool {
+		var place tree.Expr
+		switch n := n.(type) {
+		case *tree.Call:
+			for _, arg := range n.Args {
+				folded[arg] = n.Func != nil && (c.functions[n.Func].constexpr || n.Func.Pos.InSystemHeader() && arg.Type().IsReference())
+			}
+		case *tree.Addr:
+			if !folded[n] {
+				place = n.X
+			}
+		case *tree.Index:
+			if c.readsVariables(n.Index) {
+				place = n.X
+			}
+		}
+		if v := c.statics[tree.Root(place)]; v != nil && v.isHostConstant() {
+			c.inBody(func() { c.refuseIfReached(c.unreachableConstant(v, place.Position())) })
+		}
+		return true
+	})
+}
+
+func (v *variable) isHostConstant() bool {
+	local := v.name.Parent != nil && v.name.Parent.Func != nil
+	return v.Storage == tree.EachSide && !local && !v.Pos.InSystemHeader() && !v.Type.IsEmpty()
+}
+
+func (c *checker) unreachableConstant(v *variable, pos source.Pos) *problem {
+	d := c.errorf(pos, "device code can read the host constant '%s', but cannot point or refer to it", v.Name).
+		Helpf("copy it to a local variable first, or mark it __constant__")
+	if v.Type.Kind == types.Array {
+		d = c.errorf(pos, "device code cannot use the host array '%s', although it is constant", v.Name).Helpf("mark it __constant__ or __device__")
+	}
+	return d.Notef(v.Pos, "it is declared here").once()
+}
+
 // checkConstexprCall refuses, as nvcc does, a call from device code of a host function that is merely
 // constexpr. It lets a call of constants pass, since that may stand where a constant is needed.
 func (c *checker) checkConstexprCall(fn *function, args []tree.Expr, pos source.Pos) {
@@ -126,38 +167,18 @@ func (c *checker) checkConstexprCall(fn *function, args []tree.Expr, pos source.
 	panic(d)
 }
 
-// checkHasAddress refuses, in device code, the address of a constant number of the host's. Only its value is known there.
-func (c *checker) checkHasAddress(x tree.Expr) {
-	ref, ok := x.(*tree.VarRef)
-	if !ok || c.space() != tree.Device || c.unevaluated || c.openCL || ref.Pos.InSystemHeader() {
-		return
-	}
-	if v := c.statics[ref.Var]; v != nil && v.Storage == tree.EachSide && v.Type.IsArithmetic() && !v.Pos.InSystemHeader() {
-		c.refuseIfReached(c.errorf(ref.Pos, "device code can read the host constant '%s', but cannot point or refer to it", v.Name).
-			Notef(v.Pos, "it is declared here").Helpf("copy it to a local variable first, or mark it __constant__"))
-	}
-}
-
 func (c *checker) readsVariables(x tree.Expr) (found bool) {
+	temporaries := map[*tree.Var]bool{}
 	tree.Inspect(x, func(n tree.Node) bool {
-		if ref, ok := n.(*tree.VarRef); ok && ref.Var.Name != "" && c.constants[ref.Var] == nil {
+		if temp, ok := n.(*tree.Temp); ok {
+			temporaries[temp.Var] = true
+		}
+		if ref, ok := n.(*tree.VarRef); ok && !temporaries[ref.Var] && c.constants[ref.Var] == nil {
 			found = true
 		}
 		return !found
 	})
 	return found
-}
-
-// checkTableSpace refuses a look-up, from device code, in a constant array of the host's. Only its constant elements are known there.
-func (c *checker) checkTableSpace(table, i tree.Expr, pos source.Pos) {
-	v := tree.Root(table)
-	if v == nil || v.Storage != tree.EachSide || v.Name == "" || v.Pos.InSystemHeader() || c.space() != tree.Device || c.unevaluated {
-		return
-	}
-	if c.readsVariables(i) {
-		c.refuseIfReached(c.errorf(pos, "device code cannot index the host array '%s', although it is constant", v.Name).
-			Notef(v.Pos, "it is declared here").Helpf("mark it __constant__ or __device__"))
-	}
 }
 
 // dynamicShared identifies an extern __shared__ array. Notebook cells do not constrain one another.
@@ -176,3 +197,6 @@ func (c *checker) checkDynamicShared(v *variable) {
 			Notef(first.Pos, "it is first declared here").Helpf("declare it as an array of bytes, and cast that to the pointer you need"))
 	}
 }
+
+// isHostCode reports whether nvcc would also hand this code to g++, which refuses more than nvcc's own front end.
+func (c *checker) isHostCode() bool { return c.space() == tree.Host }

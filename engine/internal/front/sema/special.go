@@ -68,11 +68,11 @@ func (c *checker) declareSpecialMembers(cl *class) {
 		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, c.copiedType(cl, copyConstructor)).deleted = user&anyMove != 0
 	}
 	if user&copyAssignment == 0 {
-		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, c.copiedType(cl, copyAssignment)).deleted = user&anyMove != 0
+		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, c.copiedType(cl, copyAssignment)).deleted = user&anyMove != 0 || cl.closure != nil
 	}
 	if user&^(defaultConstructor|otherConstructor) == 0 {
 		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, moved)
-		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, moved)
+		c.implicitMember(cl, ordinaryFunc, assignIdent, assigned, moved).deleted = cl.closure != nil
 	}
 	if user&destructorMember == 0 {
 		c.implicitMember(cl, destructorFunc, "~"+cl.Name.Ident, voidType)
@@ -180,8 +180,8 @@ func (c *checker) memberwise(fn *function, sub subobject, object, other tree.Exp
 	case destructorMember:
 		return c.destroy(sub.in(object))
 	case defaultConstructor:
-		if sub.t.IsReference() {
-			panic(c.errorf(pos, "the reference '%s' must be initialised", sub.field.Name))
+		if sub.t.IsReference() || c.staysUnset(sub.t, pos) {
+			panic(c.errorf(pos, "the field '%s' must be initialised", sub.field.Name))
 		}
 		return c.defaultInit(sub.t, pos)
 	}
@@ -194,22 +194,21 @@ func (c *checker) memberwise(fn *function, sub subobject, object, other tree.Exp
 
 // copyOf initialises an object from a place of the same type, even an array or a reference.
 func (c *checker) copyOf(from operand) tree.Expr {
-	t := from.x.Type()
-	if t.IsScalar() {
+	t, pos := from.x.Type(), from.pos
+	elem, count := t.Innermost()
+	switch {
+	case elem.IsScalar() || count == 0:
+		return rawLoad(from.x)
+	case t.Kind != types.Array:
+		return c.directInit([]operand{from}, t, pos)
+	}
+	cursor := c.materialize(addressAs(from.x, types.PointerTo(elem)))
+	next := &tree.Update{Typed: valueAt(pos, cursor.T), Op: tree.Add, Target: varRef(pos, cursor.Var), Value: longConst(pos, 1), Via: cursor.T, Postfix: true}
+	value := c.copyOf(from.part(deref(pos, next)))
+	if isTrivial(value) {
 		return rawLoad(from.x)
 	}
-	if t.Kind != types.Array {
-		return c.directInit([]operand{from}, t, from.pos)
-	}
-	whole := &tree.Aggregate{Typed: valueAt(from.pos, t)}
-	for i := range t.Len {
-		value := c.copyOf(from.part(index(from.pos, from.x, longConst(from.pos, i))))
-		if isTrivial(value) {
-			return rawLoad(from.x)
-		}
-		whole.Parts = append(whole.Parts, tree.Part{Offset: i * t.Elem.Size(), Value: value})
-	}
-	return c.guardParts(whole)
+	return sequence(cursor, c.repeated(value, t, count))
 }
 
 func (c *checker) assignSubobject(target tree.Expr, from operand) tree.Expr {

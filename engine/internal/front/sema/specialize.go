@@ -14,7 +14,8 @@ func (c *checker) partialSpecialization(primary *template, name *syntax.Name, he
 	t := c.newTemplate(primary.kind, primary.name, name.Pos, head)
 	t.written = name
 	for _, old := range primary.partials {
-		if old.decl == nil && types.SameArgs(c.patternOf(primary, old), c.patternOf(primary, t)) {
+		if repeats := !name.Pos.InSystemHeader() && c.fingerprint(old.written) == c.fingerprint(name); (old.decl == nil || repeats) &&
+			types.SameArgs(c.patternOf(primary, old), c.patternOf(primary, t)) {
 			return old
 		}
 	}
@@ -104,9 +105,9 @@ func (c *checker) specializeFunction(home *scope, spec *syntax.Specifiers, d *sy
 	fn := c.functionShell(home, spec, d, dc)
 	c.completeFunction(fn, spec, d, base)
 	if !old.specialized {
+		c.enforce(d.Pos, rule{old.isUsed && !c.opts.Cells, "this specialisation comes after its first use: move it up, or declare it there"})
 		old.def, old.deleted = nil, fn.deleted
 	}
-	dc.specialization = true
 	c.redeclare(old, fn, dc)
 	if old.specialized = true; fn.def != nil && !d.Pos.InSystemHeader() {
 		old.Instance = c.scope.inInstance()

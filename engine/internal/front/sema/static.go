@@ -20,6 +20,8 @@ func (c *checker) initStatic(v *variable, value tree.Expr) {
 		switch {
 		case failure == nil:
 			v.Data = data
+			c.enforce(v.Pos, rule{v.Storage > tree.EachSide && slices.ContainsFunc(data.Relocs, func(r tree.Reloc) bool { return r.Var != nil && r.Var.Storage == tree.HostStatic }),
+				"a variable in device memory cannot point at a variable of the host's"})
 		case v.constexpr:
 			panic(c.notConstant(v.Pos, "the initialiser of a constexpr variable", failure))
 		case v.Storage > tree.EachSide && c.doesNothing(value):

@@ -2,7 +2,6 @@ package sema
 
 import (
 	"fmt"
-	"strings"
 
 	"warpbook/engine/internal/front/syntax"
 	"warpbook/engine/internal/front/tree"
@@ -55,20 +54,28 @@ func (b *body) noteEnded(s *scope) {
 	}
 }
 
-func (c *checker) block(b *syntax.Block) *tree.Block {
-	block := c.scoped(b.Pos, func() { c.statements(b.Stmts) })
+// headed is scoped for a statement whose parentheses declare something.
+func (c *checker) headed(pos source.Pos, work func()) *tree.Block {
+	return c.scoped(pos, func() {
+		c.scope.header = true
+		work()
+	})
+}
+
+// block checks a statement in a scope of its own, which the body of an if or a loop has even without braces.
+func (c *checker) block(s syntax.Stmt) *tree.Block {
+	b, braced := s.(*syntax.Block)
+	if !braced {
+		b = &syntax.Block{Stmts: []syntax.Stmt{s}}
+	}
+	block := c.scoped(s.Position(), func() {
+		c.scope.body = true
+		c.statements(b.Stmts)
+	})
 	if b.End.Valid() {
 		block.End = b.End
 	}
 	return block
-}
-
-// branch checks the body of an if or a loop, which is a scope even without braces.
-func (c *checker) branch(s syntax.Stmt) *tree.Block {
-	if b, ok := s.(*syntax.Block); ok {
-		return c.block(b)
-	}
-	return c.scoped(s.Position(), func() { c.statements([]syntax.Stmt{s}) })
 }
 
 func (c *checker) statements(list []syntax.Stmt) {
@@ -125,7 +132,7 @@ func (c *checker) withHeader(pos source.Pos, init syntax.Stmt, cond syntax.Condi
 		work()
 		return
 	}
-	c.emit(c.scoped(pos, func() {
+	c.emit(c.headed(pos, func() {
 		if init != nil {
 			c.statements([]syntax.Stmt{init})
 		}
@@ -155,9 +162,9 @@ func (c *checker) test(cond syntax.Condition) tree.Expr {
 
 func (c *checker) ifStmt(s *syntax.If) {
 	if !s.Constexpr {
-		stmt := &tree.If{At: tree.At{Pos: s.Pos}, Cond: c.test(s.Cond), Then: c.branch(s.Then)}
+		stmt := &tree.If{At: tree.At{Pos: s.Pos}, Cond: c.test(s.Cond), Then: c.block(s.Then)}
 		if s.Else != nil {
-			stmt.Else = c.branch(s.Else)
+			stmt.Else = c.block(s.Else)
 		}
 		c.emit(stmt)
 		return
@@ -167,7 +174,7 @@ func (c *checker) ifStmt(s *syntax.If) {
 		taken, dropped = dropped, taken
 	}
 	if taken != nil {
-		c.emit(c.branch(taken))
+		c.emit(c.block(taken))
 	}
 	if dropped != nil && !s.Pos.InSystemHeader() {
 		for _, v := range c.mentionedVariables(dropped) {
@@ -205,36 +212,4 @@ func (c *checker) statementExpr(e *syntax.StmtExpr) operand {
 		x.T = x.Result.Type()
 	})
 	return operandOf(x)
-}
-
-func (c *checker) asmStmt(s *syntax.Asm) {
-	stmt := &tree.Asm{At: tree.At{Pos: s.Pos}, Volatile: s.Volatile, Text: s.Text, Clobbers: s.Clobbers}
-	check := func(operand syntax.AsmOperand, x tree.Expr) tree.AsmOperand {
-		if !x.Type().IsScalar() {
-			panic(c.errorf(operand.X.Position(), "an operand of inline PTX must be a number or a pointer, not '%v'", x.Type()))
-		}
-		return tree.AsmOperand{Constraint: operand.Constraint, X: x}
-	}
-	// An empty statement only keeps an object alive for a benchmark, and may name any.
-	onlyMentions := func(x tree.Expr) bool { return strings.TrimSpace(s.Text) == "" && !x.Type().IsScalar() }
-	for _, out := range s.Outputs {
-		op := c.typed(c.expr(out.X))
-		if onlyMentions(op.x) {
-			continue
-		}
-		c.checkAssignable(op)
-		stmt.Outputs = append(stmt.Outputs, check(out, op.x))
-	}
-	for _, in := range s.Inputs {
-		op := c.typed(c.expr(in.X))
-		if onlyMentions(op.x) {
-			continue
-		}
-		x := c.value(op)
-		if strings.Contains(in.Constraint, "n") && x.Type().IsScalar() {
-			x = constOf(x.Position(), x.Type(), c.constantOf(x, `an "n" operand`).Bits)
-		}
-		stmt.Inputs = append(stmt.Inputs, check(in, x))
-	}
-	c.emit(stmt)
 }

@@ -66,6 +66,11 @@ func (t *template) addDefaults(head templateHead) {
 	}
 }
 
+// classSpec returns the definition of a class template that has one.
+func (t *template) classSpec() *syntax.ClassSpec {
+	return t.decl.(*syntax.SimpleDecl).Type.(*syntax.ClassSpec)
+}
+
 func (c *checker) templateDecl(d *syntax.TemplateDecl, dc declContext) {
 	head := templateHead{d.Params, c.scope}
 	switch inner := d.Decl.(type) {
@@ -102,6 +107,7 @@ func (c *checker) templateDecl(d *syntax.TemplateDecl, dc declContext) {
 func (c *checker) declareTemplate(kind templateKind, ident string, pos source.Pos, head templateHead) *template {
 	home := c.scope.home()
 	c.checkFresh(home, ident, pos)
+	c.checkTemplateHead(head.params)
 	t := c.newTemplate(kind, &types.Name{Parent: home.name, Ident: ident}, pos, head)
 	c.named[t.name] = t
 	home.bind(ident, t)

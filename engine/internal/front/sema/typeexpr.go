@@ -58,6 +58,9 @@ func (c *checker) specifierType(spec *syntax.Specifiers, attrs syntax.Attributes
 	case *syntax.Name:
 		t = c.orOpaque(s, func() *types.Type { return c.namedType(c.mustFind(s, anyName), &s.Segment) })
 	}
+	if spec.Quals.Has(types.Restrict) && (t.IsArithmetic() || t.Kind == types.Record) && !c.scope.inInstance() {
+		panic(c.errorf(spec.Pos, "only a pointer can be __restrict__").Helpf("write it after the star, as in '%v* __restrict__ name'", t))
+	}
 	return c.vectorized(c.vectorized(t, spec.Attrs), attrs).Qualified(spec.Quals)
 }
 
@@ -92,7 +95,7 @@ func (c *checker) builtinType(b *syntax.Builtin) *types.Type {
 	switch {
 	case b.Kind == token.Int128:
 		signed := types.Arg{Kind: types.ValueArg, Type: boolType, Bits: constant.Bool(!b.Unsigned)}
-		return c.namedTemplateType(c.library(b.Pos, "__warpbook", "int128"), signed, b.Pos)
+		return c.namedTemplateType(c.library(b.Pos, runtimeNamespace, "int128"), signed, b.Pos)
 	case kind == types.Double && b.Longs > 0:
 		kind = types.LongDouble
 	case b.Longs > 1:

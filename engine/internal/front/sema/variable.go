@@ -25,10 +25,10 @@ type variable struct {
 	constexpr bool
 	// isAlias marks a name for part of another variable.
 	isAlias bool
-	// standsFor is the place that a name for part of a static variable means.
+	// standsFor is the place that a name for a bit-field, or for part of a static variable, means.
 	standsFor tree.Expr
 	// unfinished stays set if the initialiser had an error.
-	unfinished bool
+	defined, unfinished bool
 	// cleanup is the statement that destroys an automatic variable.
 	cleanup *tree.Defer
 	// extents hold the size in bytes of an array of variable length, of its rows, of theirs, and so on.
@@ -112,7 +112,7 @@ func (c *checker) newVariable(spec *syntax.Specifiers, d *syntax.Declarator, t *
 		membership: membership{home.class, dc.access}, declared: t, marks: marksOf(attrs), constexpr: flags&syntax.Constexpr != 0,
 	}
 	v.Storage = c.storageOf(v, flags)
-	if c.checkVariable(v, flags, d); v.Storage == tree.Automatic {
+	if c.checkVariable(v, spec, d); v.Storage == tree.Automatic {
 		v.owner = c.body
 		return v
 	}
@@ -242,9 +242,13 @@ func (c *checker) mergeVariable(old, v *variable) {
 
 // defineVariable initialises v. init is nil if the declarator's initialiser has not been checked yet.
 func (c *checker) defineVariable(v *variable, d *syntax.Declarator, init *initializer) {
-	if d.Init == nil && c.constants[v.Var] != nil {
+	switch {
+	case d.Init == nil && c.constants[v.Var] != nil:
 		return // the definition of a member that its class has initialised
+	case v.defined && !v.Inline:
+		panic(c.redefinition(v.Name, d.Pos, v.Pos))
 	}
+	v.defined = true
 	v.unfinished = true
 	if init == nil {
 		checked := c.initializerOf(d.Init, d.Pos)
@@ -263,7 +267,7 @@ func (c *checker) initVariable(v *variable, init initializer) {
 	if t.Kind != types.Array || t.Len != types.Unbounded || len(init.args) == 0 {
 		c.checkObjectType(t, v.Pos)
 	}
-	if init.style == defaultInit && (t.IsReference() || t.IsScalar() && t.Quals.Has(types.Const) && v.Storage <= tree.HostStatic && !c.openCL) {
+	if init.style == defaultInit && (t.IsReference() || !c.openCL && c.staysUnset(t, v.Pos)) {
 		panic(c.errorf(v.Pos, "'%s' has the type '%v', so it needs an initialiser", v.Name, t))
 	}
 	if v.Storage == tree.Shared {

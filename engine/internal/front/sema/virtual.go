@@ -79,8 +79,8 @@ func (c *checker) assignSlot(fn *function) {
 	if base := cl.overridden(fn); base != nil {
 		fn.virtual = true
 		c.checkOverrider(fn, base)
-	} else if fn.pure && !fn.virtual && !cl.broken {
-		panic(c.errorf(fn.Pos, "only a virtual function can be pure").Helpf("mark '%s' virtual", fn.Name.Ident))
+	} else if (fn.pure || fn.final) && !fn.virtual && !cl.broken {
+		panic(c.errorf(fn.Pos, "only a virtual function can be pure or final").Helpf("mark '%s' virtual", fn.Name.Ident))
 	} else if fn.markedOverride && !cl.broken {
 		panic(c.errorf(fn.Pos, "'%s' is marked override, but no base has a virtual function like it", fn.Name.Ident))
 	}

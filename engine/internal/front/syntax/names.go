@@ -1,6 +1,9 @@
 package syntax
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // Names is the parser's table of declared names. It knows just enough about each
 // to choose between the readings of "a * b", "a < b" and "(a)(b)".
@@ -101,12 +104,7 @@ func (s *scope) lookup(name string) symbol {
 }
 
 func (s *scope) use(other *scope) {
-	for _, used := range s.uses {
-		if used == other {
-			return
-		}
-	}
-	if other != nil && other != s {
+	if other != nil && other != s && !slices.Contains(s.uses, other) {
 		s.uses = append(s.uses, other)
 	}
 }
@@ -139,9 +137,20 @@ func (p *parser) declare(name string, sym symbol) {
 			p.names.memberTemplates[name] = true
 		}
 	}
-	if name != "" {
-		home.set(name, sym)
+	p.declareIn(home, name, sym)
+}
+
+// declareIn enters a name, if there is one. No name may hide a template's parameter [temp.local].
+func (p *parser) declareIn(home *scope, name string, sym symbol) {
+	if name == "" {
+		return
 	}
+	for s := p.scope; s != nil && !p.tok.Pos.InSystemHeader(); s = s.parent {
+		if s.isTemplate && s.names[name].kind != unknown {
+			panic(p.errorf(p.previous().Pos, "'%s' is a parameter of the template, so it cannot be declared again", name))
+		}
+	}
+	home.set(name, sym)
 }
 
 // resolve looks a name up as far as the table can follow it.

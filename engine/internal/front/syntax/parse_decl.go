@@ -175,6 +175,8 @@ func (p *parser) functionEnd(d *declarator) {
 	case p.at(token.LBrace) && p.inBlock:
 		f := p.errorf(d.Pos, "function '%v' cannot be defined inside another function", d.Name)
 		panic(p.missingBrace(f, p.tok))
+	case p.at(token.Colon) && d.specs.Type != nil:
+		panic(p.errorf(p.tok.Pos, "only a constructor can initialise members after a ':'").help("a constructor has the name of its class, and no return type"))
 	case p.at(token.LBrace), p.at(token.Try), p.at(token.Colon):
 		d.Body = p.body()
 	}
@@ -275,7 +277,7 @@ func (p *parser) templateParameter() *TemplateParam {
 		param.Default = new(p.typeOrExpr())
 		param.DefaultText = token.Spell(p.tokens[start:p.index])
 	}
-	p.scope.set(param.Name, sym)
+	p.declareIn(p.scope, param.Name, sym)
 	return param
 }
 
@@ -356,7 +358,7 @@ func (p *parser) linkage() *Linkage {
 func (p *parser) using() (decl Decl) {
 	at := At{p.next().Pos}
 	switch {
-	case p.accept(token.Namespace):
+	case !p.scope.isClass && p.accept(token.Namespace):
 		name := p.name(ordinaryName)
 		p.scope.use(p.resolve(name).members)
 		decl = &UsingDirective{at, name}

@@ -104,6 +104,9 @@ func (p *parser) pointers(specs *Specifiers) (derived []Derivation) {
 		var quals *types.Quals
 		switch at := p.here(); {
 		case p.at(token.Amp), p.at(token.AndAnd):
+			if len(derived) > 0 && p.previous().Kind == token.Amp {
+				panic(p.errorf(at.Pos, "there is no reference to a reference"))
+			}
 			r := &Reference{At: at, RValue: p.next().Kind == token.AndAnd}
 			derived, quals = append(derived, r), &r.Quals
 		case p.at(token.Star), p.atMemberPointer():
@@ -260,7 +263,7 @@ func (p *parser) parameter() *Param {
 	param.Type.Attrs = append(param.Type.Attrs, d.Attrs...)
 	if d.Name != nil {
 		param.At, param.Name = d.At, d.Name.Ident
-		p.scope.set(param.Name, symbol{kind: variable})
+		p.declareIn(p.scope, param.Name, symbol{kind: variable})
 	} else if _, builtin := param.Type.Type.(*Builtin); builtin && d.pack {
 		param.Pack = p.scope.isTemplate
 		if !param.Pack {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"warpbook/engine/internal/front/token"
@@ -34,6 +35,12 @@ var (
 	}
 )
 
+// storageClasses exclude each other.
+const storageClasses = Typedef | Static | Extern | Mutable
+
+// String spells the first of the flags.
+func (f Flags) String() string { return token.Kind(slices.Index(specifierFlags[:], f&-f)).String() }
+
 // isSpecifier reports whether k can start a declaration but no expression.
 func isSpecifier(k token.Kind) bool {
 	switch k {
@@ -52,6 +59,9 @@ func (p *parser) modifier(s *Specifiers, quals *types.Quals) bool {
 	}
 	if specifierFlags[k] == 0 && qualifiers[k] == 0 && k != token.Register && k != token.PrivateSpace && k != token.Extension {
 		return false
+	}
+	if flag := specifierFlags[k]; flag&storageClasses != 0 && s.Flags&storageClasses != 0 {
+		panic(p.errorf(p.tok.Pos, "'%v' cannot follow '%v'", k, s.Flags&storageClasses))
 	}
 	s.Flags |= specifierFlags[k]
 	*quals |= qualifiers[k]
@@ -96,6 +106,8 @@ func (p *parser) builtinWord(b *Builtin) *Builtin {
 		b = &Builtin{At: p.here()}
 	}
 	switch k := p.tok.Kind; {
+	case k == token.Signed && b.Unsigned, k == token.Unsigned && b.Signed:
+		panic(p.errorf(p.tok.Pos, "a type cannot be both signed and unsigned"))
 	case k == token.Signed:
 		b.Signed = true
 	case k == token.Unsigned:

@@ -282,7 +282,8 @@ func (p *parser) handlers() (handlers []Handler) {
 
 // asm-statement: asm volatile? ( text (: outputs (: inputs (: clobbers)?)?)? ) ;
 func (p *parser) asm() *Asm {
-	s := &Asm{At: At{p.next().Pos}, Volatile: p.accept(token.Volatile)}
+	s := &Asm{At: At{p.next().Pos}}
+	p.accept(token.Volatile) // neither it nor the clobbers matter, as each instruction keeps its own effects
 	p.enclosed(token.LParen, token.RParen, func() {
 		s.Text = p.text()
 		for section := 0; p.at(token.Colon) || p.at(token.ColonColon); {
@@ -293,8 +294,6 @@ func (p *parser) asm() *Asm {
 					s.Outputs = append(s.Outputs, AsmOperand{text, p.parenthesized()})
 				case 2:
 					s.Inputs = append(s.Inputs, AsmOperand{text, p.parenthesized()})
-				default:
-					s.Clobbers = append(s.Clobbers, text)
 				}
 			}
 		}

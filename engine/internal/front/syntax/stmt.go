@@ -132,10 +132,8 @@ type Handler struct {
 // Asm is a statement of inline PTX.
 type Asm struct {
 	At
-	Volatile        bool
 	Text            string
 	Outputs, Inputs []AsmOperand
-	Clobbers        []string
 }
 
 // AsmOperand is "Constraint"(X).

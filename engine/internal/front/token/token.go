@@ -4,7 +4,7 @@ package token
 import "warpbook/engine/source"
 
 // Token is a preprocessing token. Every word is an Ident until the
-// preprocessor has finished with it and asks Keyword.
+// preprocessor has finished with it and looks it up in Keywords.
 type Token struct {
 	// Text is the spelling, without line splices.
 	Text  string

@@ -117,10 +117,8 @@ type Try struct {
 // Asm is inline PTX. Outputs are places and Inputs are scalar values.
 type Asm struct {
 	At
-	Volatile        bool
 	Text            string
 	Outputs, Inputs []AsmOperand
-	Clobbers        []string
 }
 
 // AsmOperand is an operand with its constraint, such as "=r".

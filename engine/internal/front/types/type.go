@@ -88,8 +88,8 @@ type Type struct {
 	// Pattern is set on an Applied type, and on an array or member pointer whose
 	// length or class is a parameter.
 	Pattern *Pattern
-	// MinAlign is the alignment that an attribute on a typedef asks for.
-	MinAlign int64
+	// AliasAlign is the alignment that an attribute on a typedef asks for, which may be less than the natural one.
+	AliasAlign int64
 }
 
 // Signature describes a function type. Params leaves out the object of a member function.
@@ -153,7 +153,7 @@ func (t *Type) WithQuals(q Quals) *Type {
 	switch {
 	case t.Quals == q:
 		return t
-	case q == 0 && t.Kind <= Nullptr && t.MinAlign == 0:
+	case q == 0 && t.Kind <= Nullptr && t.AliasAlign == 0:
 		return Basic(t.Kind)
 	}
 	qualified := *t
@@ -259,14 +259,15 @@ func (t *Type) ValueSize() int64 { return min(t.Size(), 8) }
 
 // Align returns the alignment of t in bytes.
 func (t *Type) Align() int64 {
-	natural := t.Size()
-	switch t.Kind {
-	case Array:
-		natural = t.Elem.Align()
-	case Record:
-		natural = t.Class.Align
-	case MemberPointer:
-		natural = 8
+	switch {
+	case t.AliasAlign > 0:
+		return t.AliasAlign
+	case t.Kind == Array:
+		return t.Elem.Align()
+	case t.Kind == Record:
+		return t.Class.Align
+	case t.Kind == MemberPointer:
+		return scalarSizes[t.Kind]
 	}
-	return max(natural, t.MinAlign)
+	return t.Size()
 }

@@ -47,7 +47,7 @@ int main() {
   later();             // error: which is too late
   Both both;
   both.Left::x = 1;
-  both.x = 1;          // error: a member of both
+  both.x = 1;          // error: 'x' is ambiguous
   Closed().secret;     // error: private
   Hidden().x;          // error: derive with 'public Left'
   Left* pointer = &both;
