@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,7 +28,7 @@ import (
 // An interrupt, and a bug of the compiler's, are errors too.
 func Compile(ctx context.Context, files []*source.File, options Options) (*Program, diag.List) {
 	options.Device = options.device()
-	options.OpenCL = options.OpenCL || len(files) > 0 && filepath.Ext(files[0].Name) == ".cl"
+	options.OpenCL = options.OpenCL || len(files) > 0 && strings.EqualFold(filepath.Ext(files[0].Name), ".cl")
 	p := &Program{Options: options}
 	diags, err := p.buildUntilInterrupted(ctx, files)
 	if err != nil {

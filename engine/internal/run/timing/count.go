@@ -14,6 +14,8 @@ import (
 type counts struct {
 	total profile.Counters
 	lines []profile.Counters
+	// warps holds how many times each of the program's blocks is issued.
+	warps []int64
 	// steps is how many the paths of all its warps would have.
 	steps float64
 	// traffic has an entry for each site, which is nil if that never ran.
@@ -22,17 +24,18 @@ type counts struct {
 
 // count turns a record into counters. The grid has scale times the blocks that ran.
 func (p *program) count(t *trace.Launch, scale float64) *counts {
-	c := &counts{lines: make([]profile.Counters, len(p.lines)), traffic: make([]*trace.Traffic, len(p.sites))}
+	c := &counts{warps: make([]int64, len(p.blocks)), lines: make([]profile.Counters, len(p.lines)), traffic: make([]*trace.Traffic, len(p.sites))}
 	// A sample of an enormous grid could otherwise overflow.
 	const most = 1 << 50
 	scaled := func(n int64) int64 { return int64(math.Round(min(float64(n)*scale, most))) }
-	for _, b := range p.blocks {
+	for i, b := range p.blocks {
 		// An instruction under a predicate is issued even for the lanes that it is off in.
 		runs := t.Runs[cmp.Or(b.guard, b).ir]
 		if runs.Warps == 0 {
 			continue
 		}
 		warps, threads := scaled(runs.Warps), scaled(runs.Threads)
+		c.warps[i] = warps
 		for _, o := range p.ops[b.start:b.end] {
 			c.lines[o.line].WarpInstructions += warps
 			c.lines[o.line].ThreadInstructions += threads

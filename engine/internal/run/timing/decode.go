@@ -165,7 +165,7 @@ func (d *decoder) instruction(b *block, in *mir.Instr) {
 		if o.kind == sleeps {
 			o.site = int32(min(uint32(in.Value.Args[0].Int()), longestSleepNanoseconds))
 		}
-		d.ops = append(d.ops, o)
+		d.ops, d.origins = append(d.ops, o), append(d.origins, in.Value)
 	}
 	b.countFlops(in, whole.line)
 }

@@ -35,7 +35,7 @@ func (p *Plan) explain(e *estimate, c *counts, s *sample) *profile.Model {
 			model.Units = share(model.Units, unitNames[u], busy, float64(model.Cycles))
 		}
 	}
-	model.Bottleneck = p.bottleneck(e, model)
+	model.Bottleneck = p.bottleneck(e, c, model)
 	return model
 }
 
@@ -61,7 +61,7 @@ var unitNames = [numUnits]string{
 	mir.Special: "special function unit", mir.Memory: "load/store pipe", mir.Constants: "constant pipe",
 	mir.Scalar: "uniform pipe", mir.Control: "branch unit",
 	issueUnit: "instruction issue", l1Unit: "L1 and shared memory", portUnit: "link from L1 to L2", l2Unit: "L2 bandwidth",
-	dramUnit: "DRAM bandwidth", atomicUnit: "atomics on the same few lines", constantUnit: "constant cache", barrierUnit: "barrier unit",
+	dramUnit: "DRAM bandwidth", atomicUnit: "atomics on the same few addresses", constantUnit: "constant cache", barrierUnit: "barrier unit",
 	codeUnit: "instruction fetch", blockUnit: "block scheduler",
 }
 

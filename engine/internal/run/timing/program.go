@@ -12,6 +12,8 @@ type program struct {
 	device *devices.Device
 	pipes
 	ops []op
+	// origins holds the value that each op serves, or nil.
+	origins []*ir.Value
 	// blocks is in the order of ops.
 	blocks  []*block
 	blockOf map[*ir.Block]*block

@@ -8,7 +8,7 @@
 //   - arrays and atomics infer what the other SMs do to the same memory;
 //   - sm and issue replay the workload on one SM, through memory, l2 and cache;
 //   - estimate extends that over the remaining waves;
-//   - count, explain and bottleneck describe the result.
+//   - count, explain, bottleneck and cause describe the result.
 //
 // Across launches, recall keeps replays and residents the contents of L2.
 package timing
