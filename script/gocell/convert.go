@@ -34,7 +34,18 @@ func (f *function) cast(x operand, t types.Type) operand {
 	if !gotype.IsBasic(x.typ, types.IsNumeric) || !gotype.IsBasic(t, types.IsNumeric) || f.unit.in.shapes.of(t) == f.unit.in.shapes.of(x.typ) {
 		return f.convert(x, t)
 	}
+	if from, to := f.unit.in.shapes.of(x.typ), f.unit.in.shapes.of(t); from.Size() == 8 && gotype.IsBasic(x.typ, types.IsInteger) && to.Kind() == reflect.Float32 {
+		return f.reshape(f.pin(operand{"h.Float32(" + x.code + ")", types.Typ[types.Float32]}), t)
+	}
 	return operand{f.unit.spell(t) + "(" + x.code + ")", t}
+}
+
+// toFloat32 converts an integer of 64 bits, which reflection would round twice.
+func toFloat32(x any) float32 {
+	if v := reflect.ValueOf(x); v.CanInt() {
+		return float32(v.Int())
+	}
+	return float32(reflect.ValueOf(x).Uint())
 }
 
 // reshape converts x as reflection would, without boxing it.
@@ -109,6 +120,9 @@ func (in *Interpreter) dynamicCast(value any, t types.Type, shape reflect.Type) 
 	defer in.typeMu.Unlock()
 	if wanted, ok := t.Underlying().(*types.Interface); ok {
 		if types.Implements(dynamic, wanted) {
+			if !reflect.TypeOf(value).Implements(shape) {
+				panic(fmt.Errorf("%s has the methods of %s, but a type declared in a cell cannot be held as one", box.TypeName(value), shape))
+			}
 			return reflect.ValueOf(value), true
 		}
 	} else if types.Identical(dynamic, t) {

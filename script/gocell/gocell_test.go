@@ -117,12 +117,15 @@ func TestStateCarriesBetweenCells(t *testing.T) {
 }
 
 func TestInterrupt(t *testing.T) {
-	for _, cell := range []string{"for {}", "<-make(chan int)", "time.Sleep(time.Hour)", "again: goto again",
+	for _, cell := range []string{"for {}", "<-make(chan int)", "time.Sleep(time.Hour)", "again: goto again", "for range 100 { go func() { for {} }() }; for {}", "var n int; fmt.Scan(&n)",
 		"for { func() { defer func() { recover() }(); for {} }() }", "var g sync.WaitGroup; g.Add(1); g.Wait()",
 		"var m sync.Mutex; m.Lock(); m.Lock()", "var o sync.Once; o.Do(func() { o.Do(nil) })",
 		`import "io"; io.Copy(io.Discard, rand.New(rand.NewSource(1)))`, "c := sync.NewCond(new(sync.Mutex)); c.L.Lock(); c.Wait()"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		n := newNotebookCalling(t, map[string]any{"Interrupt": func() { time.AfterFunc(50*time.Millisecond, cancel) }})
+		n := newNotebookWith(t, Options{
+			Stdin:    readerFunc(func() error { <-ctx.Done(); return ctx.Err() }),
+			Packages: []Package{{Path: "test", Symbols: map[string]any{"Interrupt": func() { time.AfterFunc(50*time.Millisecond, cancel) }}}},
+		})
 		n.run("count := 0; next := func() int { count++; return count }")
 		_, err := n.try(ctx, "defer func() { count = 10 }(); test.Interrupt()\n"+cell)
 		cancel()
@@ -143,6 +146,10 @@ func TestDeadlockIsRemarkedOn(t *testing.T) {
 		t.Errorf("the remark came at %v", err)
 	}
 }
+
+type readerFunc func() error
+
+func (r readerFunc) Read([]byte) (int, error) { return 0, r() }
 
 type writerFunc func([]byte)
 

@@ -44,8 +44,9 @@ func TestFailuresAreExplainedAndContained(t *testing.T) {
 		`import "io"; type R struct{ io.Reader }; r := &R{}; r.Reader = io.LimitReader(r, 1); io.ReadAll(r)`:                     "stack overflow",
 		`import "bufio"; a, b := bufio.NewWriter(nil), bufio.NewWriter(nil); a.Reset(b); b.Reset(a); a.Write(make([]byte, 1e4))`: "stack overflow",
 		`import "reflect"; any(reflect.TypeOf(1)).(interface{ NumMethod() int }).NumMethod()`:                                    "NumMethod is not available",
-		"defer recover()":                        "does not stop a panic",
-		"println([]int{1})":                      "use fmt.Println",
+		"defer recover()":   "does not stop a panic",
+		"println([]int{1})": "use fmt.Println",
+		`import "io"; type W int; func (W) WriteByte(byte) error { return nil }; any(W(0)).(io.ByteWriter)`: "cannot be held as one",
 		"os.Exit(3)":                             "status 3",
 		`import "log"; log.Default().Fatal("x")`: "status 1",
 	} {

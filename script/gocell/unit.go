@@ -67,7 +67,10 @@ func newUnit(ctx context.Context, in *Interpreter) *unit {
 		ctx: ctx, in: in, outcome: &outcome{},
 		aliases: map[string]*types.Var{}, twins: map[string]bool{}, replaced: map[*types.Func]*types.Signature{},
 		hostTypes: map[reflect.Type]string{}, bound: map[any]string{},
-		symbols: map[string]hot.Symbol{"h.Poll": {Value: reflect.ValueOf(in.machine.Poll)}},
+		symbols: map[string]hot.Symbol{
+			"h.Poll":    {Value: reflect.ValueOf(in.machine.Poll)},
+			"h.Float32": {Type: reflect.TypeFor[float32](), IsType: true},
+		},
 	}
 }
 

@@ -132,6 +132,9 @@ func (p formatter) byMethod(b Box) (printed bool) {
 
 // plain prints a value that needs no description.
 func (p formatter) plain(v reflect.Value, exported bool) {
+	if v.Kind() == reflect.Interface && v.Elem().Kind() == reflect.Pointer {
+		v = v.Elem()
+	}
 	switch {
 	case v.Kind() == reflect.Pointer && !v.IsNil() && (!exported || v.NumMethod() == 0):
 		fmt.Fprintf(p, "%p", v.Interface())

@@ -94,7 +94,7 @@ func (l *Library) guarded(name Name, fn reflect.Value) (reflect.Value, error) {
 		}
 		c.watchStreams()
 		l.current.Store(c)
-		defer l.current.CompareAndSwap(c, nil)
+		defer c.finish()
 		l.machine.Reserve(price(c))
 		return l.machine.Call(fn, c.args, c.usesMap)
 	}), nil
@@ -105,10 +105,18 @@ type call struct {
 	library *Library
 	args    []reflect.Value
 	usesMap bool
+	after   []func()
 	// perByteRead is the memory that each byte it reads may take.
 	perByteRead float64
 	// readBytes counts what it has read, and paidBytes what it had when it last asked for memory.
 	readBytes, paidBytes float64
+}
+
+func (c *call) finish() {
+	c.library.current.CompareAndSwap(c, nil)
+	for _, undo := range c.after {
+		undo()
+	}
 }
 
 // weight weighs the arguments from first on.

@@ -5,7 +5,7 @@
 // and each entry there says how it is guarded.
 //
 //	review.go    reads that list, from which symbols.go is generated
-//	guard.go     wraps a function as its verdict says, with stream.go, print.go and prices.go
+//	guard.go     wraps a function as its verdict says, with stream.go, print.go, prices.go and json.go
 //	replace.go   has the functions that stand in for others, and generic/ the generic ones
 //	importer.go  describes it all to go/types
 package library

@@ -1,11 +1,10 @@
 package library
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"container/list"
-	"encoding/json"
-	"errors"
 	"image"
 	"io"
 	"math"
@@ -15,7 +14,6 @@ import (
 	"strings"
 
 	"warpbook/script/gocell/internal/machine"
-	"warpbook/script/gocell/internal/weigh"
 )
 
 // This file estimates the memory of the functions that can allocate far more than their arguments hold.
@@ -31,7 +29,7 @@ func priceOf(name Name) func(*call) float64 {
 	case "bytes", "strings":
 		return textPrice(name.Member)
 	case "bufio":
-		return perUnit(1, 1)
+		return (*call).bufferBytes
 	case "container/list":
 		return func(c *call) float64 { return machine.Times(argument[*list.List](c, 1).Len(), 6*wordBytes) }
 	case "container/ring":
@@ -86,6 +84,19 @@ func (c *call) atMost(i int, count float64) float64 {
 // perUnit is the price of a function that allocates size bytes for each unit of one argument.
 func perUnit(i int, size float64) func(*call) float64 {
 	return func(c *call) float64 { return size * c.number(i) }
+}
+
+// bufferBytes also lets bufio see a buffer that it is given, which it returns in place of a second.
+func (c *call) bufferBytes() float64 {
+	if r, ok := c.args[0].Interface().(*watchedScanner); ok && reflect.TypeOf(r.reader) == reflect.TypeFor[*bufio.Reader]() {
+		c.args[0] = reflect.ValueOf(r.reader)
+	} else if w, ok := c.args[0].Interface().(*watchedWriter); ok && reflect.TypeOf(w.writer) == reflect.TypeFor[*bufio.Writer]() {
+		c.args[0] = reflect.ValueOf(w.writer)
+	}
+	if len(c.args) == 1 {
+		return 0
+	}
+	return c.number(1)
 }
 
 func textPrice(member string) func(*call) float64 {
@@ -166,101 +177,6 @@ func (c *call) perMatch(bytes float64) float64 {
 		return ""
 	})
 	return total
-}
-
-const (
-	// maxIndent bounds an Encoder's indentation, which cannot be seen when it encodes.
-	maxIndent = 8
-	// decodedBytes is about the most that a byte of JSON becomes in maps and interfaces.
-	decodedBytes = 24
-)
-
-func jsonPrice(member string) func(*call) float64 {
-	encoding := func(c *call, i int, prefix, indent float64) float64 {
-		scale := c.library.machine.Scale()
-		scale.JSON = true
-		scale.Add(c.args[i])
-		c.usesMap = scale.HasMap
-		return scale.TextBytes(prefix) + 2*indent*scale.Levels
-	}
-	switch member {
-	case "Marshal":
-		return func(c *call) float64 { return encoding(c, 0, 0, 0) }
-	case "MarshalIndent":
-		return func(c *call) float64 { return encoding(c, 0, c.length(1), c.length(2)) }
-	case "Encode":
-		return func(c *call) float64 { return encoding(c, 1, maxIndent, maxIndent) }
-	case "SetIndent":
-		return func(c *call) float64 {
-			if max(c.length(1), c.length(2)) > maxIndent {
-				panic(errors.New("in a cell, an Encoder's prefix and indent may have 8 bytes each; MarshalIndent has no limit"))
-			}
-			return 0
-		}
-	case "Indent":
-		return func(c *call) float64 {
-			lines, levels := outline(c.args[1].Bytes())
-			return growth(c.args[0].Interface(), 3*(c.length(1)+lines*c.length(2)+levels*c.length(3)))
-		}
-	case "Unmarshal":
-		return func(c *call) float64 {
-			c.usesMap = true
-			lines, _ := outline(c.args[0].Bytes())
-			return 2*c.length(0) + lines*elementBytes(reflect.TypeOf(c.args[1].Interface()), map[reflect.Type]bool{})
-		}
-	case "Decode": // An element takes at least two bytes of text.
-		return func(c *call) float64 {
-			c.usesMap, c.perByteRead = true, 3+elementBytes(reflect.TypeOf(c.args[1].Interface()), map[reflect.Type]bool{})/2
-			return c.perByteRead * float64(argument[*json.Decoder](c, 0).Buffered().(*bytes.Reader).Len())
-		}
-	default:
-		return nil
-	}
-}
-
-// outline returns about how many lines JSON text has when it is indented, and the sum of their levels.
-func outline(text []byte) (lines, levels float64) {
-	depth := 0.0
-	for _, c := range text {
-		switch c {
-		case '[', '{':
-			depth = min(depth+1, weigh.MaxDepth)
-		case ']', '}':
-			depth = max(depth-1, 0)
-		case ',':
-		default:
-			continue
-		}
-		lines, levels = lines+1, levels+depth
-	}
-	return lines, levels
-}
-
-// elementBytes returns the most that decoding one more element into a t may allocate.
-func elementBytes(t reflect.Type, seen map[reflect.Type]bool) (most float64) {
-	if t == nil || seen[t] {
-		return 0
-	}
-	outermost := len(seen) == 0
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if field.IsExported() || field.Anonymous {
-				most = max(most, elementBytes(field.Type, seen))
-			}
-		}
-	case reflect.Array:
-		most = elementBytes(t.Elem(), seen)
-	case reflect.Map, reflect.Pointer, reflect.Slice:
-		if most = elementBytes(t.Elem(), seen); !outermost {
-			most = max(most, 3*float64(t.Elem().Size())) // A slice grows by copying.
-		}
-	case reflect.Interface:
-		most = 2 * decodedBytes
-	default:
-	}
-	return most
 }
 
 func imagePrice(member string) func(*call) float64 {

@@ -64,10 +64,11 @@ var (
 // adaptFormat changes the verbs, and those of the operands, that do not ask a box to format itself.
 func adaptFormat(text string, given, operands []any) adaptedFormat {
 	f, next, counts := adaptedFormat{repeats: 1}, 0, make([]float64, len(given))
+	reordered := false
 	f.text = verbPattern.ReplaceAllStringFunc(text, func(verb string) string {
 		for _, part := range verbPart.FindAllString(verb, -1) {
 			if n, err := strconv.Atoi(strings.Trim(part, "[]")); err == nil && part[0] == '[' {
-				next = max(n-1, 0)
+				next, reordered = max(n-1, 0), true
 				continue
 			} else if err == nil {
 				f.width = max(f.width, min(float64(n), maxWidth))
@@ -80,13 +81,14 @@ func adaptFormat(text string, given, operands []any) adaptedFormat {
 			counts[i]++
 			f.repeats = max(f.repeats, counts[i])
 			_, isBox := box.Of(given[i])
+			_, isError := given[i].(error)
 			switch {
 			case part == "*":
 				operands[i] = box.Open(given[i])
 				if v := reflect.ValueOf(operands[i]); v.CanInt() || v.CanUint() {
 					f.width = max(f.width, min(math.Abs(v.Convert(reflect.TypeFor[float64]()).Float()), maxWidth))
 				}
-			case part == "w":
+			case part == "w" && isError:
 				operands[i] = given[i]
 			case part == "T" && isBox:
 				return strings.TrimSuffix(verb, part) + string(box.TypeVerb)
@@ -96,5 +98,12 @@ func adaptFormat(text string, given, operands []any) adaptedFormat {
 		}
 		return verb
 	})
+	if next < len(given) && !reordered && !strings.HasSuffix(strings.ReplaceAll(text, "%%", ""), "%") { // fmt would name the box.
+		var extra []string
+		for _, operand := range given[next:] {
+			extra = append(extra, strings.TrimPrefix(strings.ReplaceAll(box.TypeName(operand), "%", "%%")+"=%v", "nil="))
+		}
+		f.text += "%%!(EXTRA " + strings.Join(extra, ", ") + ")"
+	}
 	return f
 }

@@ -62,9 +62,9 @@ type Machine struct {
 	// statement is the position of the cell's outermost statement that is running.
 	statement atomic.Int64
 
-	mu      sync.Mutex
-	trace   []token.Position
-	running bool
+	mu    sync.Mutex
+	trace []token.Position
+	cell  context.Context // of the cell that is running, or nil
 }
 
 // New returns a Machine on which nothing runs.
@@ -115,8 +115,8 @@ func (m *Machine) Run(ctx context.Context, cell func()) error {
 		return &Panic{Cause: err}
 	}
 	m.statement.Store(0)
-	m.setRunning(true)
-	defer m.setRunning(false)
+	m.setRunning(ctx)
+	defer m.setRunning(nil) //nolint:staticcheck // No cell is running.
 	finished, returned := make(chan struct{}), make(chan struct{})
 	var watcher sync.WaitGroup
 	watcher.Go(func() { m.watchForDeadlock(e, returned) })
@@ -160,16 +160,16 @@ func (m *Machine) leaveBehind(cause error) *Panic {
 	return p
 }
 
-func (m *Machine) setRunning(running bool) {
+func (m *Machine) setRunning(cell context.Context) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.running, m.trace = running, nil
+	m.cell, m.trace = cell, nil
 }
 
-func (m *Machine) isRunning() bool {
+func (m *Machine) runningCell() context.Context {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.running
+	return m.cell
 }
 
 func (m *Machine) report(cause error) *Panic {
@@ -216,7 +216,7 @@ func (m *Machine) check(e *epoch) {
 		if runtime.Callers(int(min(maxStackFrames, m.options.MemoryBytes/frameBytes)), deepest[:]) > 0 {
 			e.cancel(errStackOverflow)
 		}
-		if !m.isRunning() { // Nothing else watches a goroutine that outlives its cell.
+		if m.runningCell() == nil { // Nothing else watches a goroutine that outlives its cell.
 			if err := m.Fit(LargeBytes); err != nil {
 				m.failInBackground(err)
 				e.cancel(err)

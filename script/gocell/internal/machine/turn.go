@@ -113,6 +113,9 @@ func (m *Machine) Aside(wait func()) {
 		defer e.acquire()
 		wait()
 	}()
+	if cell := m.runningCell(); cell != nil && cell.Err() != nil { // The wait may have seen an interrupt before Run has.
+		e.cancel(cell.Err())
+	}
 	if e.Err() != nil {
 		runtime.Goexit()
 	}
@@ -164,7 +167,7 @@ func (m *Machine) Callback(fn func()) func() { return func() { m.goroutine(m.epo
 // goroutine runs fn. Its panic stops the running cell, or else is printed.
 func (m *Machine) goroutine(e *epoch, fn func()) {
 	m.contain(e, fn, func(err error) {
-		if m.isRunning() {
+		if m.runningCell() != nil {
 			e.cancel(fmt.Errorf("in a goroutine: %w", err))
 		} else {
 			m.failInBackground(err)
