@@ -90,6 +90,24 @@ func TestProcess(t *testing.T) {
 			stdout: "before", stderr: "aborted", status: 134,
 		},
 		{name: "a division by zero", text: `int main(int argc, char**) { return 1 / (argc - 2); }`, status: 136, findings: 1},
+		{name: "a failed assertion", text: `int main(int argc, char**) { assert(argc == 1); }`, status: 134, findings: 1},
+		{
+			name:   "the environment is the program's own",
+			text:   `int main() { setenv("TILE", "8", 1); setenv("TILE", "9", 0); printf("%s %d", getenv("TILE"), !getenv("NO SUCH NAME")); }`,
+			stdout: "8 1",
+		},
+		{
+			name:   "a date is normalised",
+			text:   `int main() { tm t = {0, 0, 12, 30, 1, 124}; time_t noon = mktime(&t); printf("%s", ctime(&noon)); }`,
+			stdout: "Fri Mar  1 12:00:00 2024\n",
+		},
+		{
+			name: "a symbol is passed on as a pointer",
+			text: `__device__ int x = 7;
+				int read(const void* symbol) { int h = 0; cudaMemcpyFromSymbol(&h, symbol, 4); return h; }
+				int main() { return read(&x); }`,
+			status: 7,
+		},
 		{name: "too few arguments", text: `int main() { printf("100% done"); }`, status: 139, findings: 1},
 		{
 			name: "an exception is traced to its throw", text: "void f() { throw 1; }\nint main() { f(); }",
@@ -262,6 +280,16 @@ func TestOldDevicesLackFeatures(t *testing.T) {
 		if got := runToEnd(t, mustCompile(t, file, parse(t, "-arch="+arch)), ""); got.stdout != want {
 			t.Errorf("%s gives %q, want %q", arch, got.stdout, want)
 		}
+	}
+}
+
+func TestOutputIsSentToAFile(t *testing.T) {
+	p := compileText(t, `__global__ void k() { printf("kernel"); }
+		int main() { freopen("draft", "w", stdout); printf("host "); k<<<1, 1>>>(); cudaDeviceSynchronize(); fclose(stdout); rename("draft", "log"); }`)
+	t.Chdir(t.TempDir())
+	got := runToEnd(t, p, "")
+	if log, err := os.ReadFile("log"); err != nil || string(log) != "host kernel" || got.stdout != "" {
+		t.Errorf("printed %q, and saved %q, %v", got.stdout, log, err)
 	}
 }
 

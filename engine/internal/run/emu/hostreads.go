@@ -35,7 +35,7 @@ func (h *Host) judgeReads(r *Routine) {
 				}
 			}
 			if v.Op == ir.OpLoad || v.Op == ir.OpMaybeUnset || v.Op.Is(ir.Atomic) {
-				r.find(v).judged = stakes[v.ID] == decisive && !v.Has(ir.Piece)
+				r.find(v).judged = stakes[v.ID] == decisive
 			}
 		}
 	}

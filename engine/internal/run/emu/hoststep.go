@@ -99,8 +99,8 @@ func (h *Host) access(in *instr, element int, args []uint64) (uint64, error) {
 	}
 	offset += int64(element) * size
 	value := memory.Get(contents.Data[offset:], size)
-	if !in.Has(ir.Piece) && !h.BoundsOnly && contents.Unset(offset, size, memory.WordGrain) == sizeMask(size) {
-		causes := region.Convict()
+	if !h.BoundsOnly && contents.Unset(offset, size, memory.WordGrain) == sizeMask(size) {
+		causes := region.Convict(in.judged)
 		for _, cause := range causes {
 			h.Report(cause)
 		}

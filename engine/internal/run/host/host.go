@@ -112,7 +112,7 @@ func Run(ctx context.Context, program Program) (status int, findings []*diag.Fin
 	case errors.As(err, &fatal):
 		status, err = statusSegfault, nil
 	}
-	p.disclose(p.space.Undecided(p.withheld))
+	p.disclose(p.space.Unreported(p.withheld))
 	return status, p.findings(), errors.Join(err, p.closeFiles())
 }
 

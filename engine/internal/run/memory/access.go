@@ -23,7 +23,7 @@ func (s *Space) Resolve(a Access) (*Region, int64, *diag.Finding) {
 			if a.Write {
 				r.unseal()
 			}
-			if a.Side == HostSide && r.review.watching() {
+			if (a.Side == HostSide || a.Side == Runtime && a.Write) && r.review != nil {
 				r.consult(a, offset)
 			}
 			return r, offset, nil

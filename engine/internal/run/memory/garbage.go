@@ -59,13 +59,13 @@ func (r *Region) Spoiled() []*diag.Finding {
 type Rows struct{ Offset, Pitch, Width, Height int64 }
 
 // Disclose is Spoiled for a caller that copies some rows. If it is known just which results
-// are spoiled, the caller may pass them on for Review. If not, it must report the findings, and
-// the whole region counts as set, since one mistake needs no more of them.
+// are spoiled, and they are whole words, the caller may pass them on for Review. If not, it must
+// report the findings, and the whole region counts as set, since one mistake needs no more of them.
 func (r *Region) Disclose(copied Rows, toHost bool) (findings []*diag.Finding, forReview bool) {
 	if findings = r.Spoiled(); findings == nil || !r.spoils(copied) {
 		return nil, false
 	}
-	if toHost && r.spoilage.complete {
+	if toHost && r.spoilage.complete && r.Grain() == WordGrain {
 		return findings, true
 	}
 	r.forgive()

@@ -1,11 +1,13 @@
 package memory
 
 import (
+	"math"
 	"slices"
 
 	"warpbook/engine/ctype"
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/source"
 )
 
 // Results that come from unset values may be padding, and the host shows whether they
@@ -16,13 +18,24 @@ import (
 type review struct {
 	findings []*diag.Finding
 	// wanted is how many more set bytes the host must read, and patience how many
-	// more of its accesses are looked at. Until either is used up, all take the slow path.
+	// more of its accesses are looked at. Until that is used up, all take the slow path.
 	wanted, patience int64
 }
 
-const maxWanted, maxPatience = 1 << 16, 1 << 17
+const maxWanted, maxPatience, largestValue = 1 << 16, 1 << 17, 8
 
-func (v *review) watching() bool { return v != nil && v.wanted > 0 && v.patience > 0 }
+// verdict is what the host has made of a finding's results. Each overrules those before it.
+type verdict uint8
+
+const (
+	unseen verdict = iota
+	cleared
+	// taken says that some have gone, with others, where they cannot be followed.
+	taken
+	reported
+)
+
+func (v *review) watching() bool { return v != nil && v.patience > 0 }
 
 // Reviewable reports whether the host's reading of a variable can clear its results. Others stay quick to reach.
 func Reviewable(v *ir.Var) bool {
@@ -45,44 +58,58 @@ func (r *Region) Review(findings []*diag.Finding, rows Rows) {
 	r.space.reviewed = merged(r.space.reviewed, findings)
 }
 
-// consult is told of each valid access by the host while it is watched.
+// consult is told of copies into the region, and of the host's valid accesses: all while
+// it is watched, and later those that move blocks of bytes.
 func (r *Region) consult(a Access, offset int64) {
 	v := r.review
-	if v.patience--; !a.Write && r.contents.FirstUnset(offset, a.Bytes) < 0 {
+	watched := v.watching()
+	switch v.patience--; {
+	case a.Write:
+		// What the host reads from now on may not be these results.
+		v.wanted = math.MaxInt64
+	case r.contents.FirstUnset(offset, a.Bytes) >= 0:
+		// A single value is for Convict, unless its read has been optimised away.
+		if a.Bytes > largestValue {
+			r.space.judge(v.findings, taken)
+		}
+	case watched:
 		if v.wanted -= a.Bytes; v.wanted <= 0 {
-			r.space.decide(v.findings)
+			r.space.judge(v.findings, cleared)
 		}
 	}
-	if !v.watching() {
+	if watched && !v.watching() {
 		r.publish()
 	}
 }
 
 // Convict is told that the host has read an unset value, and returns the findings that it stands for, if any.
 // The whole region then counts as set, since one mistake needs no more of them.
-func (r *Region) Convict() []*diag.Finding {
+// Once the region is no longer watched, only a read that is sure to matter counts, as no other is seen on every tier.
+func (r *Region) Convict(matters bool) []*diag.Finding {
 	v := r.review
-	if v == nil {
+	if v == nil || !matters && !v.watching() {
 		return nil
 	}
-	r.space.decide(v.findings)
+	r.space.judge(v.findings, reported)
 	r.review = nil
 	r.forgive()
 	return v.findings
 }
 
-func (s *Space) decide(findings []*diag.Finding) {
+func (s *Space) judge(findings []*diag.Finding, v verdict) {
+	if s.verdicts == nil {
+		s.verdicts = map[source.Pos]verdict{}
+	}
 	for _, f := range findings {
-		if !slices.Contains(s.decided, f.Pos) {
-			s.decided = append(s.decided, f.Pos)
-		}
+		s.verdicts[f.Pos] = max(s.verdicts[f.Pos], v)
 	}
 }
 
-// Undecided returns, of some findings and those of every Review, the ones that
-// the host has shown to be neither mistakes nor padding.
-func (s *Space) Undecided(findings []*diag.Finding) []*diag.Finding {
-	return slices.DeleteFunc(merged(s.reviewed, findings), func(f *diag.Finding) bool { return slices.Contains(s.decided, f.Pos) })
+// Unreported returns, of some findings and those of every Review, the ones that still count.
+func (s *Space) Unreported(findings []*diag.Finding) []*diag.Finding {
+	return slices.DeleteFunc(merged(s.reviewed, findings), func(f *diag.Finding) bool {
+		return s.verdicts[f.Pos] != unseen && s.verdicts[f.Pos] != taken
+	})
 }
 
 // merged returns a new list of some findings, and of those among more that are at other places.

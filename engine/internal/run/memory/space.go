@@ -55,9 +55,9 @@ type Space struct {
 	// spare holds the bytes of small blocks that host code has freed, by their length in grains.
 	spare [smallBytes/paddingBytes + 1][][]byte
 
-	// reviewed holds the findings of every Review, and decided the places of those that are settled.
+	// reviewed holds the findings of every Review, and verdicts what has become of them, by their places.
 	reviewed []*diag.Finding
-	decided  []source.Pos
+	verdicts map[source.Pos]verdict
 
 	heapLock sync.Mutex
 	heap     heap
