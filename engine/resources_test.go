@@ -26,7 +26,8 @@ func (r rate) String() string { return fmt.Sprintf("%d of %d", r.held, r.tried) 
 
 // An agreement sums up how close our figures come to ptxas's.
 type agreement struct {
-	registerError                  float64
+	// spillError sums the logarithms of the factors by which spill stores differ, where both sides have some.
+	registerError, spillError      float64
 	near, frames, verdicts, shared rate
 }
 
@@ -40,6 +41,9 @@ func (a *agreement) add(got *profile.Kernel, want corpus.Resources) {
 	}
 	if got.SpillStoreBytes+want.SpillStoreBytes > 0 {
 		a.verdicts.add(got.SpillStoreBytes > 0 && want.SpillStoreBytes > 0)
+	}
+	if got.SpillStoreBytes > 0 && want.SpillStoreBytes > 0 {
+		a.spillError += math.Abs(math.Log(float64(got.SpillStoreBytes) / float64(want.SpillStoreBytes)))
 	}
 }
 
@@ -55,6 +59,7 @@ func TestResources(t *testing.T) {
 		"registers":         {10, 90, 80, 80},
 		"heldout/perf":      {10, 90, 80, 80},
 		"heldout/registers": {10, 90, 90, 80},
+		"heldout/varied":    {10, 90, 0, 80},
 	} {
 		t.Run(folder, func(t *testing.T) {
 			t.Parallel()
@@ -65,8 +70,8 @@ func TestResources(t *testing.T) {
 				}
 			}
 			meanPercent := 100 * a.registerError / float64(a.near.tried)
-			t.Logf("registers: mean error %.1f%%, %v within 25%%; frames: %v within 16 bytes; spill verdicts: %v; shared bytes: %v",
-				meanPercent, a.near, a.frames, a.verdicts, a.shared)
+			t.Logf("registers: mean error %.1f%%, %v within 25%%; frames: %v within 16 bytes; spill verdicts: %v, bytes out by %.2fx; shared bytes: %v",
+				meanPercent, a.near, a.frames, a.verdicts, math.Exp(a.spillError/float64(max(a.verdicts.held, 1))), a.shared)
 			if meanPercent > floor.meanErrorPercent || a.near.below(floor.near) || a.frames.below(floor.frames) || a.verdicts.below(floor.verdicts) {
 				t.Error("the figures are too far from ptxas's")
 			}

@@ -9,11 +9,9 @@ import (
 
 	"warpbook/devices"
 	"warpbook/engine/diag"
-	"warpbook/engine/internal/back/isel"
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/back/opt"
 	"warpbook/engine/internal/back/regalloc"
-	"warpbook/engine/internal/back/sched"
 	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/profile"
 )
@@ -104,24 +102,22 @@ func (b *builder) build(ctx context.Context, f *ir.Func) error {
 	if !ok {
 		lim = b.deviceLimit()
 	}
-	code := isel.Select(f, isel.Options{Capability: b.Device.Capability, Plain: b.Plain, CallRegisters: b.callRegisters})
-	regalloc.Coalesce(code)
-	if !b.Plain {
-		sched.Compact(code)
-	}
-	regalloc.Demote(code)
-	file := b.file(lim.registers)
-	wanted := slices.Max(code.Pressure()) + lim.registers - file.Usable()
-	allocation, err := b.fit(ctx, code, file, b.file(b.target(lim, wanted)))
+	tailRecursive := recursesOnlyAtEnd(f)
+	code, file := b.compact(f, lim), b.file(lim.registers)
+	wanted := b.wanted(code)
+	allocation, err := b.fit(ctx, code, lim)
 	if err == nil && b.Verify {
 		err = regalloc.Check(allocation, file)
 	}
 	if err != nil {
 		return err
 	}
-	allocation.Executable(allocation.SlotWords)
-	built := &function{Allocation: allocation, limit: lim, wanted: wanted, frame: frameOf(allocation.Func), pressure: allocation.Pressure()}
-	b.stack(built)
+	built := &function{Allocation: allocation, limit: lim, wanted: wanted}
+	if b.stack(built); built.recursive && (b.Plain || !tailRecursive) {
+		built.SaveOnStack(file)
+	}
+	built.Executable(built.SlotWords)
+	built.frame, built.pressure = frameOf(built.Func), built.Pressure()
 	b.done[f] = built
 	if b.Verify {
 		if err := f.Verify(); err != nil {

@@ -21,8 +21,9 @@ type limit struct {
 
 // The generations at which ptxas's accounting changes.
 const (
-	fermi devices.Capability = 20
-	volta devices.Capability = 70
+	fermi  devices.Capability = 20
+	volta  devices.Capability = 70
+	ampere devices.Capability = 80
 )
 
 // reserved is how many registers ptxas reports above the highest that code names.

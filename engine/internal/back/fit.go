@@ -12,10 +12,51 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-// fit schedules and allocates compact code, within file and if possible within
-// target. When alignment makes an attempt come out too large, the next hoists
-// less; only when there is no hoisting left to give up does it spill more.
-func (b *builder) fit(ctx context.Context, compact *mir.Func, file, target regalloc.File) (regalloc.Allocation, error) {
+// compact returns f's machine code in the form that needs fewest registers.
+func (b *builder) compact(f *ir.Func, lim limit) *mir.Func {
+	code := isel.Select(f, isel.Options{Capability: b.Device.Capability, Plain: b.Plain, CallRegisters: b.callRegisters})
+	regalloc.Coalesce(code)
+	if !b.Plain {
+		sched.Compact(code)
+	}
+	regalloc.Demote(code)
+	if !b.Plain {
+		b.relieve(code, lim)
+	}
+	return code
+}
+
+// remakeReach is by how many registers ptxas will shorten code to reach a step of occupancy.
+const remakeReach = 3
+
+// relieve takes the steps by which ptxas keeps within a limit short of spilling.
+func (b *builder) relieve(code *mir.Func, lim limit) {
+	wanted := b.wanted(code)
+	goal := lim.registers
+	if !lim.granted {
+		goal = min(goal, b.occupancyStep(max(wanted-remakeReach, 1)))
+	}
+	if wanted <= goal {
+		return
+	}
+	regalloc.Remake(code, b.file(goal).Usable())
+	if excess := b.wanted(code) - goal; excess > 0 && b.Device.Capability >= ampere {
+		regalloc.Park(code, excess+1) // The last may be a pair.
+	}
+	sched.Compact(code)
+	regalloc.Demote(code)
+}
+
+// wanted returns the registers that code would report if it spilled nothing and left no gaps.
+func (b *builder) wanted(code *mir.Func) int {
+	return slices.Max(code.Pressure()) - b.file(0).Usable()
+}
+
+// fit schedules and allocates compact code. When alignment makes an attempt come
+// out above its target, the next hoists less. When there is no hoisting left to give
+// up, it aims at the next step of occupancy; and only past the limit does it spill more.
+func (b *builder) fit(ctx context.Context, compact *mir.Func, lim limit) (regalloc.Allocation, error) {
+	file, target := b.file(lim.registers), b.file(b.target(lim, b.wanted(compact)))
 	needed := slices.Max(compact.Pressure())
 	for room := min(max(needed, 1), file.Usable()); room > 0; {
 		spilled := compact
@@ -23,7 +64,7 @@ func (b *builder) fit(ctx context.Context, compact *mir.Func, file, target regal
 			spilled = compact.Clone()
 			regalloc.Spill(spilled, room)
 		}
-		for budget := max(room, target.Usable()); ; {
+		for budget := max(room, target.Usable()); budget > 0; {
 			if err := ctx.Err(); err != nil {
 				return regalloc.Allocation{}, err
 			}
@@ -32,22 +73,22 @@ func (b *builder) fit(ctx context.Context, compact *mir.Func, file, target regal
 				sched.Hoist(attempt, budget)
 			}
 			a := regalloc.Assign(attempt, file)
-			if a.Registers <= target.Size || budget <= room && a.Registers <= file.Size {
+			switch {
+			case a.Registers <= target.Size:
 				b.finish(&a, target)
 				return a, nil
+			case budget > room:
+				budget = max(room, budget-(a.Registers-target.Size+1)/2)
+			case a.Registers <= file.Size:
+				target = b.file(b.target(lim, a.Registers+b.reserved()))
+				budget = target.Usable()
+			default:
+				room, budget = room-(a.Registers-file.Size+1)/2, 0
 			}
-			if budget <= room {
-				room -= (a.Registers - file.Size + 1) / 2
-				break
-			}
-			budget = max(room, budget-(a.Registers-target.Size+1)/2)
 		}
 	}
 	return regalloc.Allocation{}, fmt.Errorf("%s cannot be made to fit in %d registers", compact.IR.Name, file.Size)
 }
-
-// abiRegisters is how many registers a call under the ABI touches: its return address goes in R20 and R21.
-const abiRegisters = 22
 
 // finish gives a the registers that it takes beyond its values. Code with calls
 // has its places set by their convention, and is not spread.
@@ -56,7 +97,7 @@ func (b *builder) finish(a *regalloc.Allocation, target regalloc.File) {
 	for v := range a.IR.Values {
 		switch {
 		case isel.CallsSystem(v):
-			calls, a.Registers = true, max(a.Registers, min(abiRegisters, target.Size))
+			calls, a.Registers = true, max(a.Registers, min(regalloc.ABIRegisters, target.Size))
 		case v.Op == ir.OpCall, v.Op == ir.OpCallIndirect:
 			calls = true
 		}

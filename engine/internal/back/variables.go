@@ -148,7 +148,11 @@ func (f *function) account(k *profile.Kernel, report *opt.Report) {
 		temporaries := profile.Variable{Name: "(temporaries)", Pos: f.IR.Pos, Home: profile.InLocal, Bytes: rest, Reason: "arguments of calls, and padding"}
 		if t := tenancies[source.Pos{}]; t != nil && t.stores > 0 {
 			temporaries.Home, temporaries.Reason, temporaries.Cause = profile.Spilled, "spill", t.spilledAt
-			f.explainSpill(k, "unnamed intermediate values", f.IR.Pos, t)
+			if f.wanted > f.limit.registers || !f.recursive {
+				f.explainSpill(k, "unnamed intermediate values", f.IR.Pos, t)
+			} else {
+				temporaries.Reason = "the caller's registers, which each level of recursion saves"
+			}
 		}
 		variables = append(variables, temporaries)
 	}

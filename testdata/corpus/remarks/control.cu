@@ -43,3 +43,10 @@ __global__ void bounded(float* io, int n) {
     for (int i = 0; i < 8; i++) a[i] = io[i];
     for (int i = 0; i < min(n, 8); i++) io[i] = a[7 - i]; // expect: 8 times (the most that it can run)
 }
+
+__global__ void flagged(float* io, const float* bias, int n) {
+    for (int i = 0; i < n; i++) {
+        if (bias) io[i] += bias[i]; // expect: The branch is moved out of its loop
+        io[i + n] = 0;
+    }
+}

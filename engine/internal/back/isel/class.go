@@ -77,7 +77,7 @@ func (s *selector) chooseRegisters() {
 			class = mir.Uniform
 		}
 		r := s.f.NewReg(class, s.words(v))
-		s.regs[v.ID], r.Base = r, s.bases[v.ID]
+		s.regs[v.ID], r.Base, r.Alike = r, s.bases[v.ID], s.f.IR.Kernel && s.isAlike(v)
 		if v.Op == ir.OpPhi {
 			s.joins[v.ID] = s.f.Like(r, class)
 		}
@@ -88,6 +88,10 @@ func (s *selector) chooseRegisters() {
 	for v := range s.f.IR.Values {
 		choose(v)
 	}
+}
+
+func (s *selector) isAlike(v *ir.Value) bool {
+	return s.uniformity.Value(v) && s.uniformity.Converged(v.Block)
 }
 
 // scalarOps is what the uniform datapath can do.
@@ -105,8 +109,7 @@ func (s *selector) findUniform() []bool {
 		return uniform
 	}
 	for v := range s.f.IR.Values {
-		uniform[v.ID] = s.tiles[v.ID] != nil && slices.Contains(scalarOps, v.Op) && v.Type != ir.I1 && !v.Type.IsFloat() &&
-			s.uniformity.Value(v) && s.uniformity.Converged(v.Block)
+		uniform[v.ID] = s.tiles[v.ID] != nil && slices.Contains(scalarOps, v.Op) && v.Type != ir.I1 && !v.Type.IsFloat() && s.isAlike(v)
 	}
 	for changed := true; changed; {
 		changed = false

@@ -23,7 +23,9 @@ const (
 	multiplyAdd          // a*b + c
 	multiplyWide         // a*b, or a*b + c, in 64 bits from 32
 	shiftAdd             // (a << k) + c
+	highShiftAdd         // (a >> k) + c
 	logic                // any function of three inputs, or a comparison and a predicate
+	extremum             // min(a + b, c) or min(a, b, c), or the same with max
 	bitTest              // (a & b) == 0
 	narrowFloat          // arithmetic on halves or bfloats, which the IR does in a wider type
 )
@@ -98,6 +100,16 @@ func (s *selector) absorbs(user, arg *ir.Value, ops ...ir.Op) bool {
 	return slices.Contains(ops, arg.Op) && arg.Block == user.Block && len(s.uses.Of(arg)) == 1
 }
 
+// fuses reports whether a wide product is worth making again in each sum that uses it, to save its pair of registers.
+func (s *selector) fuses(sum, product *ir.Value) bool {
+	uses := s.uses.Of(product)
+	return len(uses) <= mostFusions && !slices.ContainsFunc(uses, func(use analysis.Use) bool {
+		return use.User.Op != sum.Op || use.User.Block != product.Block
+	})
+}
+
+const mostFusions = 4
+
 func (s *selector) match(v *ir.Value) *tile {
 	t := &tile{inputs: slices.Clone(v.Args)}
 	if s.Plain {
@@ -113,10 +125,12 @@ func (s *selector) match(v *ir.Value) *tile {
 		s.matchSum(v, t)
 		for i, input := range t.inputs {
 			// The zero register stands for a high word of zeros.
-			if input.Op == ir.OpZext && input.Args[0].Type == ir.I32 {
+			if input.Op == ir.OpZext && input.Args[0].Type == ir.I32 || isHighWord(input) && t.pattern == alone {
 				t.inputs[i] = input.Args[0]
 			}
 		}
+	case ir.OpMinS, ir.OpMinU, ir.OpMaxS, ir.OpMaxU:
+		s.matchExtremum(v, t)
 	case ir.OpMul:
 		if a, b, ok := widened(v); ok {
 			t.pattern, t.inputs = multiplyWide, []*ir.Value{a, b}
@@ -154,24 +168,49 @@ func (s *selector) match(v *ir.Value) *tile {
 }
 
 func (s *selector) matchSum(v *ir.Value, t *tile) {
+	if s.matchScaledSum(v, t) {
+		return
+	}
 	for i, arg := range v.Args {
-		other := v.Args[1-i]
-		if a, b, ok := widened(arg); ok && s.absorbs(v, arg, ir.OpMul) {
-			t.pattern, t.inputs = multiplyWide, []*ir.Value{a, b, other}
-			return
-		}
-		if s.absorbs(v, arg, ir.OpMul) {
-			t.pattern, t.inputs = multiplyAdd, []*ir.Value{arg.Args[0], arg.Args[1], other}
-			return
-		}
-		if s.absorbs(v, arg, ir.OpShl) && arg.Args[1].IsConst() {
-			t.pattern, t.inputs = shiftAdd, []*ir.Value{arg.Args[0], other, arg.Args[1]}
+		if s.Capability >= maxwell && s.absorbs(v, arg, ir.OpAdd, ir.OpSub) && !s.matchScaledSum(arg, &tile{}) {
+			t.inputs = []*ir.Value{arg.Args[0], arg.Args[1], v.Args[1-i]}
 			return
 		}
 	}
+}
+
+// matchScaledSum reports whether a sum takes over a product or a shift.
+func (s *selector) matchScaledSum(v *ir.Value, t *tile) bool {
 	for i, arg := range v.Args {
-		if s.Capability >= maxwell && s.absorbs(v, arg, ir.OpAdd, ir.OpSub) {
-			t.inputs = []*ir.Value{arg.Args[0], arg.Args[1], v.Args[1-i]}
+		other := v.Args[1-i]
+		shiftsRight := v.Op == ir.OpAdd && v.Type == ir.I32 && s.Capability >= maxwell && s.absorbs(v, arg, ir.OpShrS, ir.OpShrU)
+		switch a, b, wide := widened(arg); {
+		case wide && s.fuses(v, arg):
+			t.pattern, t.inputs = multiplyWide, []*ir.Value{a, b, other}
+		case s.absorbs(v, arg, ir.OpMul):
+			t.pattern, t.inputs = multiplyAdd, []*ir.Value{arg.Args[0], arg.Args[1], other}
+		case s.absorbs(v, arg, ir.OpShl) && arg.Args[1].IsConst():
+			t.pattern, t.inputs = shiftAdd, []*ir.Value{arg.Args[0], other, arg.Args[1]}
+		case shiftsRight && arg.Args[1].IsConst():
+			t.pattern, t.inputs = highShiftAdd, []*ir.Value{arg.Args[0], other, arg.Args[1]}
+		default:
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+// isHighWord matches a 64-bit value shifted down by a whole register.
+func isHighWord(v *ir.Value) bool {
+	return v.Op == ir.OpShrU && v.Type == ir.I64 && v.Args[1].IsConst() && v.Args[1].Bits() == 32
+}
+
+// matchExtremum uses the instructions that Hopper has for dynamic programming.
+func (s *selector) matchExtremum(v *ir.Value, t *tile) {
+	for i, arg := range v.Args {
+		if s.Capability >= hopper && v.Type == ir.I32 && s.absorbs(v, arg, ir.OpAdd, v.Op) {
+			t.pattern, t.inputs = extremum, []*ir.Value{arg.Args[0], arg.Args[1], v.Args[1-i]}
 			return
 		}
 	}

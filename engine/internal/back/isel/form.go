@@ -135,6 +135,16 @@ func (s *selector) priceOnAnyPath(b *mir.Block, v *ir.Value) price {
 		return single("H"+floating[v.Args[0].Op].Mnemonic, mir.FP32, 1)
 	case t.pattern == shiftAdd:
 		return single("LEA", mir.ALU, words)
+	case t.pattern == highShiftAdd:
+		return single("LEA.HI", mir.ALU, 1)
+	case t.pattern == extremum && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpAdd && s.tiles[arg.ID] == nil }):
+		return single("VIADD"+simple[v.Op].Mnemonic[1:], mir.ALU, 1)
+	case t.pattern == extremum:
+		return single("V"+simple[v.Op].Mnemonic, mir.ALU, 1)
+	case isHighWord(v):
+		return single("MOV.HI", mir.FP32, 1)
+	case s.aggregates(v):
+		return s.aggregated(v)
 	case v.Op.Is(ir.Access):
 		return access(v)
 	case v.Op.Is(ir.Ends) && v.Op != ir.OpUnreachable:
@@ -267,6 +277,23 @@ func access(v *ir.Value) price {
 		return single(name, mir.Constants, 1)
 	}
 	return single(name, mir.Memory, 1)
+}
+
+// aggregates reports whether v is an integer atomic whose lanes all name one address.
+func (s *selector) aggregates(v *ir.Value) bool {
+	return ir.OpAtomicAdd <= v.Op && v.Op <= ir.OpAtomicXor && !v.Type.IsFloat() && s.Capability >= kepler && !s.Plain && s.uniformity.Value(v.Args[0])
+}
+
+// aggregated prices such an atomic. The warp combines its operands and elects a lane
+// to make the access. If the result is used, each lane then works out its own.
+func (s *selector) aggregated(v *ir.Value) price {
+	p := access(v)
+	rest := sequence("AGGREGATE", mix{mir.ALU: 2, mir.Special: 2, mir.Constants: 1}, 4, 1)
+	if len(s.uses.Of(v)) > 0 {
+		rest = sequence("AGGREGATE", mix{mir.ALU: 5, mir.Special: 3, mir.Constants: 2}, 6, 2)
+	}
+	rest.Steps = append(p.Steps, rest.Steps...)
+	return rest
 }
 
 func (s *selector) transfer(b *mir.Block, v *ir.Value) price {

@@ -28,6 +28,7 @@ type Options struct {
 
 // The generations at which the instruction set changes in ways that matter here.
 const (
+	kepler  devices.Capability = 30
 	maxwell devices.Capability = 50
 	pascal  devices.Capability = 60
 	volta   devices.Capability = 70
@@ -56,20 +57,19 @@ type selector struct {
 	blocks   []*mir.Block // by the ID of the IR's block
 	copies   map[copyKey]copyOf
 	divisors map[copyKey]bool
-	lastFed  map[*mir.Reg]feeding
+	feeder   *feeder
 }
 
 // Select returns the machine code of f, in virtual registers.
 func Select(f *ir.Func, options Options) *mir.Func {
-	var guards map[*ir.Value]predicate.Guard
-	if !options.Plain {
-		guards = predicate.Flatten(f)
-	}
 	s := &selector{
-		Options: options, f: &mir.Func{IR: f}, loops: analysis.Order(f), guards: guards,
-		copies: map[copyKey]copyOf{}, divisors: map[copyKey]bool{}, lastFed: map[*mir.Reg]feeding{},
+		Options: options, f: &mir.Func{IR: f}, loops: analysis.Order(f),
+		copies: map[copyKey]copyOf{}, divisors: map[copyKey]bool{},
 	}
 	if !s.Plain {
+		if s.guards = predicate.Flatten(f, s.loops); s.guards != nil {
+			s.loops = analysis.Order(f)
+		}
 		remake(f, s.loops)
 	}
 	s.analyse()
@@ -79,6 +79,7 @@ func Select(f *ir.Func, options Options) *mir.Func {
 	s.cover()
 	s.chooseRegisters()
 	s.makeBlocks()
+	s.feeder = newFeeder(s.f)
 	for _, b := range s.f.Blocks {
 		s.fill(b)
 	}

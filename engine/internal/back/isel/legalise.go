@@ -93,7 +93,8 @@ func (s *selector) encoded(in *mir.Instr, i int) bool {
 	case v.Op.Is(ir.Convergent):
 		return operand.IsConst()
 	default:
-		return s.tiles[v.ID].pattern == shiftAdd && i == 2
+		pattern := s.tiles[v.ID].pattern
+		return (pattern == shiftAdd || pattern == highShiftAdd) && i == 2
 	}
 }
 

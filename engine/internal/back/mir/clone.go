@@ -9,9 +9,7 @@ func (f *Func) Clone() *Func {
 	for _, b := range f.Blocks {
 		twin := &Block{IR: b.IR, Index: b.Index, Weight: b.Weight}
 		for _, in := range b.Instrs {
-			copied := *in
-			copied.Defs, copied.Uses = slices.Clone(in.Defs), slices.Clone(in.Uses)
-			twin.Instrs = append(twin.Instrs, &copied)
+			twin.Instrs = append(twin.Instrs, in.Clone())
 		}
 		clone.Blocks = append(clone.Blocks, twin)
 	}
@@ -24,4 +22,11 @@ func (f *Func) Clone() *Func {
 		}
 	}
 	return clone
+}
+
+// Clone returns a copy of the instruction whose operands can be changed freely.
+func (in *Instr) Clone() *Instr {
+	clone := *in
+	clone.Defs, clone.Uses = slices.Clone(in.Defs), slices.Clone(in.Uses)
+	return &clone
 }

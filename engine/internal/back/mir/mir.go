@@ -57,6 +57,8 @@ type Reg struct {
 	Number int
 	// Base is the variable into which a one-word pointer is an offset.
 	Base *ir.Var
+	// Alike says that the whole warp writes it, with one value.
+	Alike bool
 }
 
 // NewReg returns a fresh virtual register.

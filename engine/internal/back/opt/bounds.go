@@ -66,7 +66,12 @@ func boundWithin(v *ir.Value, depth int) uint64 {
 	if depth == 0 {
 		return all
 	}
-	return min(all, boundFromArguments(v, depth-1))
+	bound := boundFromArguments(v, depth-1)
+	// A signed number that is not negative stays so when it grows without wrapping.
+	if most := all / 2; bound > most && v.Op == ir.OpAdd && v.Has(ir.NoWrap) && v.Args[1].IsConst() && v.Args[1].Int() > 0 && bound-v.Args[1].Bits() <= most {
+		return most
+	}
+	return min(all, bound)
 }
 
 // boundFromArguments may give more than the type holds, when v may wrap.

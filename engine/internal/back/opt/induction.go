@@ -105,10 +105,14 @@ func (l loop) strided(next *ir.Value) (phi, stride *ir.Value) {
 	return nil, nil
 }
 
+// cannotWrap reports whether the counter is signed, so that to wrap round would be an error.
+func (c counter) cannotWrap(l loop) bool {
+	return (c.order == ir.OpLtS || c.order == ir.OpLeS) && incoming(c.phi, l.latch).Has(ir.NoWrap)
+}
+
 // mustEnd reports whether the counter cannot pass its bound by wrapping round.
 func (c counter) mustEnd(l loop) bool {
-	next := incoming(c.phi, l.latch)
-	if (c.order == ir.OpLtS || c.order == ir.OpLeS) && next.Has(ir.NoWrap) || next.Type == ir.Ptr {
+	if c.cannotWrap(l) || c.phi.Type == ir.Ptr {
 		return true
 	}
 	return max(c.step, -c.step) == 1 && c.order != ir.OpLeS && c.order != ir.OpLeU || c.bound.IsConst() && c.order != ir.OpNe && c.bound.Int() > 0 && c.bound.Int() < 1<<30

@@ -53,6 +53,7 @@ const (
 	joined
 	pointless
 	constant
+	unswitched
 )
 
 func isUsers(v *ir.Var) bool { return v != nil && v.Name != "" && !v.Pos.InSystemHeader() }
@@ -136,7 +137,7 @@ func (f *function) noteLeavingMemory(l *local) {
 }
 
 func (f *function) noteBranch(branch *ir.Value, how removal) {
-	if f.branches.has[branch.Pos] && f.removed[branch.Pos] != decided {
+	if f.branches.has[branch.Pos] && f.removed[branch.Pos] != decided && f.removed[branch.Pos] != unswitched {
 		f.removed[branch.Pos] = how
 	}
 }

@@ -47,6 +47,8 @@ var latePasses = []pass{
 	{"unroll", (*function).unrollAsNVCC, device},
 	{"reunroll", (*function).unrollAsPtxas, full},
 	{"hoist", (*function).hoistInvariants, optimising},
+	{"carry", (*function).carryLoads, device},
+	{"unswitch", (*function).unswitchLoops, device},
 	{"strides", (*function).reduceStrides, device},
 	{"widen", (*function).unrollPartly, device},
 	{"frame", (*function).completeFrame, device | debug},

@@ -177,11 +177,12 @@ func (f *function) loopBehind(access *ir.Value) *ir.Loop {
 }
 
 var removals = [...]string{
-	decided:   "The branch is removed, because its condition is known at compile time, in each unrolled or inlined copy.",
-	selected:  "The branch is replaced by a select: both sides are cheap, so every thread computes both and none diverges.",
-	joined:    "The branch is merged with the next condition, which is cheap enough to evaluate in any case.",
-	pointless: "The branch is removed, because neither side has any effect.",
-	constant:  "The branch is removed, because its condition is a constant.",
+	decided:    "The branch is removed, because its condition is known at compile time, in each unrolled or inlined copy.",
+	selected:   "The branch is replaced by a select: both sides are cheap, so every thread computes both and none diverges.",
+	joined:     "The branch is merged with the next condition, which is cheap enough to evaluate in any case.",
+	pointless:  "The branch is removed, because neither side has any effect.",
+	constant:   "The branch is removed, because its condition is a constant.",
+	unswitched: "The branch is moved out of its loop, because its condition is the same in every thread and iteration. Each outcome has a copy of the loop.",
 }
 
 func (f *function) branchRemarks() []diag.Remark {
@@ -194,7 +195,7 @@ func (f *function) branchRemarks() []diag.Remark {
 	var remarks []diag.Remark
 	for _, pos := range f.branches.items {
 		r := diag.Remark{Topic: diag.Branch, Pos: pos, Message: removals[f.removed[pos]]}
-		if branch := remains[pos]; branch != nil {
+		if branch := remains[pos]; branch != nil && f.removed[pos] != unswitched {
 			r.Message = either(f.removed[pos] == decided, "The branch is removed from the copies in which its condition is known, and stays in the others.", "")
 			if counted := f.loopBehind(branch); counted != nil && counted.Pos.Line() != pos.Line() && f.pipeline != debug {
 				r.Message = fmt.Sprintf("The branch stays, because its condition follows the counter of the loop at line %d, which is not fully unrolled.", counted.Pos.Line())

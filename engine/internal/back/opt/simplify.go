@@ -158,7 +158,11 @@ func (s *simplifier) reduce(v *ir.Value) *ir.Value {
 	case v.Op.Is(ir.Access):
 		return s.reduceAccess(v)
 	case v.Op == ir.OpPhi:
-		return s.reducePhi(v)
+		if simpler := s.reducePhi(v); simpler != nil || len(v.Args) > len(expression{}.args) {
+			return simpler
+		}
+		// Two phis are equal only within one block.
+		return s.number(expressionOf(ir.Operation{Op: ir.OpPhi, Type: v.Type, Imm: int64(v.Block.ID)}, v.Args...), v)
 	case v.Op == ir.OpMaybeUnset && isInt(v.Args[1], 0):
 		return v.Args[0]
 	case v.Op == ir.OpCallIndirect:
@@ -169,7 +173,7 @@ func (s *simplifier) reduce(v *ir.Value) *ir.Value {
 	if !v.Removable() || v.Op.Is(ir.Check) {
 		return nil
 	}
-	return s.number(v)
+	return s.number(expressionOf(v.Operation, v.Args...), v)
 }
 
 func (s *simplifier) reduceArithmetic(v *ir.Value) *ir.Value {
@@ -224,8 +228,8 @@ func (s *simplifier) available(e expression) *ir.Value {
 	return nil
 }
 
-func (s *simplifier) number(v *ir.Value) *ir.Value {
-	e := expressionOf(v.Operation, v.Args...)
+// number returns an earlier value of v's expression, or else records v as that.
+func (s *simplifier) number(e expression, v *ir.Value) *ir.Value {
 	earlier := s.available(e)
 	if earlier == nil {
 		s.numbered[e] = v

@@ -42,6 +42,8 @@ type widening struct {
 	// exact marks a count that the factor divides, and tested a loop without a
 	// counter. Either way the loop is widened in place.
 	exact, tested bool
+	// countsExactly marks a counter with a constant step that cannot pass its bound unnoticed.
+	countsExactly bool
 }
 
 func (f *function) unrollPartly() {
@@ -117,6 +119,7 @@ func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 	var counted bool
 	w.counter, counted = l.counter()
 	w.trips = cmp.Or(f.constantTrips(l), f.countTrips(l, tree, longestCount).trips)
+	w.countsExactly = counted && w.stride == nil && w.offset == w.step && w.cannotWrap(l)
 	trips := w.trips
 	if l.pragma() == ir.UnrollFully {
 		f.warnOfPragma(l, trips)
@@ -126,7 +129,7 @@ func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 	case l.pragma() > 1:
 		w.factors, w.tested = []int{l.pragma()}, !counted || !w.mustEnd(l) && trips == 0
 		w.exact = counted && trips > 0 && trips%l.pragma() == 0
-	case reason == alreadyLarge && trips == 0 && w.stride == nil && f.ptxasWidens(l, 1):
+	case trips == 0 && widest(size) == 1 && l.hasShapeToWiden() && w.stride == nil && f.ptxasWidens(l, 1):
 		w.factors, w.byNVCC = []int{runTimeWidth}, 1
 	case reason != "" && trips > 0 && l.pragma() == 0 && !f.breaksAtEnd(l):
 		f.remarkOnRolled(l, f.tooLarge(l, trips)+"; nor partly, because "+reason, "#pragma unroll unrolls it fully")
@@ -143,10 +146,28 @@ func (f *function) planWidening(l loop, tree *analysis.Tree) widening {
 	return w
 }
 
-const alreadyLarge = "its body is already large"
+const byPragma = "#pragma unroll with a count overrides this"
 
 func (f *function) obstacleToWidening(l loop, size int, countKnown bool) (reason, help string) {
-	const byPragma = "#pragma unroll with a count overrides this"
+	if reason, help = l.obstacleInShape(countKnown); reason != "" {
+		return reason, help
+	}
+	if widest(size) == 1 {
+		return "its body is already large", byPragma
+	}
+	if most := f.mostTripsBy(l, l.latch, 2*lookBack); !countKnown && most > 0 && most <= fewTrips {
+		return fmt.Sprintf("it runs at most %d times", most), "#pragma unroll unrolls it fully, with a test after each copy"
+	}
+	return "", ""
+}
+
+func (l loop) hasShapeToWiden() bool {
+	reason, _ := l.obstacleInShape(false)
+	return reason == ""
+}
+
+// obstacleInShape says what keeps l from being widened, whatever its size.
+func (l loop) obstacleInShape(countKnown bool) (reason, help string) {
 	c, counted := l.counter()
 	switch {
 	case len(l.Children) > 0:
@@ -163,11 +184,6 @@ func (f *function) obstacleToWidening(l loop, size int, countKnown bool) (reason
 		return "it does not step evenly towards a fixed bound", byPragma
 	case c.stride != nil && c.stride.Op != ir.OpBlockDim && anyValue(l.Blocks, func(v *ir.Value) bool { return v.Op.Is(ir.Atomic|ir.Effect) && !v.Op.Is(ir.Check) }):
 		return "its step might not be positive, and it has effects besides stores", byPragma
-	case widest(size) == 1:
-		return alreadyLarge, byPragma
-	}
-	if most := f.mostTripsBy(l, l.latch, 2*lookBack); !countKnown && most > 0 && most <= fewTrips {
-		return fmt.Sprintf("it runs at most %d times", most), "#pragma unroll unrolls it fully, with a test after each copy"
 	}
 	return "", ""
 }
@@ -255,10 +271,19 @@ func (f *function) widen(c *cloner, w widening) {
 		for _, factor := range w.factors {
 			w.entry = f.prependWideLoop(c, w, factor)
 		}
+		if w.leavesOne() {
+			decide(w.latch, otherSuccessor(w.latch, w.Header))
+		}
 		return
 	}
 	first, _ := f.repeatBody(c, w, w.factors[0])
 	redirect(w.entry, w.Header, first)
+}
+
+// leavesOne reports whether the wide loop leaves one iteration at most. That takes
+// a count which is exact, where sureTrips promises only a least one.
+func (w widening) leavesOne() bool {
+	return w.factors[len(w.factors)-1] == 2 && w.countsExactly
 }
 
 // repeatBody makes a loop of several copies of w's body. It returns the new

@@ -87,10 +87,14 @@ func isGlobal(load *ir.Value) bool {
 	return (load.Space == ir.Global || load.Space == ir.Generic) && (base.Op != ir.OpAddr || base.Var.Space == ir.Global)
 }
 
-// Flatten moves the arms of each choice into the block before them, and returns
-// the guard of each value that it moved. Phis become selects.
-func Flatten(f *ir.Func) map[*ir.Value]Guard {
-	loops, uniformity := analysis.Order(f), analysis.Uniform(f, nil)
+// Flatten moves the arms of each choice into the block before them, and turns
+// phis into selects. It needs f in execution order. It returns the guard of each
+// value that it moved, or nil if it changed nothing.
+func Flatten(f *ir.Func, loops *analysis.Forest) map[*ir.Value]Guard {
+	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { _, ok := Find(b, loops, false); return ok }) {
+		return nil
+	}
+	uniformity := analysis.Uniform(f, nil)
 	fl := flattener{ir.Builder{Func: f}, map[*ir.Value]Guard{}, map[*ir.Value]*ir.Value{}}
 	for _, b := range f.Blocks {
 		for len(b.Succs) == 2 {

@@ -40,6 +40,33 @@ func Coalesce(f *mir.Func) {
 			return in.Kind == mir.Move && in.Defs[0].Reg == in.Uses[0].Reg
 		})
 	}
+	dropRepeatedConstants(f)
+}
+
+// dropRepeatedConstants removes each move of a constant to a register that still
+// holds it. Every test on the way into a loop sets its accumulators once more,
+// for the path that skips it.
+func dropRepeatedConstants(f *mir.Func) {
+	type setting struct {
+		constant *ir.Value
+		block    *mir.Block
+	}
+	trees, latest := f.Trees(), make([]setting, len(f.Regs))
+	for _, b := range f.Blocks {
+		b.Instrs = slices.DeleteFunc(b.Instrs, func(in *mir.Instr) bool {
+			now := setting{block: b}
+			if in.Kind == mir.Move && in.Uses[0].Reg == nil {
+				now.constant = in.Uses[0].Value
+				if before := latest[in.Defs[0].Reg.ID]; before.constant == now.constant && trees.Leads(before.block, b) {
+					return true
+				}
+			}
+			for _, def := range in.Defs {
+				latest[def.Reg.ID] = now
+			}
+			return false
+		})
+	}
 }
 
 // A holding is a range of points, and the value that a register has there.

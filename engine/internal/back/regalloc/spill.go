@@ -7,6 +7,7 @@ import (
 
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/source"
 )
 
 // Spilling follows Belady within a block: when registers run out, the value
@@ -15,10 +16,9 @@ import (
 // and each block that needs it reloads it; so edges need no repair. Sweeps over
 // the blocks, hottest first, unpin values until a sweep has no need to.
 
-// ptxas spills more than the least, since it reloads in batches and so must
-// evict other values to make room. For every hundred spilled words that change,
-// batchPercent more registers are kept free, up to batchLimitPercent of them all.
-// Values that are only read it reloads one by one.
+// ptxas spills more than the least, since in a loop it reloads in batches and so
+// must evict other values to make room. For every hundred spilled words that a loop
+// changes, batchPercent more registers are kept free, up to batchLimitPercent of them all.
 const (
 	batchPercent      = 65
 	batchLimitPercent = 33
@@ -34,11 +34,11 @@ type spiller struct {
 	f    *mir.Func
 	live mir.Liveness
 	// These are indexed by the ID of a register from before spilling.
-	crosses, pinned []bool
-	traffic         []float64    // weighted loads and stores that unpinning would add
-	constant        []*mir.Instr // the move that can make the value afresh
-	slots           []*mir.Reg
-	next, defs      []int
+	crosses, pinned, inLoop []bool
+	traffic                 []float64    // weighted loads and stores that unpinning would add
+	constant                []*mir.Instr // the move that can make the value afresh
+	slots                   []*mir.Reg
+	next                    []int
 
 	unpinned bool
 }
@@ -60,7 +60,7 @@ func Spill(f *mir.Func, limit int) {
 		}
 	}
 	settle(limit)
-	if room := min(s.changingWords()*batchPercent, limit*batchLimitPercent) / 100; room > 0 {
+	if room := min(s.loopWords()*batchPercent, limit*batchLimitPercent) / 100; room > 0 {
 		settle(max(limit-room, min(limit, fewestWorkable)))
 	}
 	for _, b := range f.Blocks {
@@ -71,10 +71,10 @@ func Spill(f *mir.Func, limit int) {
 // fewestWorkable is the registers that leave room for the widest operation and its operands.
 const fewestWorkable = 18
 
-// changingWords counts the spilled words, leaving out those that other blocks only read.
-func (s *spiller) changingWords() (words int) {
+// loopWords counts the spilled words that some loop writes.
+func (s *spiller) loopWords() (words int) {
 	for id, slot := range s.slots {
-		if slot != nil && (!s.crosses[id] || s.defs[id] > 1) {
+		if slot != nil && s.inLoop[id] {
 			words += slot.Words
 		}
 	}
@@ -84,9 +84,10 @@ func (s *spiller) changingWords() (words int) {
 func newSpiller(f *mir.Func) *spiller {
 	n := len(f.Regs)
 	s := &spiller{
-		f: f, live: f.Live(), crosses: make([]bool, n), traffic: make([]float64, n),
-		constant: make([]*mir.Instr, n), slots: make([]*mir.Reg, n), next: make([]int, n), defs: make([]int, n),
+		f: f, live: f.Live(), crosses: make([]bool, n), inLoop: make([]bool, n), traffic: make([]float64, n),
+		constant: make([]*mir.Instr, n), slots: make([]*mir.Reg, n), next: make([]int, n),
 	}
+	defs := make([]int, n)
 	read, written := make([]*mir.Block, n), make([]*mir.Block, n)
 	for _, b := range f.Blocks {
 		for _, r := range s.live.In[b.Index] {
@@ -105,8 +106,8 @@ func newSpiller(f *mir.Func) *spiller {
 					written[id] = b
 					s.traffic[id] += b.Weight
 				}
-				s.defs[id]++
-				if s.constant[id] = nil; s.defs[id] == 1 && in.Kind == mir.Move && in.Uses[0].Reg == nil {
+				defs[id], s.inLoop[id] = defs[id]+1, s.inLoop[id] || b.Weight > 1
+				if s.constant[id] = nil; defs[id] == 1 && in.Kind == mir.Move && in.Uses[0].Reg == nil {
 					s.constant[id] = in
 				}
 			}
@@ -186,8 +187,7 @@ func (s *spiller) nextUses(b *mir.Block) [][]int {
 }
 
 func (w *sweeper) instruction(original *mir.Instr, nexts []int) {
-	in := new(*original)
-	in.Uses, in.Defs = slices.Clone(in.Uses), slices.Clone(in.Defs)
+	in := original.Clone()
 	used := make([]*resident, len(in.Uses))
 	for k, use := range in.Uses {
 		if use.Reg.Load() > 0 {
@@ -242,13 +242,13 @@ func (w *sweeper) require(use mir.Operand, user *mir.Instr) *resident {
 	w.makeRoom(use.Reg.Words)
 	r := &resident{original: use.Reg, name: w.f.Like(use.Reg, mir.General), value: use.Value, next: w.at}
 	w.admit(r)
-	reload := &mir.Instr{Kind: mir.Reload, Pos: user.Pos, Defs: []mir.Operand{{Value: use.Value, Reg: r.name}}}
 	if move := w.constant[use.Reg.ID]; move != nil {
-		reload.Kind, reload.Uses, reload.Form = mir.Move, slices.Clone(move.Uses), move.Form
+		again := move.Clone()
+		again.Pos, again.Defs[0] = user.Pos, mir.Operand{Value: use.Value, Reg: r.name}
+		w.code = append(w.code, again)
 	} else {
-		reload.Uses, reload.Form = []mir.Operand{{Value: use.Value, Reg: w.slot(use.Reg)}}, slotForm("LDL", use.Reg)
+		w.code = append(w.code, transfer(mir.Reload, r.name, w.slot(use.Reg), use.Value, user.Pos))
 	}
-	w.code = append(w.code, reload)
 	return r
 }
 
@@ -259,11 +259,19 @@ func (s *spiller) slot(r *mir.Reg) *mir.Reg {
 	return s.slots[r.ID]
 }
 
-func slotForm(mnemonic string, r *mir.Reg) mir.Form {
-	if r.Words == 2 {
+// transfer returns a Spill or a Reload of v.
+func transfer(kind mir.Kind, to, from *mir.Reg, v *ir.Value, pos source.Pos) *mir.Instr {
+	mnemonic := "LDL"
+	if kind == mir.Spill {
+		mnemonic = "STL"
+	}
+	if to.Words == 2 {
 		mnemonic += ".64"
 	}
-	return mir.Single(mnemonic, mir.Memory, 1)
+	return &mir.Instr{
+		Kind: kind, Pos: pos, Form: mir.Single(mnemonic, mir.Memory, 1),
+		Defs: []mir.Operand{{Value: v, Reg: to}}, Uses: []mir.Operand{{Value: v, Reg: from}},
+	}
 }
 
 // release frees the registers of the chosen residents, storing those still needed.
@@ -274,11 +282,7 @@ func (w *sweeper) release(chosen func(*resident) bool) {
 		}
 		w.taken -= r.name.Words
 		if r.dirty && r.next != dead && w.constant[r.original.ID] == nil {
-			w.code = append(w.code, &mir.Instr{
-				Kind: mir.Spill, Pos: w.block.Instrs[w.at].Pos, Form: slotForm("STL", r.name),
-				Defs: []mir.Operand{{Value: r.value, Reg: w.slot(r.original)}},
-				Uses: []mir.Operand{{Value: r.value, Reg: r.name}},
-			})
+			w.code = append(w.code, transfer(mir.Spill, w.slot(r.original), r.name, r.value, w.block.Instrs[w.at].Pos))
 		}
 		return true
 	})

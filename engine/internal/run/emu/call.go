@@ -49,7 +49,7 @@ func (f *frame) stackOn(caller *frame) {
 
 // StackHolds reports whether a thread has room for some frames, with so many bytes and locals in all.
 func (l *Launch) StackHolds(frames int, bytes int64, locals int) bool {
-	return bytes+int64(frames)*callBytes <= l.LocalBytes && memory.FirstLocal+memory.ID(locals) <= memory.LastWindow
+	return max(bytes, int64(frames)*callBytes) <= l.LocalBytes && memory.FirstLocal+memory.ID(locals) <= memory.LastWindow
 }
 
 func (w *Worker) call(s *strand, f *frame, in *instr) {

@@ -129,7 +129,7 @@ func (k *Kernel) Uses(ops ...ir.Op) bool {
 	return slices.ContainsFunc(ops, func(op ir.Op) bool { return k.uses[op] })
 }
 
-// callBytes is the least stack that a call takes beside its locals: a return
+// callBytes is the least stack that a call takes: a return
 // address and a pair of saved registers.
 const callBytes = 16
 
