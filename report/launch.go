@@ -24,47 +24,6 @@ func Launch(l *profile.Launch) doc.Doc {
 	return out
 }
 
-// Launches summarises a program's launches, with a row for all those of one
-// kernel and configuration.
-func Launches(launches []*profile.Launch) doc.Doc {
-	if len(launches) == 0 {
-		return nil
-	}
-	type key struct{ name, configuration string }
-	type group struct {
-		last            *profile.Launch
-		launches, timed int
-		microseconds    float64
-	}
-	var order []key
-	groups := map[key]group{}
-	for _, l := range launches {
-		k := key{l.Kernel.Name, configuration(l)}
-		g := groups[k]
-		if g.last == nil {
-			order = append(order, k)
-		}
-		g.last, g.launches = l, g.launches+1
-		if l.Model != nil {
-			g.timed, g.microseconds = g.timed+1, g.microseconds+l.Model.Microseconds
-		}
-		groups[k] = g
-	}
-	const maxRows = 30
-	table := newTable("kernel", "grid, block", ">launches", ">mean modelled time", ">registers", ">occupancy")
-	for _, k := range order[:min(len(order), maxRows)] {
-		g, mean := groups[k], ""
-		if g.timed > 0 {
-			mean = duration(g.microseconds / float64(g.timed))
-		}
-		table.Add(doc.Cells(k.name, k.configuration, count(g.launches), mean, count(g.last.Kernel.Registers), percent(g.last.Occupancy.Fraction()))...)
-	}
-	if len(order) > maxRows {
-		return doc.Doc{table, doc.Aside("… and %s.", diag.Count(len(order)-maxRows, "other configuration"))}
-	}
-	return doc.Doc{table}
-}
-
 // Profile shows where a launch's modelled time went.
 func Profile(l *profile.Launch) doc.Doc {
 	out, m := launchHeader(l), l.Model
@@ -218,7 +177,10 @@ func roofline(d *devices.Device, m *profile.Model) doc.Doc {
 	ridge := peak / bandwidth
 	left := math.Pow(10, math.Floor(math.Log10(min(intensity, ridge/10))))
 	right := math.Pow(10, math.Ceil(math.Log10(max(intensity, ridge*3))))
+	share := percent(rate/min(peak, intensity*bandwidth)) + " of the roof"
 	return chart.Lines{
+		Summary: fmt.Sprintf("It does %s GFLOP/s at %s FLOP per DRAM byte, which is %s. DRAM sets the roof below %s FLOP per byte, and the cores' %s GFLOP/s above.",
+			chart.Number(rate), chart.Number(intensity), share, chart.Number(ridge), chart.Number(peak)),
 		Title: "Roofline, " + precision + " (modelled)",
 		X:     chart.Axis{Label: "FLOP per DRAM byte", Log: true},
 		Y:     chart.Axis{Label: "GFLOP/s", Log: true},
@@ -226,6 +188,6 @@ func roofline(d *devices.Device, m *profile.Model) doc.Doc {
 			{Name: "DRAM, " + chart.Number(bandwidth) + " GB/s", X: []float64{left, ridge}, Y: []float64{left * bandwidth, peak}},
 			{Name: "cores, " + chart.Number(peak) + " GFLOP/s", X: []float64{ridge, right}, Y: []float64{peak, peak}},
 		},
-		Marks: []chart.Mark{{X: intensity, Y: rate, Label: percent(rate/min(peak, intensity*bandwidth)) + " of the roof"}},
+		Marks: []chart.Mark{{X: intensity, Y: rate, Label: share}},
 	}.Doc()
 }

@@ -1,5 +1,9 @@
 // Package report turns the engine's results into what users see. Each view is a
 // doc.Doc, which a notebook shows as HTML and a terminal as plain text.
+//
+// A file holds the views of one subject: kernel.go those of a build, launch.go
+// and access.go those of a launch, tally.go those of many, and so on. json.go
+// has the report that tools read, and this file the formats that all share.
 package report
 
 import (

@@ -109,6 +109,9 @@ func samples() []sample {
 	fermi, _ := devices.Lookup("gtx580")
 	launch, other := sampleLaunch(), sampleLaunch()
 	other.Kernel.Flags, other.Kernel.Registers, other.Kernel.Frame, other.Model.Microseconds = "", 40, profile.Frame{}, 10
+	var tally Tally
+	tally.Add(launch)
+	tally.Add(other)
 	return []sample{
 		{"diagnostics", Diagnostics(list)},
 		{"finding", Error(fmt.Errorf("launch: %w", race))},
@@ -121,7 +124,7 @@ func samples() []sample {
 		{"why", Why(launch.Kernel)},
 		{"code", Code("Assembly of pick", sampleListing("STL [R1], R4"))},
 		{"launch", Launch(launch)},
-		{"launches", Launches([]*profile.Launch{launch, other})},
+		{"launches", tally.Doc()},
 		{"profile", Profile(launch)},
 		{"compare", Comparison{
 			A:        Side{Kernel: launch.Kernel, Launch: launch, Assembly: sampleListing("STL [R1], R4")},

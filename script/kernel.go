@@ -54,9 +54,6 @@ type execution struct {
 	streams       engine.Process // overrides the console's, where set
 }
 
-// maxProfiled bounds the launches that are kept for a program's profile.
-const maxProfiled = 10_000
-
 // execute runs a program. A failing status or a finding is shown, and is no
 // error: the cell did what it was asked.
 func (c *cell) execute(m *gpu.Module, run execution) error {
@@ -73,14 +70,14 @@ func (c *cell) exitStatus(m *gpu.Module, run execution) (int, error) {
 	if process.Stdout == nil {
 		process.Stdout = c.console.Stdout()
 	}
-	var launches []*profile.Launch
+	var tally report.Tally
 	var microseconds float64
 	process.Launched = func(l *profile.Launch) {
 		if l.Model != nil {
 			microseconds += l.Model.WarmMicroseconds
 		}
-		if run.profile && len(launches) < maxProfiled {
-			launches = append(launches, l)
+		if run.profile {
+			tally.Add(l)
 		}
 	}
 	started := time.Now()
@@ -92,9 +89,7 @@ func (c *cell) exitStatus(m *gpu.Module, run execution) (int, error) {
 	if err == nil && outcome.ExitStatus != 0 {
 		after = append(after, doc.Line{doc.Bad.Of(fmt.Sprint("The program exited with status ", outcome.ExitStatus, "."))})
 	}
-	if len(launches) > 0 {
-		after = append(after, report.Launches(launches))
-	}
+	after = append(after, tally.Doc()...)
 	if run.time {
 		after = append(after, doc.Say("Its kernels took %.4g µs, modelled. Emulating the program took %v.", microseconds, time.Since(started).Round(time.Millisecond)))
 	}

@@ -1,5 +1,12 @@
 // Package script holds the state of a notebook, and gives its cells their
 // meaning: Go by default, with magics for CUDA and OpenCL.
+//
+// split.go divides a cell into parts. notebook.go gives Go to package gocell,
+// and a magic to its entry in the table in magic.go, which leads to kernel.go,
+// launch.go, views.go, state.go or colab.go; most of those call package gpu.
+// shell.go runs commands, with the stand-ins for CUDA's tools in toolkit.go,
+// nvcc.go and artifact.go. failure.go and advice.go explain what went wrong,
+// and help.go and complete.go answer questions.
 package script
 
 import (

@@ -15,9 +15,11 @@ import (
 type runCommand struct {
 	Files   []string `arg:"" name:"file" help:"CUDA sources, one notebook (.ipynb) or one Go script (.go). A program's own arguments follow --."`
 	Output  string   `placeholder:"FILE" help:"Save the notebook, with its new outputs, as FILE."`
-	Profile bool     `help:"Show where each launch's modelled time went."`
+	Profile bool     `help:"Show where the modelled time went, once for each kernel and configuration."`
 
 	buildFlags `embed:""`
+
+	profiler profiler
 }
 
 func (c *runCommand) Run(in *invocation) error {
@@ -31,6 +33,7 @@ func (c *runCommand) Run(in *invocation) error {
 	if len(in.programArgs) > 0 && runsAsCells(kind) {
 		return errors.New("a notebook or a script takes no arguments")
 	}
+	defer c.profiler.finish()
 	switch kind {
 	case ".ipynb":
 		return c.runNotebook(ctx, in)
@@ -61,7 +64,7 @@ func (c *runCommand) launched(in *invocation, l *profile.Launch) {
 		in.record.launched(l)
 	}
 	if c.Profile {
-		show(os.Stderr, report.Profile(l))
+		c.profiler.launched(l)
 	}
 }
 

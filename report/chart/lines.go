@@ -30,6 +30,8 @@ type Lines struct {
 	Marks  []Mark
 	// Width is in CSS pixels, or zero for the usual one.
 	Width float64
+	// Summary, if set, stands for the chart in plain text, in place of sparklines.
+	Summary string
 }
 
 type point struct{ x, y float64 }
@@ -81,6 +83,9 @@ func (l Lines) Doc() doc.Doc {
 		if l.shows(point{m.X, m.Y}) {
 			c.ring(x.pixel(m.X), y.pixel(m.Y), m.Label)
 		}
+	}
+	if l.Summary != "" {
+		return c.picture(y.from+36, l.Title+". "+l.Summary, titled(l.Title, doc.Say("%s", l.Summary)))
 	}
 	alt := fmt.Sprintf("%s: %s against %s", cmp.Or(l.Title, "Line chart"), cmp.Or(l.Y.Label, "y"), cmp.Or(l.X.Label, "x"))
 	return c.picture(y.from+36, alt, l.sparklines(alt, series, y))
