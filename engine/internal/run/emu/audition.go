@@ -22,8 +22,9 @@ func (l *Launch) MaySpare() bool {
 func (w *Worker) Spared() bool { return w.watch != nil && w.block.races == nil }
 
 // FindsSet reports whether a load in a block that is Spared need not look for unset values.
+// Until a block has been heard, it expects the best.
 func (l *Launch) FindsSet(site uint32) bool {
-	return l.audition.Load() >= thrifty && l.races().FindsSet(site)
+	return l.audition.Load() != raceless && l.races().FindsSet(site)
 }
 
 // endBlocks is how many at each end of a grid a thrifty block does not stand for.

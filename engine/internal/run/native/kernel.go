@@ -81,6 +81,10 @@ const (
 // leanWarps is how many a long kernel without loops must have, for a second translation to pay.
 const leanWarps = 10_000
 
+func leanPays(l *emu.Launch) bool {
+	return l.Operations() <= longKernel || repeats(l) || l.Total*int64(len(l.Threads)) >= leanWarps
+}
+
 func modeOf(w *emu.Worker) (m mode) {
 	if w.Lenient() {
 		m = lenient
@@ -89,7 +93,7 @@ func modeOf(w *emu.Worker) (m mode) {
 		m |= surveyed
 	}
 	switch {
-	case w.Recorded() || w.Operations() > longKernel && !repeats(w.Launch) && w.Total*int64(len(w.Threads)) < leanWarps:
+	case w.Recorded() || !leanPays(w.Launch):
 		return m
 	case w.Spared():
 		return m | lean | spared
@@ -139,6 +143,10 @@ func (k *Kernel) run(w *emu.Worker, tier Tier) (wrapped *ir.Value) {
 	for wrapped == nil && w.Next() {
 		m := modeOf(w)
 		if runners[m] == nil {
+			if w.Trace != nil && !w.Recorded() && w.MaySpare() && leanPays(w.Launch) {
+				// Another core is translating this mode for the first block. What is likely to follow need not wait for that.
+				k.program(w.Launch, tier, m|lean|spared)
+			}
 			p := k.program(w.Launch, tier, m)
 			if p == nil {
 				w.Run()
