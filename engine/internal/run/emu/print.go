@@ -87,16 +87,16 @@ func (w *Worker) print(text []byte) {
 
 func (l *Launch) writeOutput(stdout io.Writer) {
 	slices.SortStableFunc(l.output, func(a, b printed) int { return cmp.Compare(a.block, b.block) })
-	var text []byte
+	text := make([]byte, 0, min(l.outputBytes.Load(), maxOutputBytes))
 	for _, p := range l.output {
 		if p.block <= l.lastBlock.Load() {
 			text = append(text, p.text...)
 		}
 	}
-	if l.outputBytes.Load() > maxOutputBytes {
-		text = fmt.Appendf(text, "\n[the kernel printed more than %d MiB, and the rest was dropped]\n", maxOutputBytes>>20)
-	}
 	if len(text) > 0 {
 		_, _ = stdout.Write(text) // A kernel cannot tell that its output was lost.
+	}
+	if l.outputBytes.Load() > maxOutputBytes {
+		fmt.Fprintf(stdout, "\n[the kernel printed more than %d MiB, and the rest was dropped]\n", maxOutputBytes>>20)
 	}
 }

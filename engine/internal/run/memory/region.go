@@ -147,7 +147,9 @@ func (r *Region) Forget() {
 	if r.touched.Swap(false) {
 		release(r.contents.Data)
 		r.contents = Contents{}
-		r.publish()
+		for _, table := range r.space.tables {
+			table[r.ID] = Entry{} // Its pointer too, which would keep the bytes from the collector.
+		}
 	}
 	r.bytewise.Store(r.Kind == Device)
 	r.carried.Store(nil)
