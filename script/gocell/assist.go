@@ -1,164 +1,51 @@
 package gocell
 
 import (
-	"go/ast"
-	"go/token"
-	"go/types"
-	"maps"
-	"slices"
-	"strings"
-	"unicode"
+	"warpbook/script/gocell/internal/check"
+)
 
-	"golang.org/x/tools/go/types/typeutil"
+// This file serves an editor. Package check has the details.
 
-	"warpbook/script/gocell/internal/gotype"
+type (
+	// A Symbol describes a name in a cell.
+	Symbol = check.Symbol
+	// A Definition is a name that a cell declared.
+	Definition = check.Definition
 )
 
 // IsNameRune reports whether r can be part of an identifier.
-func IsNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+func IsNameRune(r rune) bool { return check.IsNameRune(r) }
 
-// Complete lists the names that could finish the word before the cursor, and
-// returns where that word starts.
-func (in *Interpreter) Complete(code string, cursor int) (names []string, start int) {
-	start = len(strings.TrimRightFunc(code[:cursor], IsNameRune))
-	for name := range in.candidates(code[:start]) {
-		if strings.HasPrefix(name, code[start:cursor]) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names, start
+// OpenCall returns the offset of the last parenthesis that is open, or else the end of code.
+func OpenCall(code string) int { return check.OpenCall(code) }
+
+// Unfinished reports whether a console should ask for another line.
+func Unfinished(code string) bool { return check.Unfinished(code) }
+
+// lockScope waits for an interrupted translation, and keeps goroutines away from the types until unlock is called.
+func (in *Interpreter) lockScope() (unlock func()) {
+	in.translating.Wait()
+	in.typeMu.Lock()
+	return in.typeMu.Unlock
 }
 
-// A Symbol describes a name in a cell.
-type Symbol struct {
-	// Package is the import path; Name has the form "Launch" or "Buffer.Read".
-	Package, Name string
-	Declaration   string
+// Complete lists the names that could finish the word before the cursor, and returns where that word starts.
+func (in *Interpreter) Complete(code string, cursor int) (names []string, start int) {
+	defer in.lockScope()()
+	return in.scope.Complete(code, cursor)
 }
 
 // Describe explains the name at the cursor, or the function being called there.
 func (in *Interpreter) Describe(code string, cursor int) (Symbol, bool) {
-	for _, at := range []int{cursor, OpenCall(code[:cursor])} {
-		start := len(strings.TrimRightFunc(code[:at], IsNameRune))
-		end := len(code) - len(strings.TrimLeftFunc(code[at:], IsNameRune))
-		obj := in.candidates(code[:start])[code[start:end]]
-		if obj == nil {
-			continue
-		}
-		symbol := Symbol{Name: obj.Name(), Declaration: types.ObjectString(obj, in.qualifier)}
-		if obj.Pkg() != nil {
-			symbol.Package = obj.Pkg().Path()
-		}
-		if fn, ok := obj.(*types.Func); ok && gotype.Receiver(fn) != nil {
-			symbol.Name = gotype.Receiver(fn).Obj().Name() + "." + symbol.Name
-		}
-		return symbol, true
-	}
-	return Symbol{}, false
+	defer in.lockScope()()
+	return in.scope.Describe(code, cursor)
 }
 
-func unclosedBrackets(code string) []word {
-	var open []word
-	for _, w := range scan(code) {
-		if n := nesting(w.tok); n > 0 {
-			open = append(open, w)
-		} else if n < 0 && len(open) > 0 {
-			open = open[:len(open)-1]
-		}
-	}
-	return open
+// Definitions lists what the cells have declared, by name.
+func (in *Interpreter) Definitions() []Definition {
+	defer in.lockScope()()
+	return in.scope.Definitions()
 }
 
-// OpenCall returns the offset of the last parenthesis that is open, or else the
-// end of code. Brackets, strings and comments are much the same in C++.
-func OpenCall(code string) int {
-	for _, w := range slices.Backward(unclosedBrackets(code)) {
-		if w.tok == token.LPAREN {
-			return w.offset
-		}
-	}
-	return len(code)
-}
-
-// candidates returns the objects that could be named next after code. It
-// checks the code, finished with a placeholder, and keeps nothing of it.
-func (in *Interpreter) candidates(code string) map[string]types.Object {
-	defer func() { _ = recover() }() // go/types is not proof against every half-written cell
-	in.translating.Wait()
-	in.typeMu.Lock()
-	defer in.typeMu.Unlock()
-	const placeholder = "ˍcursor"
-	closers := map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}
-	finished := code + placeholder
-	for _, w := range slices.Backward(unclosedBrackets(code)) {
-		finished += closers[w.tok]
-	}
-	c, _ := in.parseLeniently("", finished)
-	if c.body == nil || c.body.Body == nil {
-		return nil
-	}
-	visible, _ := in.visibleNames(c)
-	_ = in.checkPass(c, visible) // unfinished code has errors
-	for _, file := range []*ast.File{c.decls, c.statements} {
-		for node := range ast.Preorder(file) {
-			if sel, ok := node.(*ast.SelectorExpr); ok && sel.Sel.Name == placeholder {
-				return in.members(c.info, sel.X)
-			}
-		}
-	}
-	if strings.HasSuffix(code, ".") {
-		return nil
-	}
-	found := maps.Clone(visible)
-	for name, path := range in.library.Implicit() {
-		if found[name] == nil {
-			found[name] = types.NewPkgName(token.NoPos, in.main, name, in.library.Package(path))
-		}
-	}
-	for _, name := range types.Universe.Names() {
-		if found[name] == nil {
-			found[name] = types.Universe.Lookup(name)
-		}
-	}
-	for id, obj := range c.info.Defs {
-		if obj != nil && obj.Parent() != nil && id.Name != placeholder {
-			found[id.Name] = obj
-		}
-	}
-	return found
-}
-
-func (in *Interpreter) members(info *types.Info, x ast.Expr) map[string]types.Object {
-	found := map[string]types.Object{}
-	add := func(obj types.Object) {
-		if obj.Name() != "_" && (obj.Exported() || obj.Pkg() == in.main) {
-			found[obj.Name()] = obj
-		}
-	}
-	id, _ := x.(*ast.Ident)
-	if pkg, ok := info.Uses[id].(*types.PkgName); ok {
-		for _, name := range pkg.Imported().Scope().Names() {
-			add(pkg.Imported().Scope().Lookup(name))
-		}
-		return found
-	}
-	t := info.TypeOf(x)
-	if t == nil {
-		return nil
-	}
-	for _, method := range typeutil.IntuitiveMethodSet(t, nil) {
-		add(method.Obj())
-	}
-	for pending := []types.Type{t}; len(pending) > 0; pending = pending[1:] {
-		fields, ok := gotype.Pointee(pending[0]).Underlying().(*types.Struct)
-		for i := 0; ok && i < fields.NumFields(); i++ {
-			if f := fields.Field(i); found[f.Name()] == nil {
-				if add(f); f.Embedded() && found[f.Name()] != nil {
-					pending = append(pending, f.Type())
-				}
-			}
-		}
-	}
-	return found
-}
+// ImplicitImport returns the path of the package that a name stands for without an import, if any.
+func (in *Interpreter) ImplicitImport(name string) string { return in.library.Implicit()[name] }

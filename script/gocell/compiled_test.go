@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"warpbook/script/gocell/internal/check"
 )
 
 const testImports = `import ("bytes"; "cmp"; "encoding/json"; "errors"; "fmt"; "maps"; "math"; "os"; "runtime"; "slices"; "sort"; "strconv"; "strings"; "sync"; "time")
@@ -34,7 +36,7 @@ func compiledOutputs(t *testing.T, cells []txtar.File) []string {
 	}
 	var imports, calls strings.Builder
 	for i, c := range cells {
-		decls, statements := split(string(c.Data))
+		decls, statements := check.Split(string(c.Data))
 		write(fmt.Sprintf("p%d/p.go", i), fmt.Sprintf("package cell\n%s%s\n%sfunc Run() {\n%s\n}", testImports, decls, testUses, statements))
 		fmt.Fprintf(&imports, "import p%d \"cells/p%[1]d\"\n", i)
 		fmt.Fprintf(&calls, "p%d.Run(); os.Stdout.WriteString(\"\\f\")\n", i)

@@ -1,11 +1,9 @@
 package gocell
 
 import (
-	"go/token"
 	"go/types"
 	"maps"
 	"reflect"
-	"runtime"
 )
 
 // forget drops what no later translation can ask for: the variables, functions
@@ -15,7 +13,7 @@ func (in *Interpreter) forget() {
 	reached, read := map[types.Object]bool{}, map[*types.Info]bool{}
 	var reach func(obj types.Object)
 	reach = func(obj types.Object) {
-		if obj.Pkg() != in.main || reached[obj] {
+		if obj.Pkg() != in.scope.Main || reached[obj] {
 			return
 		}
 		reached[obj] = true
@@ -27,7 +25,7 @@ func (in *Interpreter) forget() {
 			}
 		}
 	}
-	for _, obj := range in.names {
+	for _, obj := range in.scope.Names {
 		reach(obj)
 	}
 	for fn, r := range in.routines {
@@ -36,15 +34,6 @@ func (in *Interpreter) forget() {
 		}
 	}
 	maps.DeleteFunc(in.globals, func(v *types.Var, _ reflect.Value) bool { return !reached[v] })
-	maps.DeleteFunc(in.routines, func(fn *types.Func, _ *routine) bool { return fn.Pkg() == in.main && !reached[fn] })
-	maps.DeleteFunc(in.typeText, func(t *types.TypeName, _ typeSource) bool { return in.names[t.Name()] != t })
-}
-
-// forgetLines drops the cell's line tables once nothing holds its types.Info,
-// which refers to the package's name.
-func (in *Interpreter) forgetLines(c *cell) {
-	fset := in.fset
-	for _, start := range []token.Pos{c.decls.FileStart, c.statements.FileStart} {
-		runtime.AddCleanup(c.decls.Name, fset.RemoveFile, fset.File(start))
-	}
+	maps.DeleteFunc(in.routines, func(fn *types.Func, _ *routine) bool { return fn.Pkg() == in.scope.Main && !reached[fn] })
+	in.scope.Forget()
 }

@@ -151,7 +151,7 @@ func (f *function) declare(v *types.Var) {
 
 func (f *function) variable(v *types.Var) operand {
 	t := f.subst.Apply(v.Type())
-	if f.isCell && !v.Pos().IsValid() && v.Pkg() == f.unit.in.main && f.unit.twins[v.Name()] {
+	if f.isCell && !v.Pos().IsValid() && v.Pkg() == f.unit.in.scope.Main && f.unit.cell.Twins[v.Name()] {
 		refuse("%s is used before its declaration", v.Name())
 	}
 	if pointer, ok := f.unit.global(v); ok {
@@ -197,10 +197,10 @@ func (f *function) define(sig *types.Signature, captured []operand, body func())
 	if run == nil {
 		run = f.interpretedBody(params)
 	}
-	m, shape, role, info := f.machine(), f.unit.in.shapes.of(sig), f.role, f.unit.cell.info
+	m, shape, role, info := f.machine(), f.unit.in.shapes.of(sig), f.role, f.unit.cell.Info
 	return func(pointers []reflect.Value) reflect.Value {
 		return m.Function(shape, role, func(args []reflect.Value) []reflect.Value {
-			runtime.KeepAlive(info) // see forgetLines
+			runtime.KeepAlive(info) // The lines of a cell are kept as long as this is.
 			return run(args)
 		}, pointers)
 	}

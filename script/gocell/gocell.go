@@ -11,21 +11,35 @@
 // Variables and functions live in slots that the Interpreter owns. Each cell
 // gets a fresh yaegi that is handed pointers to the slots it uses, so a
 // redefinition is seen by older code, and a finished cell's code is garbage.
+//
+// This package is the translation. translate.go and unit.go drive it, and
+// function.go, routine.go and toplevel.go make functions; shape.go decides how
+// values are stored, and hot.go what bypasses yaegi. The other files are named for
+// what they translate, except stale.go and forget.go, which follow redefinitions.
+// Under internal are:
+//
+//	check    parsing and type checking
+//	library  the compiled code that cells can call, and its guards
+//	machine  what running code needs: goroutines, interrupts, memory, defer
+//	hot      arithmetic without yaegi
+//	box      a cell's types inside interfaces
+//	weigh    the size of a value, before compiled code looks through it
+//	gotype   questions about types
 package gocell
 
 import (
 	"context"
-	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"io"
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/check"
 	"warpbook/script/gocell/internal/library"
 	"warpbook/script/gocell/internal/machine"
 )
@@ -51,6 +65,8 @@ type (
 	Package = library.Package
 	// A Value is the result of a cell's last expression.
 	Value = library.Value
+	// Errors lists what is wrong with a cell. None of the cell has run.
+	Errors = check.Errors
 	// A Panic is what stopped a running cell: a panic, a limit or an interrupt.
 	Panic = machine.Panic
 	// An Exit is the cause of a Panic when a cell calls os.Exit or log.Fatal.
@@ -64,13 +80,10 @@ func CompareKeys(a, b reflect.Value) int { return box.CompareKeys(a, b) }
 // called one at a time.
 type Interpreter struct {
 	options Options
-	fset    *token.FileSet
-	main    *types.Package
-	names   map[string]types.Object // what the next cell sees
+	scope   *check.Scope
 
 	globals  map[*types.Var]reflect.Value // pointers to the variables
 	routines map[*types.Func]*routine
-	typeText map[*types.TypeName]typeSource
 
 	// typeMu guards the types of library, and shapes, which running goroutines consult.
 	typeMu  sync.Mutex
@@ -91,16 +104,16 @@ func New(options Options) *Interpreter {
 	}
 	in := &Interpreter{
 		options:  options,
-		fset:     token.NewFileSet(),
-		main:     types.NewPackage("main", "main"),
-		names:    map[string]types.Object{},
 		globals:  map[*types.Var]reflect.Value{},
 		routines: map[*types.Func]*routine{},
-		typeText: map[*types.TypeName]typeSource{},
 	}
-	in.machine = machine.New(machine.Options{Files: in.fset, Stderr: options.Stderr, MemoryBytes: options.MemoryBytes, Admit: options.Admit})
+	files := token.NewFileSet()
+	in.machine = machine.New(machine.Options{Files: files, Stderr: options.Stderr, MemoryBytes: options.MemoryBytes, Admit: options.Admit})
 	in.library = library.New(in.machine, library.Options{
 		Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Packages: options.Packages, Cast: in.castFor,
+	})
+	in.scope = check.NewScope(files, in.library, func(syntax *ast.FuncDecl, info *types.Info) {
+		in.routines[info.Defs[syntax.Name].(*types.Func)] = &routine{decl: &declaration{syntax: syntax, info: info}}
 	})
 	in.shapes = &shapes{library: in.library}
 	return in
@@ -117,8 +130,8 @@ func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, err
 	defer in.forget()
 	t.install()
 	var outdated []types.Object
-	for _, name := range slices.Sorted(maps.Keys(t.cell.declared)) {
-		outdated = append(outdated, in.replace(t.cell.declared[name]))
+	for _, name := range slices.Sorted(maps.Keys(t.cell.Declared)) {
+		outdated = append(outdated, in.replace(t.cell.Declared[name]))
 	}
 	err = in.machine.Run(ctx, t.run)
 	values, defined := t.outcome.take()
@@ -136,70 +149,15 @@ func (in *Interpreter) Run(ctx context.Context, name, code string) ([]Value, err
 // Close stops the goroutines that cells have left running.
 func (in *Interpreter) Close() { in.machine.Stop(context.Canceled) }
 
-// A Definition is a name that a cell declared.
-type Definition struct {
-	Name string
-	Kind string // "var", "const", "func" or "type"
-	Type string
-}
-
-// Definitions lists what the cells have declared, by name.
-func (in *Interpreter) Definitions() []Definition {
-	in.translating.Wait()
-	var list []Definition
-	for _, name := range slices.Sorted(maps.Keys(in.names)) {
-		obj := in.names[name]
-		d := Definition{Name: name, Type: types.TypeString(obj.Type(), in.qualifier)}
-		switch obj := obj.(type) {
-		case *types.Var:
-			d.Kind = "var"
-		case *types.Const:
-			d.Kind = "const"
-		case *types.Func:
-			d.Kind = "func"
-		case *types.TypeName:
-			d.Kind, d.Type = "type", types.TypeString(obj.Type().Underlying(), in.qualifier)
-		default:
-			continue
-		}
-		list = append(list, d)
-	}
-	return list
-}
-
 // Variables returns the cells' variables themselves, which can be set. See
 // Value.Data for their types.
 func (in *Interpreter) Variables() map[string]reflect.Value {
 	in.translating.Wait()
 	variables := map[string]reflect.Value{}
-	for name, obj := range in.names {
+	for name, obj := range in.scope.Names {
 		if v, ok := obj.(*types.Var); ok {
 			variables[name] = in.globals[v].Elem()
 		}
 	}
 	return variables
-}
-
-func (in *Interpreter) qualifier(p *types.Package) string {
-	if p == in.main {
-		return ""
-	}
-	return p.Name()
-}
-
-// An Error is a reason why a cell cannot run.
-type Error struct {
-	Pos     token.Position
-	Message string
-}
-
-// Errors lists what is wrong with a cell. None of the cell has run.
-type Errors []Error
-
-func (list Errors) Error() string {
-	lines := make([]string, len(list))
-	for i, e := range list {
-		lines[i] = fmt.Sprintf("%s: %s", e.Pos, e.Message)
-	}
-	return strings.Join(lines, "\n")
 }

@@ -47,6 +47,7 @@ func TestFailuresAreExplainedAndContained(t *testing.T) {
 		"defer recover()":   "does not stop a panic",
 		"println([]int{1})": "use fmt.Println",
 		`import "io"; type W int; func (W) WriteByte(byte) error { return nil }; any(W(0)).(io.ByteWriter)`: "cannot be held as one",
+		"make(chan [1 << 20]byte)":               "smaller than 64 KiB",
 		"os.Exit(3)":                             "status 3",
 		`import "log"; log.Default().Fatal("x")`: "status 1",
 	} {

@@ -53,9 +53,9 @@ func (f *function) lookUpWith(isInner func(name string) bool) hot.LookUp {
 	}
 }
 
-// hotBody returns the whole function if it gives a number or a bool, and package hot can run it.
+// hotBody returns the whole function if package hot can run it.
 func (f *function) hotBody(params []operand) machine.Body {
-	if len(f.results) != 1 || !gotype.IsBasic(f.results[0].typ, types.IsNumeric|types.IsBoolean) || f.defers || f.frameBytes > 0 {
+	if f.defers || f.frameBytes > 0 {
 		return nil
 	}
 	return hot.CompileFunction(f.prologue.String()+f.code.String()+"goto done\n", f.lookUpWith(func(string) bool { return true }), codes(params), codes(f.results))

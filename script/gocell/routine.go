@@ -35,13 +35,13 @@ type instance struct {
 // callers and method tables of earlier cells.
 func (u *unit) declareFunctions() {
 	hasMethods := false
-	for _, d := range u.cell.decls.Decls {
+	for _, d := range u.cell.Decls.Decls {
 		syntax, ok := d.(*ast.FuncDecl)
 		if !ok {
 			continue
 		}
 		u.pos = syntax.Pos()
-		fn := u.cell.info.Defs[syntax.Name].(*types.Func)
+		fn := u.cell.Info.Defs[syntax.Name].(*types.Func)
 		if syntax.Recv != nil && uncalledMethods[fn.Name()] {
 			refuse("the standard library would not call a cell's %s method; give it another name", fn.Name())
 		}
@@ -49,7 +49,7 @@ func (u *unit) declareFunctions() {
 		r, replaced := u.predecessor(fn), u.in.routines[fn]
 		previous := r.decl
 		u.onFailure(func() { r.decl, u.in.routines[fn] = previous, replaced })
-		r.decl, u.in.routines[fn] = &declaration{syntax: syntax, info: u.cell.info, traced: true}, r
+		r.decl, u.in.routines[fn] = &declaration{syntax: syntax, info: u.cell.Info, traced: true}, r
 		for _, inst := range r.instances {
 			u.translateLater(r, inst)
 		}
@@ -68,10 +68,10 @@ func (u *unit) declareFunctions() {
 func (u *unit) predecessor(fn *types.Func) *routine {
 	sig := fn.Signature()
 	if sig.Recv() == nil {
-		if old, ok := u.in.names[fn.Name()].(*types.Func); ok && types.Identical(old.Type(), sig) {
+		if old, ok := u.in.scope.Names[fn.Name()].(*types.Func); ok && types.Identical(old.Type(), sig) {
 			return u.in.routines[old]
 		}
-	} else if old, r := u.replaced[fn], u.in.routines[fn]; r != nil && types.Identical(old, sig) && types.Identical(old.Recv().Type(), sig.Recv().Type()) {
+	} else if old, r := u.cell.Replaced[fn], u.in.routines[fn]; r != nil && types.Identical(old, sig) && types.Identical(old.Recv().Type(), sig.Recv().Type()) {
 		return r
 	}
 	return &routine{}
@@ -168,4 +168,10 @@ func (u *unit) fillMethods(d *box.Type) {
 	}
 	previous := d.Methods.Swap(&methods)
 	u.onFailure(func() { d.Methods.Store(previous) })
+}
+
+// uncalledMethods are those that compiled code looks for, and that a box lacks.
+var uncalledMethods = map[string]bool{
+	"MarshalJSON": true, "UnmarshalJSON": true,
+	"MarshalText": true, "UnmarshalText": true, "WriteTo": true, "ReadFrom": true,
 }

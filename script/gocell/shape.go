@@ -54,7 +54,7 @@ var basicShapes = map[types.BasicKind]reflect.Type{
 	types.Uintptr: reflect.TypeFor[uintptr](), types.UnsafePointer: reflect.TypeFor[unsafe.Pointer](),
 }
 
-// maxArrayBytes bounds an array, which is allocated without a check.
+// maxArrayBytes bounds an array type, for which reflect itself allocates.
 const maxArrayBytes = 1 << 30
 
 func (s *shapes) build(t types.Type) reflect.Type {
@@ -84,7 +84,11 @@ func (s *shapes) build(t types.Type) reflect.Type {
 		return reflect.MapOf(s.build(t.Key()), s.build(t.Elem()))
 	case *types.Chan:
 		dirs := [...]reflect.ChanDir{types.SendRecv: reflect.BothDir, types.SendOnly: reflect.SendDir, types.RecvOnly: reflect.RecvDir}
-		return reflect.ChanOf(dirs[t.Dir()], s.build(t.Elem()))
+		elem := s.build(t.Elem())
+		if elem.Size() >= 64<<10 {
+			refuse("the elements of a channel must be smaller than 64 KiB")
+		}
+		return reflect.ChanOf(dirs[t.Dir()], elem)
 	case *types.Signature:
 		var list []reflect.Type
 		for _, part := range gotype.Parts(t) {

@@ -17,8 +17,8 @@ import (
 
 // replace gives a name a new meaning, and returns the old one if earlier code does not follow.
 func (in *Interpreter) replace(obj types.Object) (outdated types.Object) {
-	old := in.names[obj.Name()]
-	in.names[obj.Name()] = obj
+	old := in.scope.Names[obj.Name()]
+	in.scope.Names[obj.Name()] = obj
 	follows := true
 	switch old := old.(type) {
 	case *types.Var:
@@ -52,8 +52,8 @@ func (in *Interpreter) remarkOnUsers(outdated types.Object) {
 		return r != nil && slices.ContainsFunc(usedBy(r.decl.info, r.decl.syntax), isOutdated)
 	}
 	var users []string
-	for _, name := range slices.Sorted(maps.Keys(in.names)) {
-		switch obj := in.names[name].(type) {
+	for _, name := range slices.Sorted(maps.Keys(in.scope.Names)) {
+		switch obj := in.scope.Names[name].(type) {
 		case *types.Func:
 			if uses(obj) {
 				users = append(users, name)
@@ -86,11 +86,11 @@ func usedBy(info *types.Info, root ast.Node) (objects []types.Object) {
 // refuseEarlyCalls refuses a statement that calls a function of the cell before a
 // variable that it needs is declared. In a package, Go would reorder them.
 func (u *unit) refuseEarlyCalls() {
-	c, scope := u.cell, u.cell.info.Scopes[u.cell.body.Type]
+	c, scope := u.cell, u.cell.Info.Scopes[u.cell.Body.Type]
 	bodies := map[types.Object]*ast.FuncDecl{}
-	for _, decl := range c.decls.Decls {
+	for _, decl := range c.Decls.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok {
-			bodies[c.info.Defs[fn.Name]] = fn
+			bodies[c.Info.Defs[fn.Name]] = fn
 		}
 	}
 	var visit func(s ast.Stmt, fn types.Object)
@@ -100,22 +100,22 @@ func (u *unit) refuseEarlyCalls() {
 			return
 		}
 		delete(bodies, fn) // A later call finds more declared.
-		for _, obj := range usedBy(c.info, syntax) {
-			if v, ok := obj.(*types.Var); ok && !v.Pos().IsValid() && v.Pkg() == u.in.main && u.twins[v.Name()] {
-				if old, _ := u.in.names[v.Name()].(*types.Var); scope.Lookup(v.Name()).Pos() > s.End() && u.in.globals[old] != u.in.globals[v] {
+		for _, obj := range usedBy(c.Info, syntax) {
+			if v, ok := obj.(*types.Var); ok && !v.Pos().IsValid() && v.Pkg() == u.in.scope.Main && u.cell.Twins[v.Name()] {
+				if old, _ := u.in.scope.Names[v.Name()].(*types.Var); scope.Lookup(v.Name()).Pos() > s.End() && u.in.globals[old] != u.in.globals[v] {
 					refuse("%s uses %s, which is declared later; a cell runs from the top", fn.Name(), v.Name())
 				}
 			}
 			visit(s, obj)
 		}
 	}
-	for _, s := range c.body.Body.List {
+	for _, s := range c.Body.Body.List {
 		ast.Inspect(s, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.CallExpr:
 				id, _ := node.Fun.(*ast.Ident)
 				u.pos = node.Pos()
-				visit(s, c.info.Uses[id])
+				visit(s, c.Info.Uses[id])
 			case *ast.FuncLit, *ast.DeferStmt, *ast.GoStmt:
 				return false
 			}

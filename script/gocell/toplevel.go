@@ -13,10 +13,10 @@ import (
 // cellBody translates what the cell runs, and returns the function's name.
 func (u *unit) cellBody() string {
 	c := u.cell
-	f := u.newFunction(&declaration{info: c.info, traced: true}, nil, c.body)
+	f := u.newFunction(&declaration{info: c.Info, traced: true}, nil, c.Body)
 	f.isCell = true
 	return f.defineValue(gotype.Thunk, func() {
-		for _, init := range c.info.InitOrder {
+		for _, init := range c.Info.InitOrder {
 			f.mark(init.Rhs.Pos())
 			f.findShared(init.Rhs)
 			values := f.values([]ast.Expr{init.Rhs})
@@ -24,14 +24,14 @@ func (u *unit) cellBody() string {
 				f.store(f.variablePlace(v), values[i])
 			}
 		}
-		for _, s := range c.body.Body.List {
+		for _, s := range c.Body.Body.List {
 			f.topLevel(s)
 		}
 		for _, name := range []string{"init", "main"} {
-			for _, decl := range c.decls.Decls {
+			for _, decl := range c.Decls.Decls {
 				if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.Name == name {
 					f.emit("at = 0")
-					f.invoke(u.routineCallee(c.info.Defs[fn.Name].(*types.Func), nil, gotype.Thunk))
+					f.invoke(u.routineCallee(c.Info.Defs[fn.Name].(*types.Func), nil, gotype.Thunk))
 				}
 			}
 		}
@@ -43,7 +43,7 @@ func (u *unit) cellBody() string {
 func (f *function) topLevel(s ast.Stmt) {
 	u, outcome := f.unit, f.unit.outcome
 	f.emit("h.Reach(%d)", s.Pos())
-	if final := u.cell.finalExpression(); s == final {
+	if final := u.cell.FinalExpression(); s == final {
 		f.mark(s.Pos())
 		f.show(final.X)
 		return
@@ -52,7 +52,7 @@ func (f *function) topLevel(s ast.Stmt) {
 	var defined []*types.Var
 	for node := range ast.Preorder(s) {
 		if id, ok := node.(*ast.Ident); ok {
-			if v, ok := f.info.Defs[id].(*types.Var); ok && v.Parent() == f.info.Scopes[u.cell.body.Type] {
+			if v, ok := f.info.Defs[id].(*types.Var); ok && v.Parent() == f.info.Scopes[u.cell.Body.Type] {
 				defined = append(defined, v)
 			}
 		}

@@ -64,17 +64,15 @@ func (t *translation) build(name, code string) (err error) {
 		switch failure := recover().(type) {
 		case nil:
 		case refusal:
-			err = Errors{{u.in.fset.Position(u.pos), string(failure)}}
+			err = Errors{{Pos: u.in.scope.Files.Position(u.pos), Message: string(failure)}}
 		default:
 			err = fmt.Errorf("internal error in the Go interpreter: %v", failure)
 		}
 	}()
-	if u.cell, err = u.in.parse(name, code); err != nil {
+	if u.cell, err = u.in.scope.Check(u.ctx, name, code); err != nil {
 		return err
 	}
-	if err := u.check(); err != nil {
-		return err
-	}
+	u.onFailure(u.cell.Undo)
 	u.declareVariables()
 	u.refuseEarlyCalls()
 	u.declareFunctions()

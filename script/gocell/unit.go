@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"warpbook/script/gocell/internal/box"
+	"warpbook/script/gocell/internal/check"
 	"warpbook/script/gocell/internal/gotype"
 	"warpbook/script/gocell/internal/hot"
 	"warpbook/script/gocell/internal/machine"
@@ -21,13 +22,10 @@ import (
 type unit struct {
 	ctx  context.Context
 	in   *Interpreter
-	cell *cell
+	cell *check.Cell
 	pos  token.Pos // of the user's statement that is being translated
 
-	aliases  map[string]*types.Var            // see earlierMark
-	twins    map[string]bool                  // see forwardDeclaration
-	replaced map[*types.Func]*types.Signature // methods of earlier types, and what they were
-	undo     []func()
+	undo []func()
 
 	text          strings.Builder // declarations
 	setup         strings.Builder // statements that run before the cell
@@ -65,7 +63,6 @@ func (o *outcome) take() ([]Value, []*types.Var) {
 func newUnit(ctx context.Context, in *Interpreter) *unit {
 	return &unit{
 		ctx: ctx, in: in, outcome: &outcome{},
-		aliases: map[string]*types.Var{}, twins: map[string]bool{}, replaced: map[*types.Func]*types.Signature{},
 		hostTypes: map[reflect.Type]string{}, bound: map[any]string{},
 		symbols: map[string]hot.Symbol{
 			"h.Poll":    {Value: reflect.ValueOf(in.machine.Poll)},
@@ -198,23 +195,23 @@ func (u *unit) helper(name string, sig *types.Signature, body machine.Helper) ca
 // declareVariables finds a slot for each variable of the cell. One that an
 // earlier cell declared with the same type keeps its slot.
 func (u *unit) declareVariables() {
-	variables := u.cell.variables()
-	for _, obj := range u.cell.declared {
-		if v, ok := obj.(*types.Var); ok && !u.twins[v.Name()] {
+	variables := u.cell.Variables()
+	for _, obj := range u.cell.Declared {
+		if v, ok := obj.(*types.Var); ok && !u.cell.Twins[v.Name()] {
 			variables = append(variables, v)
 		}
 	}
 	for _, v := range variables {
 		u.pos = v.Pos()
-		old, _ := u.in.names[v.Name()].(*types.Var)
+		old, _ := u.in.scope.Names[v.Name()].(*types.Var)
 		pointer := u.in.globals[old]
 		if old == nil || !types.Identical(old.Type(), v.Type()) {
 			u.reserve(u.in.shapes.of(v.Type()).Size())
 			pointer = reflect.New(u.in.shapes.of(v.Type()))
 		}
 		u.in.globals[v] = pointer
-		if twin, ok := u.cell.declared[v.Name()].(*types.Var); ok && u.twins[v.Name()] {
-			delete(u.cell.declared, v.Name())
+		if twin, ok := u.cell.Declared[v.Name()].(*types.Var); ok && u.cell.Twins[v.Name()] {
+			delete(u.cell.Declared, v.Name())
 			if types.Identical(twin.Type(), v.Type()) {
 				u.in.globals[twin] = pointer
 			}
@@ -224,7 +221,7 @@ func (u *unit) declareVariables() {
 
 // global returns the pointer to v, if it is not a function's own variable.
 func (u *unit) global(v *types.Var) (reflect.Value, bool) {
-	if old, ok := u.aliases[v.Name()]; ok {
+	if old, ok := u.cell.Aliases[v.Name()]; ok {
 		v = old
 	}
 	if pointer, ok := u.in.library.Values[v]; ok {

@@ -2,7 +2,7 @@
 //
 // yaegi takes tens of nanoseconds for each operator, and the translation adds its
 // own, for positions, bounds and interrupts. That is no matter except in a loop over
-// a million numbers. So the text of a loop, or of a function that returns a number,
+// a million numbers. So the text of a loop, or of a function that it may call,
 // is offered here first: labels, gotos, assignments and calls, in which every operand
 // has a type. What Go's statements mean was settled by the translation; only the
 // operators are spelled out again. Text with anything else in it stays with yaegi.

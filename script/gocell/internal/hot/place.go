@@ -166,8 +166,10 @@ func assign(to place, from value) func(frame) {
 		return numbers[kind].store(to, from)
 	case kind == reflect.Bool:
 		return store(to, as[bool](from))
-	case kind == reflect.Pointer:
+	case kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Func || kind == reflect.Chan:
 		return store(to, as[unsafe.Pointer](from))
+	case kind == reflect.String:
+		return store(to, as[string](from))
 	case kind == reflect.Slice: // All slices are stored alike.
 		return store(to, as[[]byte](from))
 	default:

@@ -129,15 +129,22 @@ func (c *compiler) call(e *ast.CallExpr, lhs []ast.Expr) {
 	c.callByReflection(c.place(e.Fun), symbol.Helper, args, results)
 }
 
+// inVariable returns a variable of type t that holds x.
+func (c *compiler) inVariable(x value, t reflect.Type) place {
+	if x.slot > 0 {
+		return x.place
+	}
+	variable := c.addSlot(slot{typ: t, inner: true})
+	c.add(assign(variable, x))
+	return variable
+}
+
 func (c *compiler) callByReflection(fn place, helper machine.Helper, args []value, results []place) {
 	var variables []place
 	for i, arg := range args {
-		if variables = append(variables, arg.place); arg.slot == 0 {
-			variables[i] = c.addSlot(slot{typ: fn.typ.In(i), inner: true})
-			c.add(assign(variables[i], arg))
-		}
+		variables = append(variables, c.inVariable(arg, fn.typ.In(i)))
 	}
-	variables = append(variables, results...)
+	variables = append(append(variables, results...), c.inVariable(value{place: fn}, fn.typ))
 	// Reflecting on a variable is slow, so it is done once for each frame.
 	reflected := c.addSlot(slot{typ: reflect.TypeFor[[]reflect.Value](), inner: true})
 	c.add(func(f frame) {
@@ -146,12 +153,13 @@ func (c *compiler) callByReflection(fn place, helper machine.Helper, args []valu
 			*values = reflectAll(variables, f)
 		}
 		var out []reflect.Value
-		if in := (*values)[:len(args):len(args)]; helper != nil {
+		in, rest := (*values)[:len(args):len(args)], (*values)[len(args):]
+		if helper != nil {
 			out = helper(fn.typ, in)
 		} else {
-			out = box.Invoke(fn.reflect(f), in)
+			out = box.Invoke(rest[len(results)], in)
 		}
-		for i, result := range (*values)[len(args):] {
+		for i, result := range rest[:len(results)] {
 			result.Set(out[i])
 		}
 	})

@@ -140,7 +140,7 @@ func (c *call) inspectInterfaces() float64 {
 }
 
 func (l *Library) inspect(v reflect.Value) {
-	if _, interpreted := box.Of(v.Interface()); !interpreted { // A cell's methods poll.
+	if _, interpreted := box.Of(v.Interface()); !interpreted && !v.IsNil() && !weigh.IsFlat(v.Elem().Type()) { // A cell's methods poll.
 		scale := l.machine.Scale()
 		scale.Add(v)
 	}

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"warpbook/script/gocell/internal/box"
 )
@@ -26,9 +25,10 @@ func printPrice(member string) func(*call) float64 {
 		c.usesMap = scale.HasMap
 		bytes := scale.TextBytes(0)
 		if strings.HasSuffix(member, "f") {
-			f := adaptFormat(c.args[last-1].String(), given, operands)
-			c.args[last-1] = reflect.ValueOf(f.text)
-			bytes = f.repeats*scale.TextBytes(f.width) + float64(len(f.text))
+			f := formatAdapter{given: given, operands: operands, counts: make([]float64, len(given))}
+			text := f.adapt(c.args[last-1].String())
+			c.args[last-1] = reflect.ValueOf(text)
+			bytes = max(f.repeats, 1)*scale.TextBytes(f.width) + float64(len(text))
 		} else if !strings.HasSuffix(member, "ln") {
 			c.library.machine.Reserve(bytes)
 			for i, operand := range given { // Print puts no space beside a string.
@@ -45,65 +45,90 @@ func printPrice(member string) func(*call) float64 {
 	}
 }
 
-// An adaptedFormat is one that prints as a cell's would in compiled Go.
-type adaptedFormat struct {
-	text string
-	// width is the most that any verb pads an item by, and repeats the most times that an operand is printed.
-	width, repeats float64
+// A formatAdapter changes the verbs, and those of the operands, that do not ask a box to format itself.
+type formatAdapter struct {
+	given, operands []any
+	// next is the operand that the next verb takes, and reordered says that one has been chosen by its index.
+	next      int
+	reordered bool
+	// counts says how often each operand is printed, and repeats is the most. width is the most that an item is padded by.
+	counts         []float64
+	repeats, width float64
 }
 
 // maxWidth is the most that fmt pads by.
 const maxWidth = 1e6
 
-var (
-	verbPattern = regexp.MustCompile(`%(?:[-+# 0-9.*]|\[\d+\])*[^-+# 0-9.*]`)
-	// verbPart matches what chooses an operand within a verb, a width, and what takes an operand.
-	verbPart = regexp.MustCompile(`\[\d+\]|\d+|[*]|[^%]$`)
-)
-
-// adaptFormat changes the verbs, and those of the operands, that do not ask a box to format itself.
-func adaptFormat(text string, given, operands []any) adaptedFormat {
-	f, next, counts := adaptedFormat{repeats: 1}, 0, make([]float64, len(given))
-	reordered := false
-	f.text = verbPattern.ReplaceAllStringFunc(text, func(verb string) string {
-		for _, part := range verbPart.FindAllString(verb, -1) {
-			if n, err := strconv.Atoi(strings.Trim(part, "[]")); err == nil && part[0] == '[' {
-				next, reordered = max(n-1, 0), true
-				continue
-			} else if err == nil {
-				f.width = max(f.width, min(float64(n), maxWidth))
-				continue
-			}
-			i := next
-			if next++; i >= len(given) {
-				break
-			}
-			counts[i]++
-			f.repeats = max(f.repeats, counts[i])
-			_, isBox := box.Of(given[i])
-			_, isError := given[i].(error)
-			switch {
-			case part == "*":
-				operands[i] = box.Open(given[i])
-				if v := reflect.ValueOf(operands[i]); v.CanInt() || v.CanUint() {
-					f.width = max(f.width, min(math.Abs(v.Convert(reflect.TypeFor[float64]()).Float()), maxWidth))
-				}
-			case part == "w" && isError:
-				operands[i] = given[i]
-			case part == "T" && isBox:
-				return strings.TrimSuffix(verb, part) + string(box.TypeVerb)
-			case part == "p" && isBox:
-				return strings.TrimSuffix(verb, part) + string(box.AddressVerb)
-			}
+func (f *formatAdapter) adapt(format string) string {
+	var text strings.Builder
+	for {
+		plain, rest, found := strings.Cut(format, "%")
+		end := strings.IndexFunc(rest, func(r rune) bool { return !strings.ContainsRune("-+# 0123456789.*[]", r) })
+		if found && end < 0 {
+			return text.String() + format
 		}
-		return verb
-	})
-	if next < len(given) && !reordered && !strings.HasSuffix(strings.ReplaceAll(text, "%%", ""), "%") { // fmt would name the box.
-		var extra []string
-		for _, operand := range given[next:] {
-			extra = append(extra, strings.TrimPrefix(strings.ReplaceAll(box.TypeName(operand), "%", "%%")+"=%v", "nil="))
+		if text.WriteString(plain); !found {
+			return text.String() + f.extras()
 		}
-		f.text += "%%!(EXTRA " + strings.Join(extra, ", ") + ")"
+		verb, size := utf8.DecodeRuneInString(rest[end:])
+		f.readFlags(rest[:end])
+		text.WriteString(format[len(plain) : len(plain)+1+end])
+		text.WriteRune(f.verb(verb))
+		format = rest[end+size:]
 	}
-	return f
+}
+
+// readFlags reads what stands between a percent sign and its verb.
+func (f *formatAdapter) readFlags(flags string) {
+	n := 0.0
+	for _, c := range flags {
+		switch {
+		case '0' <= c && c <= '9':
+			n = min(10*n+float64(c-'0'), maxWidth)
+			f.width = max(f.width, n)
+			continue
+		case c == ']':
+			f.next, f.reordered = max(int(n)-1, 0), true
+		case c == '*' && f.next < len(f.given):
+			f.operands[f.next] = box.Open(f.given[f.next])
+			if v := reflect.ValueOf(f.operands[f.next]); v.CanInt() || v.CanUint() {
+				f.width = max(f.width, min(math.Abs(v.Convert(reflect.TypeFor[float64]()).Float()), maxWidth))
+			}
+			f.next++
+		}
+		n = 0
+	}
+}
+
+// verb takes an operand, and returns the verb to print it with.
+func (f *formatAdapter) verb(verb rune) rune {
+	i := f.next
+	if verb == '%' || i >= len(f.given) {
+		return verb
+	}
+	f.next++
+	f.counts[i]++
+	f.repeats = max(f.repeats, f.counts[i])
+	_, isBox := box.Of(f.given[i])
+	switch _, isError := f.given[i].(error); {
+	case verb == 'w' && isError:
+		f.operands[i] = f.given[i]
+	case verb == 'T' && isBox:
+		return box.TypeVerb
+	case verb == 'p' && isBox:
+		return box.AddressVerb
+	}
+	return verb
+}
+
+// extras spells fmt's complaint about the operands that are left over, in which it would name the box.
+func (f *formatAdapter) extras() string {
+	if f.next >= len(f.given) || f.reordered {
+		return ""
+	}
+	var list []string
+	for _, operand := range f.given[f.next:] {
+		list = append(list, strings.TrimPrefix(strings.ReplaceAll(box.TypeName(operand), "%", "%%")+"=%v", "nil="))
+	}
+	return "%%!(EXTRA " + strings.Join(list, ", ") + ")"
 }

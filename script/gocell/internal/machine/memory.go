@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 
 	"warpbook/script/gocell/internal/box"
@@ -28,16 +29,16 @@ func (m *Machine) Fit(bytes float64) error {
 
 func (m *Machine) exceeds(bytes float64) error {
 	if limit := float64(m.options.MemoryBytes); bytes > limit {
-		return fmt.Errorf("out of memory: this takes %s, and a cell may allocate %s", size(bytes), size(limit))
+		return fmt.Errorf("out of memory: this needs about %s, which is more than the %s that a cell may allocate", size(bytes), size(limit))
 	}
 	return nil
 }
 
 func size(bytes float64) string {
 	if bytes < 10<<30 {
-		return fmt.Sprintf("%.0f MiB", bytes/(1<<20))
+		return fmt.Sprintf("%.0f MiB", math.Ceil(bytes/(1<<20)))
 	}
-	return fmt.Sprintf("%.4g GiB", bytes/(1<<30))
+	return fmt.Sprintf("%.0f GiB", bytes/(1<<30))
 }
 
 // Reserve panics unless that many more bytes fit.

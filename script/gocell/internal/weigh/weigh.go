@@ -11,7 +11,9 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 
 	"warpbook/script/gocell/internal/box"
 )
@@ -133,7 +135,7 @@ func (s *Scale) addFields(v reflect.Value, depth int) {
 
 func (s *Scale) addElements(v reflect.Value, depth int) {
 	s.step()
-	if n := float64(v.Len()); n > 0 && isFlat(v.Type().Elem()) {
+	if n := float64(v.Len()); n > 0 && IsFlat(v.Type().Elem()) {
 		one := Scale{JSON: s.JSON, Step: s.Step}
 		one.add(v.Index(0), depth+1, false)
 		s.Weight = Weight{s.Bytes + n*one.Bytes, s.Items + n*one.Items, s.Levels + n*one.Levels}
@@ -144,18 +146,21 @@ func (s *Scale) addElements(v reflect.Value, depth int) {
 	}
 }
 
-// isFlat reports whether all values of t weigh the same.
-func isFlat(t reflect.Type) bool {
+// flatStructs holds what IsFlat has found.
+var flatStructs sync.Map
+
+// IsFlat reports whether t has only numbers in it, so that all its values weigh the same.
+func IsFlat(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return isFlat(t.Elem())
+		return IsFlat(t.Elem())
 	case reflect.Struct:
-		for field := range t.Fields() {
-			if !isFlat(field.Type) {
-				return false
-			}
+		flat, known := flatStructs.Load(t)
+		if !known {
+			flat = !slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return !IsFlat(f.Type) })
+			flatStructs.Store(t, flat)
 		}
-		return true
+		return flat.(bool)
 	default:
 		return t.Kind() <= reflect.Complex128
 	}

@@ -1,4 +1,4 @@
-package gocell
+package check
 
 import (
 	"bytes"
@@ -10,24 +10,14 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
+	"runtime"
 	"strings"
 )
 
 // maxErrors is how many of a cell's errors are reported.
 const maxErrors = 8
 
-// A cell is parsed as two files with the same lines and columns: one keeps its
-// declarations, and the other its statements, as the body of a function.
-type cell struct {
-	decls, statements *ast.File
-	body              *ast.FuncDecl
-
-	lateMethods []lateMethod
-	info        *types.Info
-	declared    map[string]types.Object // imports, constants, types and functions
-}
-
-func (in *Interpreter) parse(name, code string) (*cell, error) {
+func (s *Scope) parse(name, code string) (*Cell, error) {
 	if problem := tooLarge(code); problem != "" {
 		return nil, Errors{{token.Position{Filename: name, Line: 1, Column: 1}, problem}}
 	}
@@ -38,7 +28,7 @@ func (in *Interpreter) parse(name, code string) (*cell, error) {
 			return nil, Errors{{at, fmt.Sprintf("this %s closes nothing", w.tok)}}
 		}
 	}
-	c, err := in.parseLeniently(name, code)
+	c, err := s.parseLeniently(name, code)
 	list, ok := errors.AsType[scanner.ErrorList](err)
 	if !ok {
 		return c, err
@@ -86,10 +76,10 @@ func tooLarge(code string) string {
 }
 
 // parseLeniently returns as much of the cell as parses, even with an error.
-func (in *Interpreter) parseLeniently(name, code string) (*cell, error) {
+func (s *Scope) parseLeniently(name, code string) (*Cell, error) {
 	code = strings.TrimPrefix(code, "\ufeff")
 	origin := fmt.Sprintf("/*line %s:1:1*/", name)
-	decls, statements := split(code)
+	decls, statements := Split(code)
 	if words := scan(code); len(words) > 0 && words[0].tok == token.PACKAGE {
 		decls, statements = origin+code, ""
 	} else if isProgram(decls, statements) {
@@ -98,14 +88,17 @@ func (in *Interpreter) parseLeniently(name, code string) (*cell, error) {
 		decls = "package main;" + origin + decls
 	}
 	const mode = parser.SkipObjectResolution
-	c := &cell{declared: map[string]types.Object{}}
+	c := &Cell{
+		scope: s, Aliases: map[string]*types.Var{}, Twins: map[string]bool{}, Replaced: map[*types.Func]*types.Signature{},
+		Declared: map[string]types.Object{},
+	}
 	var declErr, statementErr error
-	c.decls, declErr = parser.ParseFile(in.fset, "", decls, mode)
-	c.statements, statementErr = parser.ParseFile(in.fset, "", "package main; func _() {"+origin+statements+"\n}", mode)
-	c.decls.Name.Name = in.main.Name()
-	in.forgetLines(c)
+	c.Decls, declErr = parser.ParseFile(s.Files, "", decls, mode)
+	c.statements, statementErr = parser.ParseFile(s.Files, "", "package main; func _() {"+origin+statements+"\n}", mode)
+	c.Decls.Name.Name = s.Main.Name()
+	s.forgetLines(c)
 	if len(c.statements.Decls) > 0 {
-		c.body, _ = c.statements.Decls[0].(*ast.FuncDecl)
+		c.Body, _ = c.statements.Decls[0].(*ast.FuncDecl)
 	}
 	return c, errors.Join(declErr, statementErr)
 }
@@ -135,12 +128,12 @@ type word struct {
 }
 
 func scan(code string) []word {
-	var s scanner.Scanner
+	var lexer scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(code))
-	s.Init(file, []byte(code), nil, 0)
+	lexer.Init(file, []byte(code), nil, 0)
 	var words []word
 	for {
-		pos, tok, _ := s.Scan()
+		pos, tok, _ := lexer.Scan()
 		if tok == token.EOF {
 			return words
 		}
@@ -159,9 +152,9 @@ func nesting(tok token.Token) int {
 	}
 }
 
-// split returns code twice: with its statements blanked, and with its
+// Split returns code twice: with its statements blanked, and with its
 // declarations blanked. A var declaration counts as a statement.
-func split(code string) (decls, statements string) {
+func Split(code string) (decls, statements string) {
 	blank := []byte(code)
 	for i, c := range blank {
 		if c != '\n' {
@@ -222,12 +215,21 @@ func Unfinished(code string) bool {
 	return depth > 0 || len(words) > 0 && words[len(words)-1].tok != token.SEMICOLON
 }
 
-// finalExpression returns the expression that ends the cell, or nil.
-func (c *cell) finalExpression() *ast.ExprStmt {
-	list := c.body.Body.List
+// FinalExpression returns the expression that ends the cell, or nil.
+func (c *Cell) FinalExpression() *ast.ExprStmt {
+	list := c.Body.Body.List
 	if len(list) == 0 {
 		return nil
 	}
 	final, _ := list[len(list)-1].(*ast.ExprStmt)
 	return final
+}
+
+// forgetLines drops the cell's line tables once nothing holds its types.Info,
+// which refers to the package's name.
+func (s *Scope) forgetLines(c *Cell) {
+	fset := s.Files
+	for _, start := range []token.Pos{c.Decls.FileStart, c.statements.FileStart} {
+		runtime.AddCleanup(c.Decls.Name, fset.RemoveFile, fset.File(start))
+	}
 }

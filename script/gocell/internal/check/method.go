@@ -1,4 +1,4 @@
-package gocell
+package check
 
 import (
 	"go/ast"
@@ -10,8 +10,8 @@ import (
 
 // hideLateMethods renames to _ the methods of types that the cell does not
 // declare. go/types then checks them without trying to attach them.
-func (c *cell) hideLateMethods(declared map[string]bool) {
-	for _, decl := range c.decls.Decls {
+func (c *Cell) hideLateMethods(declared map[string]bool) {
+	for _, decl := range c.Decls.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
 		if !ok || fn.Recv.NumFields() == 0 || fn.Name.Name == "_" {
 			continue
@@ -34,40 +34,33 @@ type lateMethod struct {
 	name  string
 }
 
-// attachMethods gives types their late methods, and reports whether there are any.
-func (u *unit) attachMethods() bool {
-	for _, late := range u.cell.lateMethods {
-		checked, ok := u.cell.info.Defs[late.ident].(*types.Func)
-		if !ok || gotype.Receiver(checked) == nil || gotype.Receiver(checked).Obj().Pkg() != u.in.main {
+// attachMethods gives types their late methods.
+func (c *Cell) attachMethods() error {
+	for _, late := range c.lateMethods {
+		checked, ok := c.Info.Defs[late.ident].(*types.Func)
+		if !ok || gotype.Receiver(checked) == nil || gotype.Receiver(checked).Obj().Pkg() != c.scope.Main {
 			continue
 		}
 		owner := gotype.Receiver(checked)
 		method := methodNamed(owner, late.name)
 		if method == nil && owner.TypeParams() != nil && owner.NumMethods() > 0 { // Its instances have counted their methods.
-			u.pos = late.ident.Pos()
-			refuse("%s is generic, so a new method of it belongs in the cell that declares it", owner.Obj().Name())
+			return Errors{{c.scope.Files.Position(late.ident.Pos()), owner.Obj().Name() + " is generic, so a new method of it belongs in the cell that declares it"}}
 		}
 		if method == nil {
 			// A type cannot lose a method, so a failed cell leaves a blank one.
-			method = types.NewFunc(token.NoPos, u.in.main, late.name, checked.Signature())
+			method = types.NewFunc(token.NoPos, c.scope.Main, late.name, checked.Signature())
 			owner.AddMethod(method)
 			*method = *checked
 		}
 		previous := *method
-		u.onFailure(func() { *method = previous })
-		if u.replaced[method] == nil {
-			u.replaced[method] = previous.Signature()
+		c.undo = append(c.undo, func() { *method = previous })
+		if c.Replaced[method] == nil {
+			c.Replaced[method] = previous.Signature()
 		}
-		*method = *types.NewFunc(checked.Pos(), u.in.main, late.name, checked.Signature())
-		u.cell.info.Defs[late.ident] = method
+		*method = *types.NewFunc(checked.Pos(), c.scope.Main, late.name, checked.Signature())
+		c.Info.Defs[late.ident] = method
 	}
-	return len(u.cell.lateMethods) > 0
-}
-
-// uncalledMethods are those that compiled code looks for, and that a box lacks.
-var uncalledMethods = map[string]bool{
-	"MarshalJSON": true, "UnmarshalJSON": true,
-	"MarshalText": true, "UnmarshalText": true, "WriteTo": true, "ReadFrom": true,
+	return nil
 }
 
 func methodNamed(t *types.Named, name string) *types.Func {

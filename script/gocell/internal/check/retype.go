@@ -1,4 +1,4 @@
-package gocell
+package check
 
 import (
 	"go/ast"
@@ -34,39 +34,39 @@ func specText(spec *ast.TypeSpec) string {
 	return text.String()
 }
 
-func (u *unit) rememberTypes() {
-	for _, spec := range typeSpecs(u.cell.decls) {
+func (c *Cell) rememberTypes() {
+	for _, spec := range typeSpecs(c.Decls) {
 		source := typeSource{text: specText(spec)}
 		for node := range ast.Preorder(spec) {
 			if id, ok := node.(*ast.Ident); ok {
-				obj := u.cell.info.Uses[id]
-				if _, isPackage := obj.(*types.PkgName); obj != nil && !isPackage && u.in.main.Scope().Lookup(id.Name) == obj {
+				obj := c.Info.Uses[id]
+				if _, isPackage := obj.(*types.PkgName); obj != nil && !isPackage && c.scope.Main.Scope().Lookup(id.Name) == obj {
 					source.uses = append(source.uses, obj)
 				}
 			}
 		}
 		// Instances of a generic type would not notice a replaced method.
-		if name, ok := u.cell.info.Defs[spec.Name].(*types.TypeName); ok && spec.TypeParams == nil {
-			u.in.typeText[name] = source
+		if name, ok := c.Info.Defs[spec.Name].(*types.TypeName); ok && spec.TypeParams == nil {
+			c.scope.typeText[name] = source
 		}
 	}
 }
 
 // keepUnchangedTypes drops the cell's type declarations that would declare
 // just what is there already.
-func (in *Interpreter) keepUnchangedTypes(c *cell) {
+func (s *Scope) keepUnchangedTypes(c *Cell) {
 	changed := map[string]bool{}
-	for _, id := range declaredNames(c.decls) {
+	for _, id := range declaredNames(c.Decls) {
 		changed[id.Name] = true
 	}
 	kept := map[string]typeSource{}
-	for _, spec := range typeSpecs(c.decls) {
-		old, _ := in.names[spec.Name.Name].(*types.TypeName)
-		if source, ok := in.typeText[old]; ok && source.text == specText(spec) {
+	for _, spec := range typeSpecs(c.Decls) {
+		old, _ := s.Names[spec.Name.Name].(*types.TypeName)
+		if source, ok := s.typeText[old]; ok && source.text == specText(spec) {
 			kept[old.Name()], changed[old.Name()] = source, false
 		}
 	}
-	isStale := func(obj types.Object) bool { return changed[obj.Name()] || in.names[obj.Name()] != obj }
+	isStale := func(obj types.Object) bool { return changed[obj.Name()] || s.Names[obj.Name()] != obj }
 	for before := -1; before != len(kept); {
 		before = len(kept)
 		for name, source := range kept {
@@ -76,9 +76,9 @@ func (in *Interpreter) keepUnchangedTypes(c *cell) {
 			}
 		}
 	}
-	for _, decl := range c.decls.Decls {
+	for _, decl := range c.Decls.Decls {
 		if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.TYPE {
-			gen.Specs = slices.DeleteFunc(gen.Specs, func(s ast.Spec) bool { return !changed[s.(*ast.TypeSpec).Name.Name] })
+			gen.Specs = slices.DeleteFunc(gen.Specs, func(spec ast.Spec) bool { return !changed[spec.(*ast.TypeSpec).Name.Name] })
 		}
 	}
 }
