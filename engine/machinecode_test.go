@@ -1,10 +1,12 @@
 package engine_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"warpbook/engine"
+	"warpbook/engine/profile"
 	"warpbook/engine/source"
 )
 
@@ -118,5 +120,28 @@ func TestLoadsWaitForTheirUsesWhenRegistersAreShort(t *testing.T) {
 	}`, "-maxrregcount=32")
 	if k.SpillStoreBytes > 0 {
 		t.Errorf("%+v", k.Frame)
+	}
+}
+
+func TestVariablesInRegistersAreSaidToBe(t *testing.T) {
+	k := onlyKernel(t, `
+__device__ float square(float inlined) { return inlined * inlined; }
+__device__ __noinline__ float cube(float passed) { return passed * passed * passed; }
+__global__ void k(float* io, const signed char* signs) {
+    float copies[8], negated[8], fused[8], x = 0;
+    for (int i = 0; i < 8; i++) {
+        float d = io[i], pivot = square(d + 1);
+        copies[i] = d, negated[i] = -pivot, fused[i] = (d + 2) * pivot;
+    }
+    signed char narrow = signs[0];
+    for (int i = 7; i >= 0; i--) io[i] = x = fused[i] - negated[i] / (x + copies[i] * narrow);
+    io[8] = cube(x);
+}`, "")
+	for _, name := range strings.Fields("copies negated fused d pivot narrow inlined passed") {
+		if !slices.ContainsFunc(k.Variables, func(v profile.Variable) bool {
+			return v.Name == name && v.Home == profile.InRegisters && v.Registers > 0
+		}) {
+			t.Errorf("%s is not in registers, in\n%+v", name, k.Variables)
+		}
 	}
 }

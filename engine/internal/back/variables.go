@@ -135,7 +135,7 @@ func (f *function) account(k *profile.Kernel, report *opt.Report) {
 		i, seen := listed[v.Var.Pos]
 		if !seen {
 			i, listed[v.Var.Pos] = len(variables), len(variables)
-			variables = append(variables, f.settle(k, v, tenancies[v.Var.Pos]))
+			variables = append(variables, f.settle(k, v, tenancies))
 			rest -= variables[i].Bytes
 		}
 		if v.Home == opt.Memory {
@@ -169,29 +169,59 @@ func (f *function) account(k *profile.Kernel, report *opt.Report) {
 }
 
 // settle finds the home of a variable that the optimiser took out of memory.
-func (f *function) settle(k *profile.Kernel, v opt.Variable, t *tenancy) profile.Variable {
-	described := describeVariable(v.Var, profile.Gone)
+func (f *function) settle(k *profile.Kernel, v opt.Variable, tenancies map[source.Pos]*tenancy) profile.Variable {
+	t := tenancies[v.Var.Pos]
 	if t == nil {
-		described.Reason = "a constant, or folded into the instructions that use it"
-		if v.Home == opt.Gone {
-			described.Reason = "never needed, or replaced by its value"
-		}
-		if f.IR.Kernel && slices.ContainsFunc(f.IR.Params, func(p ir.Param) bool { return p.Name == v.Var.Name }) {
-			described.Home, described.Reason = profile.InConstant, "a kernel's parameters are read from constant memory"
-		}
-		return described
+		return f.lodge(v, tenancies)
 	}
+	described := describeVariable(v.Var, t.home())
 	described.Registers, described.Assigned, described.Bytes = t.peak(), t.assigned(), t.spillBytes
+	switch described.Home {
+	case profile.Spilled:
+		described.Reason, described.Cause = "spill", t.spilledAt
+		f.explainSpill(k, v.Var.Name, v.Var.Pos, t)
+	case profile.InUniform:
+		described.Reason = "the same in every thread of a warp"
+	}
+	return described
+}
+
+func (t *tenancy) home() profile.Home {
 	switch {
 	case t.stores > 0:
-		described.Home, described.Reason, described.Cause = profile.Spilled, "spill", t.spilledAt
-		f.explainSpill(k, v.Var.Name, v.Var.Pos, t)
+		return profile.Spilled
 	case t.numbers[mir.General] != nil:
-		described.Home = profile.InRegisters
+		return profile.InRegisters
 	case t.numbers[mir.Uniform] != nil:
-		described.Home, described.Reason = profile.InUniform, "the same in every thread of a warp"
+		return profile.InUniform
+	}
+	return profile.InPredicate
+}
+
+// lodge describes a variable after which no register is named.
+func (f *function) lodge(v opt.Variable, tenancies map[source.Pos]*tenancy) profile.Variable {
+	described := describeVariable(v.Var, profile.Gone)
+	if f.IR.Kernel && slices.ContainsFunc(f.IR.Params, func(p ir.Param) bool { return p.Name == v.Var.Name }) {
+		described.Home, described.Reason = profile.InConstant, "a kernel's parameters are read from constant memory"
+		return described
+	}
+	var hosts []string
+	for _, host := range v.SharesWith {
+		if t := tenancies[host.Pos]; t != nil && !slices.Contains(hosts, "'"+host.Name+"'") {
+			hosts, described.Registers = append(hosts, "'"+host.Name+"'"), described.Registers+t.peak()
+			if described.Home == profile.Gone || t.home() == profile.InRegisters {
+				described.Home = t.home()
+			}
+		}
+	}
+	switch {
+	case hosts != nil:
+		described.Registers = min(described.Registers, int(ir.AlignUp(v.Var.Size, mir.WordBytes)/mir.WordBytes))
+		described.Reason = "its values are also those of " + strings.Join(hosts, " and ") + ", and take no registers of their own"
+	case v.Home == opt.Gone:
+		described.Reason = "never needed, or replaced by its value"
 	default:
-		described.Home = profile.InPredicate
+		described.Reason = "a constant, or folded into the instructions that use it"
 	}
 	return described
 }

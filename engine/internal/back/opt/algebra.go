@@ -366,10 +366,13 @@ func (s *simplifier) float(v *ir.Value) *ir.Value {
 		return x.Args[0]
 	case v.Op == ir.OpFNeg || v.Has(ir.Exact) || v.Rounding != ir.RoundNearest:
 	case v.Op == ir.OpFAdd && y.Op == ir.OpFNeg:
+		s.dissolve(y)
 		return like(ir.OpFSub, x, y.Args[0])
 	case v.Op == ir.OpFAdd && x.Op == ir.OpFNeg:
+		s.dissolve(x)
 		return like(ir.OpFSub, y, x.Args[0])
 	case v.Op == ir.OpFSub && y.Op == ir.OpFNeg:
+		s.dissolve(y)
 		return like(ir.OpFAdd, x, y.Args[0])
 	case !y.IsConst():
 	case v.Op == ir.OpFSub && !isNaN(y):

@@ -29,6 +29,10 @@ func (f *function) contract() {
 	for v := range f.Values {
 		fusible[v.ID] = v.Op == ir.OpFMul && contractible(v) &&
 			!slices.ContainsFunc(uses.Of(v), func(use analysis.Use) bool { return !isSum(use.User) })
+		// The hardware applies a sign to an operand for nothing.
+		if fusible[v.ID] || v.Op == ir.OpFNeg || v.Op == ir.OpFAbs {
+			f.dissolve(v)
+		}
 	}
 	f.rewriteAll(func(v *ir.Value) bool {
 		if !isSum(v) {

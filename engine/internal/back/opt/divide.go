@@ -10,9 +10,7 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-func isDivision(v *ir.Value) bool {
-	return v.Op == ir.OpDivS || v.Op == ir.OpDivU || v.Op == ir.OpRemS || v.Op == ir.OpRemU
-}
+func isDivision(v *ir.Value) bool { return v.Op.Divides() }
 
 // expandDivisions also computes a remainder from its quotient, where its block needs both.
 func (f *function) expandDivisions() {
@@ -26,7 +24,7 @@ func (f *function) expandDivisions() {
 				quotients[expressionOf(ir.Operation{Op: v.Op}, v.Args...)] = true
 			}
 		}
-		f.rewrite(b, func(v *ir.Value) bool { return !isDivision(v) || !f.expandDivision(v, quotients) })
+		f.rewrite(b, func(v *ir.Value) bool { return !v.Op.Divides() || !f.expandDivision(v, quotients) })
 	}
 	f.sweep()
 	f.simplify()

@@ -108,6 +108,9 @@ func (f *function) cloneCallee(call *ir.Value, rest *ir.Block) *ir.Block {
 	callee := f.functions[call.Func]
 	f.adopt(&callee.journal)
 	f.ReturnsInLoop = f.ReturnsInLoop || callee.ReturnsInLoop
+	for i, p := range callee.Params {
+		f.hold(f.resolve(call.Args[i]), p.Value.Holds)
+	}
 	locals := f.cloneLocals(callee)
 	c := newCloner(f, callee.Func)
 	c.outside = func(leaf *ir.Value) *ir.Value {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"warpbook/engine/ctype"
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/analysis"
 	"warpbook/engine/internal/base/ir"
@@ -113,16 +114,34 @@ func (j *journal) adopt(callee *journal) {
 	}
 }
 
-// hold records that a variable was given a value.
+// hold records that a variable was given a value. A value bears one name, by
+// preference an array's, which keeps it longer than a scalar in passing.
 func (f *function) hold(v *ir.Value, variable *ir.Var) {
 	switch {
-	case v.IsLeaf() || v.Holds == variable || f.onHost() || !isUsers(variable):
+	case v.IsLeaf() && (v.Op != ir.OpParam || f.Kernel) || v.Holds == variable || f.onHost() || !isUsers(variable):
 	case !isUsers(v.Holds):
+		v.Holds = variable
+	case isArray(variable) && !isArray(v.Holds):
+		f.shares.add([2]*ir.Var{v.Holds, variable})
 		v.Holds = variable
 	default:
 		f.shares.add([2]*ir.Var{variable, v.Holds})
 	}
 }
+
+// dissolve records that an operation is folded into its users. If it made an element of
+// an array, that is now kept as the operands which have no name, or failing those as all.
+func (f *function) dissolve(v *ir.Value) {
+	unnamed := func(arg *ir.Value) bool { return !arg.IsLeaf() && !isUsers(arg.Holds) }
+	onlyUnnamed := slices.ContainsFunc(v.Args, unnamed)
+	for _, arg := range v.Args {
+		if isArray(v.Holds) && (unnamed(arg) || !onlyUnnamed) {
+			f.hold(arg, v.Holds)
+		}
+	}
+}
+
+func isArray(v *ir.Var) bool { return v != nil && v.CType != nil && v.CType.Kind == ctype.Array }
 
 func (f *function) noteLeavingMemory(l *local) {
 	switch v := f.originalOf(l.Var); {

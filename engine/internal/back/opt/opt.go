@@ -64,6 +64,8 @@ type Variable struct {
 	// Var is what Value.Holds or Func.Locals names.
 	Var  *ir.Var
 	Home Home
+	// SharesWith lists the variables whose names the values of this one bear.
+	SharesWith []*ir.Var
 	// Cause and At say what keeps a variable in memory, and where.
 	Cause Cause
 	At    source.Pos

@@ -210,6 +210,9 @@ func (f *function) loadFrame(fr *frame, a access) *ir.Value {
 		}
 		value, unset, first = here, unsetHere, false
 	}
+	if a.Size < 4 {
+		f.hold(value, f.originalOf(fr.Var)) // The extension may be all that is left of a narrow variable.
+	}
 	if fr.declared {
 		value = f.Emit(ir.Operation{Op: ir.OpMaybeUnset, Type: a.Type, Flags: a.Flags & ir.Piece}, value, unset)
 		value.Var = f.originalOf(fr.Var)

@@ -52,28 +52,37 @@ func (f *function) homes(s *survey) []Variable {
 			temporaries = append(temporaries, v)
 		}
 	}
-	held := f.held()
+	held, hosts := f.held()
 	var homes []Variable
 	for _, v := range f.variables.items {
 		home, ok := inMemory[v]
 		if !ok {
-			home = Variable{Var: v, Home: either(held[v], Registers, Gone)}
+			home = Variable{Var: v, Home: either(held[v] || hosts[v] != nil, Registers, Gone), SharesWith: hosts[v]}
 		}
 		homes = append(homes, home)
 	}
 	return append(homes, temporaries...)
 }
 
-// held returns the variables that some value of the final code stands for.
-func (f *function) held() map[*ir.Var]bool {
-	held := map[*ir.Var]bool{}
+// held returns the variables that some value of the final code bears the name of,
+// and for each variable the others of those that hold values of its own.
+func (f *function) held() (held map[*ir.Var]bool, hosts map[*ir.Var][]*ir.Var) {
+	held, hosts = map[*ir.Var]bool{}, map[*ir.Var][]*ir.Var{}
 	for v := range f.Values {
 		held[v.Holds] = true
 	}
-	for _, pair := range slices.Backward(f.shares.items) {
-		held[pair[0]] = held[pair[0]] || held[pair[1]] && f.fates[pair[0]] != neverRead
+	for _, p := range f.Params {
+		held[p.Value.Holds] = true
 	}
-	return held
+	for _, pair := range slices.Backward(f.shares.items) {
+		guest, host := pair[0], pair[1]
+		for _, v := range either(held[host], []*ir.Var{host}, hosts[host]) {
+			if v != guest && f.fates[guest] != neverRead && !slices.Contains(hosts[guest], v) {
+				hosts[guest] = append(hosts[guest], v)
+			}
+		}
+	}
+	return held, hosts
 }
 
 // placementRemark explains an aggregate, and a scalar that is not simply in a register.
