@@ -154,6 +154,31 @@ func TestRecordedBlocksRunAheadAndChangeNothing(t *testing.T) {
 	}
 }
 
+func TestGarbageIsCountedAlikeWhenBlocksRunAhead(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	const double = `kernel @double(ptr %blank) {
+b0:
+  %t = i32 threadIdx.x
+  %b = i32 blockIdx.x
+  %row = ptr index %blank, %b, #1024
+  %p = ptr index %row, %t, #4
+  %x = i32 load.b32 %p
+  %y = i32 add %x, %x
+  store.b32 %p, %y
+  return
+}
+`
+	for range 40 {
+		r := newRig(t, double, 200*1024)
+		r.buffer.Forget()
+		l := r.request(200, 256)
+		l.Trace = &trace.Request{Blocks: []int64{0, 199}, Recorded: func(*trace.Launch) {}}
+		if found := r.run(l).Findings; len(found) != 1 || found[0].Count != 1024 {
+			t.Fatalf("found %v, want one mistake 1024 times", found)
+		}
+	}
+}
+
 func TestSampleLeavesItsOutputUnset(t *testing.T) {
 	r := newRig(t, halvings, 100*32*4)
 	l := r.request(100, 32)

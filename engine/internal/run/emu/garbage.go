@@ -23,6 +23,10 @@ import (
 // followedThreads is how many threads are still followed after the first to store garbage.
 const followedThreads = 1024
 
+func (l *Launch) followedBlocks() int64 {
+	return max(followedThreads/int64(len(l.Threads)*warpSize), 1)
+}
+
 // spoiled is a place in a buffer that has been given garbage.
 type spoiled struct {
 	region *memory.Region
@@ -46,7 +50,7 @@ func (w *Worker) Lenient() bool { return w.BoundsOnly || w.Index > w.lastFollowe
 
 // relent notes that the current block has stored garbage.
 func (w *Worker) relent() {
-	last := w.Index + max(followedThreads/int64(len(w.Threads)*warpSize), 1) - 1
+	last := w.Index + w.followedBlocks() - 1
 	for old := w.lastFollowed.Load(); last < old && !w.lastFollowed.CompareAndSwap(old, last); {
 		old = w.lastFollowed.Load()
 	}

@@ -42,7 +42,7 @@ type printed struct {
 	text  []byte
 }
 
-// gather takes what a worker has found, and reports whether that ends the blocks which run ahead.
+// gather takes what a worker has found, and reports whether that ends the recorded blocks, if they run ahead.
 func (l *Launch) gather(w *Worker) (recorded bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -64,7 +64,7 @@ func (l *Launch) gather(w *Worker) (recorded bool) {
 		l.touched[region] = l.touched[region] || wrote
 	}
 	l.pathsEnded += w.paths
-	return w.paths > 0 && l.pathsEnded == l.ahead.length
+	return w.queue == &l.ahead && w.paths > 0 && l.pathsEnded == int64(len(l.Trace.Blocks))
 }
 
 // Outcome is what a launch did.

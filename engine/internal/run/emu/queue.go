@@ -47,11 +47,20 @@ func (l *Launch) Divide(most int) (cores int) {
 		cores = 1
 	}
 	l.workers = cores
-	// The overlap pays only if most blocks are not recorded.
+	if cores == 1 || l.Trace == nil || l.Trace.Recorded == nil || l.polls || l.Uses(ir.OpMalloc, ir.OpFree) {
+		return cores
+	}
+	// One worker takes all the blocks that follow garbage from the first, so that what they count is always the same.
+	listed := slices.Clone(l.Trace.Blocks)
+	for index := range l.followedBlocks() {
+		listed = append(listed, index)
+	}
+	slices.Sort(listed)
+	// The overlap pays only if most blocks are left behind.
 	const fewest = 4
-	if cores > 1 && l.Trace != nil && l.Trace.Recorded != nil && l.Total >= fewest*int64(len(l.Trace.Blocks)) &&
-		!l.polls && !l.Uses(ir.OpMalloc, ir.OpFree) {
-		l.ahead.listed, l.ahead.length, l.workers = l.Trace.Blocks, int64(len(l.Trace.Blocks)), 2*cores
+	if listed = slices.Compact(listed); l.Total >= fewest*int64(len(listed)) {
+		l.ahead.listed, l.ahead.length, l.workers = listed, int64(len(listed)), 2*cores
+		l.ahead.claimed.Store(l.followedBlocks())
 	}
 	return cores
 }
@@ -67,6 +76,9 @@ func (l *Launch) Work(core int, run func(*Worker)) {
 	}
 	for _, q := range queues {
 		w := l.newWorker(q, core == 0)
+		if q == &l.ahead && core == 1 {
+			w.end = l.followedBlocks()
+		}
 		run(w)
 		if recorded := w.close(); recorded && !l.failed() && l.ctx.Err() == nil {
 			l.Trace.Recorded(l.endPaths())

@@ -15,7 +15,7 @@ import (
 // Following returns how many blocks after the current one need nothing of this
 // package as they begin and end, but that their shared memory is unset.
 func (w *Worker) Following() int64 {
-	if w.Sample || w.recorded || w.block.races != nil || len(w.parked) > 0 || w.Surveyed() {
+	if w.queue.listed != nil || w.recorded || w.block.races != nil || len(w.parked) > 0 || w.Surveyed() {
 		return 0
 	}
 	_, end := w.unsurveyed()
