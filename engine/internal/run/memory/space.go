@@ -202,7 +202,7 @@ func (s *Space) Free(r *Region, pos source.Pos) {
 	if r.Freed {
 		return
 	}
-	r.Freed, r.FreedAt = true, pos
+	r.Freed, r.FreedAt, r.Params = true, pos, nil // The parameters would keep their kernel from the collector.
 	if r.isHostBlock() && r.Size <= smallBytes && r.Touched() {
 		s.recycle(r)
 	} else {
