@@ -6,7 +6,7 @@
 // into that part: flat functions of assignments, calls and gotos over
 // variables that are all declared at the top. Methods, interfaces, generics,
 // closures, maps, channels, defer and constants are gone by then, replaced by
-// plain functions and by helpers that this package supplies.
+// plain functions and by calls of helpers.
 //
 // Variables and functions live in slots that the Interpreter owns. Each cell
 // gets a fresh yaegi that is handed pointers to the slots it uses, so a

@@ -122,7 +122,7 @@ func TestTableColumns(t *testing.T) {
 		when time.Time
 	}
 	for want, rows := range map[string]any{
-		"Name when a 0001-01-01 00:00:00 +0000 UTC": []*row{{"a", time.Time{}}},
+		"Name when a 0001-01-01 00:00:00 +0000 UTC": []*row{{Name: "a", when: time.Time{}}},
 		"0001-01-01 00:00:00 +0000 UTC":             []time.Time{{}},
 		"a 1 0.333333 b 2":                          map[string][]float64{"b": {2}, "a": {1, 1.0 / 3}},
 		strings.Repeat("x", maxCellRunes) + "…":     []string{strings.Repeat("x", 1<<20)},

@@ -50,10 +50,12 @@ func (l *Library) Method(receiver reflect.Type, member string) (reflect.Value, e
 	return fn, err
 }
 
-func (l *Library) verdictOn(name Name) verdict {
+func (l *Library) verdictOn(name Name, fn reflect.Type) verdict {
 	switch v, ok := reviewed().of(name); {
 	case name.Path == reflect.TypeFor[Library]().PkgPath() || !token.IsExported(name.Member): // See replace.go.
 		return verdict{treatment: watched}
+	case l.isOwn(name.Path) && fn.NumIn() == 1 && weigh.IsFlat(fn.In(0)) && fn.NumOut() == 1: // a conversion
+		return verdict{treatment: harmless}
 	case l.isOwn(name.Path):
 		return verdict{treatment: uses}
 	case ok:
@@ -64,7 +66,7 @@ func (l *Library) verdictOn(name Name) verdict {
 }
 
 func (l *Library) guarded(name Name, fn reflect.Value) (reflect.Value, error) {
-	v := l.verdictOn(name)
+	v := l.verdictOn(name, fn.Type())
 	if replacement, ok := l.replacements()[name.String()]; ok {
 		fn = reflect.ValueOf(replacement)
 	}

@@ -27,7 +27,7 @@ import (
 
 const (
 	// maxStackFrames bounds recursion, in frames of the interpreter itself, of
-	// which a cell's call takes about six. The stack is measured at every
+	// which a cell's call takes about ten. The stack is measured at every
 	// stackCheckPeriod'th check.
 	maxStackFrames   = 400_000
 	stackCheckPeriod = 4096
