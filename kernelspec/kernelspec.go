@@ -93,7 +93,7 @@ func userDataDir(system string) (string, error) {
 
 // Install registers executable, an absolute path, as the kernel, and returns
 // the folder that it wrote. Jupyter will run `executable kernel CONNECTION_FILE`.
-// Settings that were added to an earlier kernel.json, such as env, are kept.
+// Settings that were added to an earlier kernel.json, such as env and options, are kept.
 func Install(where Location, executable string) (string, error) {
 	dir, err := where.Dir()
 	if err != nil {
@@ -119,14 +119,19 @@ func Install(where Location, executable string) (string, error) {
 func describe(dir, executable string) ([]byte, error) {
 	// A message interrupts on every system; a signal does not on Windows.
 	spec := map[string]any{"display_name": "warpbook (CUDA, Go)", "language": "go", "interrupt_mode": "message"}
-	if earlier, err := os.ReadFile(filepath.Join(dir, specFile)); err == nil {
+	argv := []string{executable, "kernel", "{connection_file}"}
+	if text, err := os.ReadFile(filepath.Join(dir, specFile)); err == nil {
 		var settings map[string]json.RawMessage
-		_ = json.Unmarshal(earlier, &settings) // installing repairs a damaged file
+		_ = json.Unmarshal(text, &settings) // installing repairs a damaged file
 		for name, value := range settings {
 			spec[name] = value
 		}
+		var earlier []string
+		if json.Unmarshal(settings["argv"], &earlier) == nil && len(earlier) > len(argv) && earlier[1] == argv[1] {
+			argv = append(argv[:1], earlier[1:]...)
+		}
 	}
-	spec["argv"] = []string{executable, "kernel", "{connection_file}"}
+	spec["argv"] = argv
 	text, err := json.MarshalIndent(spec, "", "  ")
 	return append(text, '\n'), err
 }

@@ -52,7 +52,7 @@ func TestInstallTwiceAndUninstall(t *testing.T) {
 	where := Location{Prefix: filepath.Join(t.TempDir(), "a prefix")}
 	dir := must(Install(where, "/old"))
 	path := filepath.Join(dir, specFile)
-	if err := os.WriteFile(path, []byte(`{"argv": ["/old"], "env": {"GOMAXPROCS": "2"}}`), 0o644); err != nil {
+	if err := os.WriteFile(path, []byte(`{"argv": ["/old", "kernel", "--threads=1", "{connection_file}"], "env": {"GOMAXPROCS": "2"}}`), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	must(Install(where, `/new "place"`))
@@ -62,7 +62,7 @@ func TestInstallTwiceAndUninstall(t *testing.T) {
 		Env  map[string]string
 	}
 	err := json.Unmarshal(must(os.ReadFile(path)), &spec)
-	if err != nil || !slices.Equal(spec.Argv, []string{`/new "place"`, "kernel", "{connection_file}"}) || spec.Env["GOMAXPROCS"] != "2" {
+	if err != nil || !slices.Equal(spec.Argv, []string{`/new "place"`, "kernel", "--threads=1", "{connection_file}"}) || spec.Env["GOMAXPROCS"] != "2" {
 		t.Errorf("kernel.json holds %+v, %v", spec, err)
 	}
 	if logo := must(png.Decode(bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "logo-64x64.png")))))); logo.Bounds().Dx() != 64 {

@@ -26,7 +26,7 @@ var layers = []struct{ part, imports string }{
 	{"engine", "devices internal/spell"},
 	{"report", plainData},
 	{"script", "devices engine internal jupyter report"},
-	{"cmd", "devices engine internal jupyter kernelspec notebooks report script"},
+	{"cmd", "devices engine jupyter kernelspec notebooks report script"},
 	{"bench", "devices engine report script"},
 }
 
