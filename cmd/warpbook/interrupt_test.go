@@ -34,7 +34,7 @@ func TestTimeoutLeavesAReport(t *testing.T) {
 			_, err := bufio.NewReader(stdout).ReadString('\n')
 			err = errors.Join(err, command.Process.Signal(signal), command.Process.Signal(signal), command.Wait())
 			report, _ := os.ReadFile(path)
-			if command.ProcessState.ExitCode() != int(interrupted) || !strings.Contains(string(report), `"severity": "error"`) {
+			if command.ProcessState.ExitCode() != int(interrupted) || !strings.Contains(string(report), `"interrupted`) || strings.Contains(string(report), "context canceled") {
 				t.Errorf("%s, %v: %v, with the report %q", file, signal, err, report)
 			}
 		}

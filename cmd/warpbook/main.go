@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -99,7 +100,7 @@ func execute(words []string) exitStatus {
 		in.fail(fmt.Errorf("%w (see warpbook --help)", err))
 		status = misused
 	} else if err := command.Run(in); errors.Is(err, context.Canceled) {
-		in.fail(err)
+		in.fail(errors.New(strings.TrimSuffix(err.Error(), ": "+context.Canceled.Error())))
 		status = interrupted
 	} else if err != nil && !errors.As(err, &status) {
 		in.fail(err)
