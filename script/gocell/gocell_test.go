@@ -195,6 +195,24 @@ func TestCodeLeftInALibraryCallDoesNotLoopOn(t *testing.T) {
 	}
 }
 
+func TestACellWaitsForAnInterruptedCallThatUsesAMap(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	blocked := make(chan struct{})
+	n := newNotebookCalling(t, map[string]any{"Read": func(map[int]int) { cancel(); <-blocked }})
+	if _, err := n.try(ctx, "m := map[int]int{}; test.Read(m)"); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	ctx, cancel = context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	if _, err := n.try(ctx, "m[0] = 1"); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("while the map is in use, a cell gives %v", err)
+	}
+	close(blocked)
+	if got := n.run("len(m)"); got != "0" {
+		t.Errorf("the map has %s entries", got)
+	}
+}
+
 func TestCodeLeftBehindStaysOutOfALaterTrace(t *testing.T) {
 	blocked := make(chan struct{})
 	ctx, cancel := context.WithCancel(t.Context())
