@@ -51,7 +51,7 @@ var flags = []flag{
 	{"-arch --gpu-architecture -gencode --generate-code", true, (*Options).setArch},
 	{"-maxrregcount --maxrregcount", true, (*Options).setMaxRegisters},
 	{"-Xptxas --ptxas-options", true, (*Options).setPtxas},
-	{"-std --std", true, checkStandard},
+	{"-std --std", true, (*Options).setStandard},
 	{"-fmad --fmad", true, switchOnIf(false, func(o *Options) *bool { return &o.NoFMA })},
 	{"-ftz --ftz", true, switchOnIf(true, func(o *Options) *bool { return &o.FlushToZero })},
 	{"-prec-div --prec-div", true, switchOnIf(false, func(o *Options) *bool { return &o.ApproxDivide })},
@@ -176,7 +176,8 @@ func (o *Options) setPtxas(value string) error {
 	return nil
 }
 
-func checkStandard(_ *Options, value string) error {
+func (o *Options) setStandard(value string) error {
+	o.CXX20 = value == "c++20"
 	if !slices.Contains([]string{"c++03", "c++11", "c++14", "c++17", "c++20"}, value) {
 		return errors.New("expected a standard such as c++17")
 	}

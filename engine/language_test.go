@@ -32,7 +32,7 @@ func eachRecorded(t *testing.T, pattern string, run func(*testing.T, *engine.Pro
 			t.Run(filepath.Base(path)+"/"+flags, func(t *testing.T) {
 				t.Parallel()
 				options := parse(t, flags)
-				options.Verify = true
+				options.Verify, options.CXX20 = true, strings.HasPrefix(filepath.Base(path), "cxx20_")
 				if got := run(t, mustCompile(t, file, options)); got != want {
 					t.Errorf("got\n%s\nwant\n%s", got, want)
 				}

@@ -40,6 +40,8 @@ type Options struct {
 	NoWarnings bool // -w
 	// RelaxedConstexpr is --expt-relaxed-constexpr.
 	RelaxedConstexpr bool
+	// CXX20 is -std=c++20.
+	CXX20 bool
 	// Unoptimised runs device code just as it was lowered, as a reference.
 	Unoptimised bool
 
@@ -75,6 +77,7 @@ func (o Options) String() string {
 	add(o.Restraint > 0, "-Xptxas -O", 3-o.Restraint)
 	add(o.FastMath, "--use_fast_math")
 	add(o.RelaxedConstexpr, "--expt-relaxed-constexpr")
+	add(o.CXX20, "-std=c++20")
 	add(o.NoFMA, "-fmad=false")
 	add(o.FlushToZero, "-ftz=true")
 	add(o.ApproxDivide, "-prec-div=false")
@@ -97,7 +100,7 @@ func (o Options) front() front.Options {
 		o.ReadFile = source.ReadFile
 	}
 	return front.Options{
-		OpenCL: o.OpenCL, Arch: 10 * int(o.Device.Capability), FastMath: o.FastMath, RelaxedConstexpr: o.RelaxedConstexpr,
+		OpenCL: o.OpenCL, Arch: 10 * int(o.Device.Capability), FastMath: o.FastMath, RelaxedConstexpr: o.RelaxedConstexpr, CXX20: o.CXX20,
 		Floats:  ir.FloatMode{Flush: o.FastMath || o.FlushToZero, ApproxDivide: o.FastMath || o.ApproxDivide, ApproxSqrt: o.FastMath || o.ApproxSqrt},
 		Defines: o.Defines, Undefines: o.Undefines, IncludeDirs: o.IncludeDirs, ReadFile: o.ReadFile,
 		Cells: o.Cells, Instantiate: o.Instantiate, Arguments: o.Arguments, Overrides: o.Overrides, Only: o.Only,

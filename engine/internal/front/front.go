@@ -1,6 +1,6 @@
 // Package front compiles CUDA C++ and OpenCL C to IR.
 //
-// Text goes through preprocess, syntax, sema, lint and lower, in that order. A
+// Text goes through preprocess, syntax, cells, sema, lint and lower, in that order. A
 // stage runs only if those before it found no error, so one mistake does not breed more.
 package front
 
@@ -17,7 +17,7 @@ import (
 
 // Options shape a compilation.
 type Options struct {
-	OpenCL bool
+	OpenCL, CXX20 bool
 	// Arch is the value of __CUDA_ARCH__, such as 900.
 	Arch int
 	// FastMath puts intrinsics in the place of sinf and the like.

@@ -59,7 +59,7 @@ func (c *compilation) newTranslation() *translation {
 		macros: p.macros.Fork(preprocess.Options{
 			IncludeDirs: c.options.IncludeDirs, ReadFile: c.options.ReadFile, Overrides: c.options.Overrides, Cells: c.options.Cells,
 		}),
-		parser: syntax.Parser{Language: d.language, Names: p.names.Fork(), Diags: &c.diags},
+		parser: syntax.Parser{Language: d.language, Names: p.names.Fork(), Diags: &c.diags, CXX20: c.options.CXX20},
 		file:   syntax.File{Language: d.language, Decls: slices.Clip(p.decls)},
 	}
 }
@@ -75,7 +75,7 @@ func (t *translation) check(files []*source.File) *tree.Unit {
 			t.parse(file)
 		}
 	}
-	options := sema.Options{Cells: t.options.Cells, RelaxedConstexpr: t.options.RelaxedConstexpr, Overrides: t.templateOverrides()}
+	options := sema.Options{CXX20: t.options.CXX20, Cells: t.options.Cells, RelaxedConstexpr: t.options.RelaxedConstexpr, Overrides: t.templateOverrides()}
 	for _, name := range t.options.Instantiate {
 		options.Kernels = append(options.Kernels, t.parser.Name(t.ctx, t.tokens(source.NewFile("<kernel name>", name))))
 	}
@@ -123,7 +123,7 @@ func (t *translation) parse(file *source.File) {
 	}
 }
 
-// defineOptions applies -D and -U, and the overrides that can only be macros.
+// defineOptions applies -D, -U and -std, and the overrides that can only be macros.
 func (t *translation) defineOptions(files []*source.File) {
 	definitions := slices.Clip(t.options.Defines)
 	if len(t.options.Overrides) > 0 {
@@ -140,6 +140,9 @@ func (t *translation) defineOptions(files []*source.File) {
 	t.macros.Define(t.ctx, definitions, &t.diags)
 	for _, name := range t.options.Undefines {
 		t.macros.Undefine(name)
+	}
+	if t.options.CXX20 && !t.options.OpenCL {
+		t.parse(inclusion("bits/cxx20.h"))
 	}
 	if t.macros.DefinedByUser("NDEBUG") && !t.options.OpenCL { // the prelude was read without it
 		t.parse(inclusion("assert.h"))

@@ -62,7 +62,7 @@ func (s survey) remainder(prefix string, d syntax.Decl) syntax.Decl {
 		if s.later[prefix+d.Name] {
 			return nil
 		}
-	case *syntax.Alias, *syntax.NamespaceAlias:
+	case *syntax.Alias, *syntax.Concept, *syntax.NamespaceAlias:
 		if !s.stands(prefix+syntax.DeclaredNames(d)[0], true) {
 			return nil
 		}

@@ -139,8 +139,8 @@ var unsupported = []struct {
 	{"the Windows API", []string{"[wW]indows.h", "conio.h", "tchar.h", "io.h", "direct.h", "process.h"}},
 	{"host vector intrinsics", []string{"*intrin.h", "arm_neon.h", "cpuid.h", "mm_malloc.h"}},
 	{"this part of the C++ library", []string{
-		"bit", "charconv", "codecvt", "compare", "concepts", "coroutine", "cxxabi.h", "expected", "experimental", "format", "mdspan",
-		"memory_resource", "numbers", "print", "ranges", "regex", "scoped_allocator", "source_location", "span", "stdfloat", "stop_token",
+		"charconv", "codecvt", "coroutine", "cxxabi.h", "expected", "experimental", "format", "mdspan",
+		"memory_resource", "print", "ranges", "regex", "scoped_allocator", "source_location", "stdfloat", "stop_token",
 		"strstream", "syncstream", "typeindex", "version",
 	}},
 	{"this part of the C library", []string{

@@ -129,6 +129,9 @@ func (c *checker) valueArg(e syntax.Expr) types.Arg {
 func (c *checker) scalarArg(op operand) types.Arg {
 	x := c.value(op)
 	if t := x.Type(); !t.IsScalar() || t.IsFloat() {
+		if c.opts.CXX20 && t.Kind != types.Void {
+			panic(c.unsupported(op.pos, "template arguments of class or floating-point type"))
+		}
 		panic(c.errorf(op.pos, "a template argument cannot have the type '%v'", t))
 	}
 	value, failure := c.evaluator.Scalar(x)
@@ -272,6 +275,7 @@ func (c *checker) completeArgs(t *template, args []types.Arg, pos source.Pos) []
 			c.bindParam(c.scope, p, args[i])
 		}
 	}
+	c.checkConstraints(t, args, pos)
 	return args
 }
 

@@ -35,6 +35,9 @@ func (c *checker) deduceAuto(pattern *types.Type, spec *syntax.Specifiers, init 
 	if !d.argument(pattern.Unqualified(), op) || d.args[0].Kind == types.NoArg {
 		panic(c.errorf(op.pos, "'%v' cannot be deduced from '%s'", pattern, op.describe()))
 	}
+	if auto, ok := spec.Type.(*syntax.Auto); ok && auto.Concept != nil {
+		c.checkAutoConcept(auto.Concept, d.args[0].Type)
+	}
 	return replaceAuto(pattern, d.args[0].Type)
 }
 

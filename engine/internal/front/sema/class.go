@@ -59,6 +59,8 @@ type class struct {
 	// userDeclared and userProvided are the special members that the class declares, and with a body.
 	userDeclared, userProvided specialSet
 	hasSpecialMembers          bool
+	// defaultsOrder says that its <=> is defaulted.
+	defaultsOrder bool
 	// plain classes are C's structs: all their special members are trivial and usable.
 	plain bool
 

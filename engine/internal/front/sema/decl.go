@@ -84,7 +84,11 @@ func (c *checker) declare(d syntax.Decl, dc declContext) {
 	case *syntax.NamespaceAlias:
 		c.scope.bind(d.Name, c.namespaceNamed(d.Target))
 	case *syntax.UsingDirective:
-		if namespace := c.namespaceNamed(d.Namespace); !slices.Contains(c.scope.usings, namespace) {
+		if d.Enum {
+			for ident, e := range c.scopeOf(c.typeID(syntax.TypeNamed(d.Namespace)), d.Pos).names {
+				c.scope.bind(ident, e)
+			}
+		} else if namespace := c.namespaceNamed(d.Namespace); !slices.Contains(c.scope.usings, namespace) {
 			c.scope.usings = append(c.scope.usings, namespace)
 		}
 	case *syntax.UsingDecl:

@@ -43,8 +43,8 @@ func (c *checker) canWait(d syntax.Decl) string {
 	switch d := d.(type) {
 	case *syntax.Lazy:
 		return d.Name
-	case *syntax.Alias:
-		return d.Name
+	case *syntax.Alias, *syntax.Concept:
+		return syntax.DeclaredNames(d)[0]
 	case *syntax.UsingDecl:
 		if len(d.Names) == 1 && cl == nil {
 			return d.Names[0].Ident

@@ -69,7 +69,7 @@ func (d *draft) visit(n syntax.Node) bool {
 		if name, named := n.Fun.(*syntax.Name); named && (len(n.Args) > 0 || strings.HasPrefix(name.Ident, "__builtin_")) {
 			d.declared[name.Ident] = true // the arguments may bring the function with them
 		}
-	case *syntax.Offsetof, *syntax.Attribute:
+	case *syntax.Offsetof, *syntax.Attribute, *syntax.Requires:
 		return false
 	case *syntax.Body:
 		if parsed := n.Parse(new(diag.List)); parsed != nil {

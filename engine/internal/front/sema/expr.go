@@ -65,6 +65,8 @@ func (c *checker) keywordExpr(e syntax.Expr) operand {
 		return c.sizeof(e)
 	case *syntax.SizeofPack:
 		return c.sizeofPack(e)
+	case *syntax.Requires:
+		return operandOf(boolConst(e.Pos, c.unmet(e) == nil))
 	case *syntax.Fold:
 		return c.fold(e)
 	case *syntax.New:

@@ -47,6 +47,8 @@ type function struct {
 	deducesResult, decltypeAuto bool
 	// noexceptIf, until it has been asked, decides Sig.Noexcept.
 	noexceptIf func() bool
+	// requires is set if a clause follows the parameters.
+	requires *definition
 	// resultPattern is what deduction has replaced.
 	resultPattern *types.Type
 
@@ -163,6 +165,9 @@ func (c *checker) functionShell(home *scope, spec *syntax.Specifiers, d *syntax.
 	attrs := slices.Concat(spec.Attrs, d.Attrs)
 	fn.marks, fn.Op, fn.NoReturn = marksOf(attrs), attributeText(attrs, "warpbook::op"), attrs.Find("noreturn") != nil
 	fn.Name.CLinkage = home.class == nil && dc.cLinkage || c.openCL && flags&syntax.Kernel != 0
+	if f := d.Function(); f != nil && f.Requires != nil {
+		fn.requires = &definition{spec: spec, declarator: d, scope: c.scope}
+	}
 	c.setSpace(fn, flags)
 	if d.Body != nil {
 		fn.def = &definition{spec: spec, declarator: d, scope: c.scope}

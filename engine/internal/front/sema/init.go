@@ -225,6 +225,9 @@ func (c *checker) directClassInit(args []operand, t *types.Type, pos source.Pos)
 			return c.applyUser(conv, op, t)
 		}
 	}
+	if c.opts.CXX20 && cl.isAggregate() && !c.implicit(args[0], t).viable() {
+		return c.aggregateInit(operand{list: &braced{elems: args}, pos: pos}, t)
+	}
 	return c.construct(c.chooseConstructor(cl, args, true, pos), t, args, pos)
 }
 

@@ -73,7 +73,9 @@ func (c *checker) choosePartial(primary *template, args []types.Arg, pos source.
 		return c.newDeduction(general.templateHead).unifyArgs(general.pattern, special.pattern)
 	}
 	for i, m := range matches {
-		if !slices.ContainsFunc(matches, func(other *template) bool { return other != m && (!covers(other, m) || covers(m, other)) }) {
+		if !slices.ContainsFunc(matches, func(other *template) bool {
+			return other != m && (!covers(other, m) || covers(m, other) && c.orderConstraints(m.constraints(), other.constraints()) >= 0)
+		}) {
 			return m, deduced[i]
 		}
 	}

@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"fmt"
 	"slices"
 
 	"warpbook/engine/internal/front/syntax"
@@ -71,7 +70,7 @@ func (c *checker) defineLambda(fn *function) {
 func (c *checker) declareCallOperator(l *closure, e *syntax.Lambda, inside *scope) {
 	defer c.restore(c.env)
 	c.scope = inside
-	f, params := genericParameters(e.Function)
+	f, params := new(*e.Function), e.Params
 	if e.Flags&syntax.Mutable == 0 {
 		f.Quals |= types.Const
 	}
@@ -89,22 +88,6 @@ func (c *checker) declareCallOperator(l *closure, e *syntax.Lambda, inside *scop
 		l.class.Name.Ordinal = l.outer.nextOrdinal((&types.Signature{Params: fn.pattern().Params}).String())
 	}
 	l.class.scope.bind(callIdent, &overloads{[]*function{fn}})
-}
-
-// genericParameters returns a copy of a parameter list in which each "auto" names a template parameter.
-func genericParameters(written *syntax.Function) (*syntax.Function, []*syntax.TemplateParam) {
-	f := *written
-	f.Params = slices.Clone(f.Params)
-	var params []*syntax.TemplateParam
-	for i, p := range f.Params {
-		if _, ok := p.Type.Type.(*syntax.Auto); ok {
-			param := &syntax.TemplateParam{At: p.At, Name: fmt.Sprint("auto:", len(params)+1), Pack: p.Pack}
-			named := *p
-			named.Type.Type = syntax.PlainName(p.Pos, param.Name)
-			f.Params[i], params = &named, append(params, param)
-		}
-	}
-	return &f, params
 }
 
 func (l *closure) addField(name string, t *types.Type, from initializer) *field {

@@ -62,6 +62,11 @@ func (c *checker) mismatch(fn *function, call callSite, pos source.Pos) (d *prob
 	case call.set != nil && call.set.hasArgs:
 		d = c.errorf(pos, "'%v' is not a template", fn.Name).once()
 	}
+	if d == nil {
+		if why := c.unmetByFunction(fn); why != nil {
+			d = c.unsatisfied(fn.Name, why, pos)
+		}
+	}
 	if d == nil && call.object != nil && !c.objectConversion(fn, *call.object).viable() {
 		d = c.errorf(pos, "'%v' cannot be called on an object of type '%v'", fn.Name, call.object.x.Type()).
 			Helpf("if it changes nothing, declare it 'const'")

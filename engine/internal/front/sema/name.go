@@ -78,6 +78,9 @@ func (c *checker) entityOperand(e entity, name *syntax.Name) operand {
 		}
 		return operand{set: set, pos: pos}
 	case *template:
+		if e.concept() != nil && name.HasArgs {
+			return operandOf(boolConst(pos, c.unmetByArgs(e, name) == nil))
+		}
 		if e.kind == variableTemplate && name.HasArgs {
 			return c.variableOperand(c.variableInstance(e, c.concreteArgs(name.Args), pos), pos)
 		}

@@ -196,9 +196,21 @@ func (c *checker) binaryOperator(op token.Kind, x, y operand, pos source.Pos) op
 		if result, ok := c.overloadedOperator("operator"+op.String(), []operand{x, y}, pos); ok {
 			return result
 		}
+		if c.opts.CXX20 && token.Eq <= op && op <= token.Spaceship {
+			if result, ok := c.rewrittenComparison(op, x, y, pos); ok {
+				return result
+			}
+		}
 	}
 	x = c.typed(x)
 	switch {
+	case op == token.Spaceship:
+		x, y := c.unwrapped(x, nil), c.unwrapped(c.typed(y), nil)
+		if x.is(types.Record) || y.is(types.Record) {
+			panic(c.noOperator(op, x, y, pos))
+		}
+		c.enforce(pos, rule{!c.opts.CXX20, "'<=>' needs C++20: pass -std=c++20"})
+		return operandOf(c.callRuntime(pos, "order_of", c.value(x), c.value(y)))
 	case op == token.Comma:
 		y = c.typed(y)
 		return y.part(sequence(c.discard(x.x), y.x))

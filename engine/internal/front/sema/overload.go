@@ -50,7 +50,7 @@ func (r *resolution) consider(fn *function, call callSite) bool {
 		return false
 	}
 	params := fn.Sig.Params
-	if len(call.args) < fn.requiredArgs() || len(call.args) > len(params) && !fn.Sig.Variadic {
+	if len(call.args) < fn.requiredArgs() || len(call.args) > len(params) && !fn.Sig.Variadic || c.unmetByFunction(fn) != nil {
 		return false
 	}
 	var buffer [6]conversion
@@ -139,10 +139,15 @@ func (r *resolution) better(a, b *candidate) bool {
 		if order := c.orderTemplates(f.from, g.from, len(a.conversions)); order != 0 {
 			return order < 0
 		}
+		if order := c.orderConstraints(f.from.constraints(), g.from.constraints()); order != 0 {
+			return order < 0
+		}
 		// One template may have been declared in one spelling and defined in another.
 		if (f.from.def == nil) != (g.from.def == nil) && f.pattern().SameParams(g.pattern()) {
 			return f.from.def != nil
 		}
+	case f.requires != nil || g.requires != nil:
+		return c.orderConstraints(f.constraints(), g.constraints()) < 0
 	}
 	if f.class != nil && g.class != nil && f.class != g.class {
 		return f.class.derivesFrom(g.class)

@@ -5,6 +5,7 @@ import (
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
+	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
 )
@@ -28,6 +29,9 @@ func (c *checker) functionDecl(spec *syntax.Specifiers, d *syntax.Declarator, ba
 	}
 	old := c.earlierDeclaration(fn)
 	c.checkFunction(fn, spec, d)
+	if fn.defaulted && old == nil && d.Name.Kind == syntax.OperatorName && d.Name.Op != token.Assign {
+		c.defaultComparison(fn, c.scope.home().class, d.Name.Op)
+	}
 	if c.checkDefaults(fn, old); old != nil {
 		c.redeclare(old, fn, dc)
 		fn = old
@@ -60,7 +64,7 @@ func (c *checker) functionHome(spec *syntax.Specifiers, d *syntax.Declarator) (h
 	home = c.scope.home()
 	if spec.Flags&syntax.Friend != 0 && home.class != nil {
 		home.class.friends = append(home.class.friends, d.Name.Ident)
-		return home.namespace(), !d.Name.Qualified() && !d.Name.HasArgs && (d.Body != nil || !home.class.instance)
+		return home.namespace(), !d.Name.Qualified() && !d.Name.HasArgs && (d.Body != nil || d.Defaulted || !home.class.instance)
 	}
 	if d.Name.Qualified() {
 		home = c.qualifier(d.Name)
@@ -101,7 +105,7 @@ func (c *checker) repeatsBuiltIn(fn *function) bool {
 
 func (c *checker) earlierDeclaration(fn *function) *function {
 	for _, old := range c.siblings(fn) {
-		if old.template != nil || old.home != fn.home || !old.Sig.SameParams(fn.Sig) {
+		if old.template != nil || old.home != fn.home || !old.Sig.SameParams(fn.Sig) || !sameConstraints(old.constraints(), fn.constraints()) {
 			continue
 		}
 		if fn.kind == conversionFunc && !types.Identical(old.Sig.Result, fn.Sig.Result) {
@@ -159,7 +163,7 @@ func (c *checker) addFunction(fn *function, d *syntax.Declarator) {
 		}
 		panic(failure)
 	}
-	if cl := c.scope.home().class; fn.class == nil && cl != nil && fn.def != nil && (cl.instance || fn.Pos.InSystemHeader()) {
+	if cl := c.scope.home().class; fn.class == nil && cl != nil && (fn.def != nil || d.Defaulted) && (cl.instance || fn.Pos.InSystemHeader()) {
 		if cl.hiddenFriends == nil {
 			cl.hiddenFriends = map[string][]*function{}
 		}
@@ -200,12 +204,7 @@ func (c *checker) addMember(fn *function) {
 	if !fn.defaulted && !fn.deleted {
 		cl.userProvided |= fn.special
 	}
-	if fn.defaulted && fn.special&^otherConstructor == 0 {
-		if fn.Name.Ident == "operator==" {
-			panic(c.unsupported(fn.Pos, "C++20's defaulted comparisons"))
-		}
-		panic(c.errorf(fn.Pos, "only special member functions can be defaulted"))
-	}
+	c.enforce(fn.Pos, rule{fn.defaulted && fn.special&^otherConstructor == 0, "only special member functions can be defaulted"})
 	switch fn.kind {
 	case constructorFunc:
 		cl.constructors = append(cl.constructors, fn)

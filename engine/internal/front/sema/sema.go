@@ -24,9 +24,9 @@
 //	Functions     function, redeclare, define, lambda, entry
 //	Statements    loop, jump, return, exception, asm
 //	Classes       class, field, base, special, lifetime, virtual, rtti
-//	Expressions   operand, operator, conditional, cast, call, address, new, builtin, trait
+//	Expressions   operand, operator, compare, conditional, cast, call, address, new, builtin, trait
 //	Conversions   convert and overload rank them; init and list carry them out
-//	Templates     template, specialize, arguments, instantiate, deduce, ordering, guide, pack, mentions, draft
+//	Templates     template, specialize, arguments, instantiate, deduce, ordering, constraint, guide, pack, mentions, draft
 //	CUDA, OpenCL  space, launch; opencl, vector
 //	Headers       library
 //	Errors        errors, rules, mismatch, suggest, advice
@@ -50,6 +50,8 @@ import (
 type Options struct {
 	// Cells lets a declaration use those that come after it, as what is left of a notebook's cells may.
 	Cells bool
+	// CXX20 lets comparisons stand for each other, and parentheses initialise an aggregate.
+	CXX20 bool
 	// RelaxedConstexpr lets device code call any constexpr function.
 	RelaxedConstexpr bool
 	// Kernels names kernels, such as k<8>, to resolve into Unit.Requested.

@@ -101,7 +101,7 @@ func (c *checker) parameterType(p *syntax.Param) *types.Type {
 		return decay(t)
 	}
 	if !c.pattern && t.Dependent() {
-		panic(c.unsupported(p.Pos, "C++20's 'auto' parameters").Helpf("write a template"))
+		panic(c.errorf(p.Pos, "a parameter cannot be 'auto' here").Helpf("write a template, or pass -std=c++20"))
 	}
 	return t
 }

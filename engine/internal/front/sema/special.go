@@ -62,7 +62,7 @@ func (c *checker) declareSpecialMembers(cl *class) {
 	self, user := cl.Type(), cl.userDeclared
 	moved, assigned := types.ReferenceTo(self, types.RValueRef), types.ReferenceTo(self, types.LValueRef)
 	if user&anyConstructor == 0 {
-		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType).deleted = cl.closure != nil
+		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType).deleted = cl.closure != nil && (!c.opts.CXX20 || len(cl.fields) > 0)
 	}
 	if user&copyConstructor == 0 {
 		c.implicitMember(cl, constructorFunc, cl.Name.Ident, voidType, c.copiedType(cl, copyConstructor)).deleted = user&anyMove != 0

@@ -15,7 +15,7 @@ func (c *checker) partialSpecialization(primary *template, name *syntax.Name, he
 	t.written = name
 	for _, old := range primary.partials {
 		if repeats := !name.Pos.InSystemHeader() && c.fingerprint(old.written) == c.fingerprint(name); (old.decl == nil || repeats) &&
-			types.SameArgs(c.patternOf(primary, old), c.patternOf(primary, t)) {
+			types.SameArgs(c.patternOf(primary, old), c.patternOf(primary, t)) && sameConstraints(old.constraints(), t.constraints()) {
 			return old
 		}
 	}
@@ -161,7 +161,7 @@ func (c *checker) instantiateMembers(s *scope, pos source.Pos) {
 		members = union(members, functionsOf(c.own(s, ident, anyName)))
 	}
 	for _, fn := range members {
-		if fn.template == nil && !fn.defaulted && !fn.deleted {
+		if fn.template == nil && !fn.defaulted && !fn.deleted && c.unmetByFunction(fn) == nil {
 			c.use(fn, pos)
 		}
 	}

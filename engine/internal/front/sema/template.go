@@ -41,6 +41,7 @@ type template struct {
 	classes   instances[class]
 	variables instances[variable]
 	functions instances[function]
+	verdicts  instances[verdict]
 	// members are the definitions that stand outside a class template.
 	members []*outOfLine
 	guides  []func() *function
@@ -77,6 +78,9 @@ func (c *checker) templateDecl(d *syntax.TemplateDecl, dc declContext) {
 	case *syntax.Alias:
 		t := c.declareTemplate(aliasTemplate, inner.Name, inner.Pos, head)
 		t.decl, t.marks = inner, marksOf(inner.Type.Attrs)
+		return
+	case *syntax.Concept:
+		c.declareTemplate(variableTemplate, inner.Name, inner.Pos, head).decl = inner
 		return
 	case *syntax.DeductionGuide:
 		c.deductionGuide(inner, d.Params)
@@ -151,7 +155,7 @@ func (c *checker) classOrVariableTemplate(head templateHead, d *syntax.SimpleDec
 
 func (c *checker) primaryTemplate(name *syntax.Name) *template {
 	t, ok := c.asTemplate(c.mustFind(name, anyName)).(*template)
-	if !ok || t.kind == aliasTemplate {
+	if !ok || t.kind == aliasTemplate || t.concept() != nil {
 		panic(c.errorf(name.Pos, "'%s' is not a template of classes or variables", name.Ident))
 	}
 	return t
@@ -172,7 +176,9 @@ func (c *checker) functionTemplateDecl(head templateHead, decl *syntax.SimpleDec
 	c.makeTemplate(fn, head, spec, d)
 	c.checkFunction(fn, spec, d)
 	t := fn.template
-	i := slices.IndexFunc(c.siblings(fn), func(old *function) bool { return old.home == home && old.template.sameAs(t) })
+	i := slices.IndexFunc(c.siblings(fn), func(old *function) bool {
+		return old.home == home && old.template.sameAs(t) && sameConstraints(old.constraints(), fn.constraints())
+	})
 	if i < 0 && d.Name.Qualified() { // what cannot be deduced from may be spelled differently
 		i = slices.IndexFunc(c.siblings(fn), func(old *function) bool {
 			return old.template != nil && old.def == nil && old.template.sameKinds(head) &&

@@ -94,8 +94,15 @@ type TemplateParam struct {
 	IsTemplate bool
 	Params     []*TemplateParam
 	Default    *TemplateArg
-	// DefaultText is the default as it was spelled.
-	DefaultText string
+	// Requires is the parameter's concept, applied to it. The last parameter also holds the clause that follows the list.
+	Requires Expr
+}
+
+// Concept is "concept Name = X;", inside a TemplateDecl.
+type Concept struct {
+	At
+	Name string
+	X    Expr
 }
 
 // Instantiation is an explicit instantiation: "template void k<8>(int*);".
@@ -131,6 +138,8 @@ type NamespaceAlias struct {
 type UsingDirective struct {
 	At
 	Namespace *Name
+	// Enum marks "using enum", whose name is an enumeration's.
+	Enum bool
 }
 
 // UsingDecl is "using a::b, c::d;". It also inherits constructors.
@@ -169,6 +178,7 @@ type Access struct {
 }
 
 func (*SimpleDecl) decl()     {}
+func (*Concept) decl()        {}
 func (*Lazy) decl()           {}
 func (*TemplateDecl) decl()   {}
 func (*Instantiation) decl()  {}

@@ -231,7 +231,9 @@ type Lambda struct {
 	Captures []Capture
 	Flags    Flags     // Mutable, Constexpr, Device and Host
 	Function *Function // never nil
-	Body     *Block
+	// Params are those of a generic lambda, written or made from "auto".
+	Params []*TemplateParam
+	Body   *Block
 }
 
 // Capture is one capture. Name is "this" for this (ByRef) and *this (not ByRef).
@@ -254,6 +256,15 @@ type Fold struct {
 	At
 	Op          token.Kind
 	Left, Right Expr
+}
+
+// Requires is "requires (parameters) { requirements }". Function may be nil.
+type Requires struct {
+	At
+	Function *Function
+	// WellFormed holds the types and expressions that must be so, and Hold the constraints that must hold after that.
+	WellFormed []TemplateArg
+	Hold       []Expr
 }
 
 // StmtExpr is GNU's ({ ... }), whose value is its last statement's.
@@ -295,5 +306,6 @@ func (*Delete) expr()      {}
 func (*Throw) expr()       {}
 func (*Lambda) expr()      {}
 func (*Expansion) expr()   {}
+func (*Requires) expr()    {}
 func (*Fold) expr()        {}
 func (*StmtExpr) expr()    {}

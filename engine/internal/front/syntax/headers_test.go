@@ -40,7 +40,7 @@ func bodies(diags *diag.List, decls ...Decl) (all []*Body) {
 func parseAfterPrelude(t *testing.T, language token.Language, name, text string) (diags diag.List) {
 	prelude := map[token.Language]string{token.CUDA: headers.CUDAPrelude, token.OpenCL: headers.OpenCLPrelude}[language]
 	pre := preprocess.New(language).Fork(preprocess.Options{ReadFile: os.ReadFile})
-	parser := Parser{language, NewNames(), &diags}
+	parser := Parser{Language: language, Names: NewNames(), Diags: &diags}
 	for _, text := range []string{"#include <" + prelude + ">\n#define GLOBAL", text} {
 		for _, decl := range parser.File(t.Context(), pre.Run(t.Context(), source.NewFile(name, text), &diags)) {
 			for _, b := range bodies(&diags, decl) {

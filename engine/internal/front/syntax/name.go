@@ -1,4 +1,4 @@
-// Package syntax parses C++17, with CUDA's and OpenCL's additions, into an untyped tree.
+// Package syntax parses C++17 and C++20, with CUDA's and OpenCL's additions, into an untyped tree.
 //
 // The tree is never changed after parsing, so a template's tree can be checked
 // once for each instantiation.

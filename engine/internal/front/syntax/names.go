@@ -42,10 +42,10 @@ const (
 )
 
 type symbol struct {
-	kind    symbolKind
-	vector  bool // one of OpenCL's vector types
-	kernel  bool
-	members *scope // if they are known
+	kind            symbolKind
+	vector          bool // one of OpenCL's vector types
+	kernel, concept bool
+	members         *scope // if they are known
 }
 
 func (s symbol) isType() bool { return s.kind == plainType || s.kind == typeTemplate }

@@ -45,7 +45,13 @@ func (p *parser) declarationNow() Decl {
 	if guide := p.maybeGuide(); guide != nil {
 		return guide
 	}
-	return p.terminatedDeclaration()
+	if p.scope.isTemplate {
+		if p.acceptNewer("concept") {
+			return p.concept()
+		}
+		return p.terminatedDeclaration()
+	}
+	return p.abbreviated(nil, p.terminatedDeclaration())
 }
 
 func (p *parser) terminatedDeclaration() *SimpleDecl {
@@ -156,8 +162,9 @@ func (p *parser) declareDeclarator(d *declarator) {
 	}
 }
 
-// function-end: (override | final)* (= 0 | = default | = delete | function-body)?
+// function-end: requires-clause? (override | final)* (= 0 | = default | = delete | function-body)?
 func (p *parser) functionEnd(d *declarator) {
+	d.Function().Requires = p.maybeRequiresClause()
 	for p.atWord("override") || p.atWord("final") {
 		if p.next().Text == "final" {
 			d.Final = true
@@ -230,7 +237,7 @@ func (p *parser) template() *TemplateDecl {
 	if p.inBlock {
 		panic(p.missingBrace(p.errorf(t.Pos, "a template cannot be declared inside a function"), p.tok))
 	}
-	if t.Params = p.templateParameters(); p.atWord("concept") {
+	if t.Params = p.templateParameters(); p.atWord("concept") && !p.newer() {
 		p.refuseNewer(p.index, p.index)
 	}
 	if t.Decl = p.declaration(); t.Decl == nil {
@@ -241,29 +248,35 @@ func (p *parser) template() *TemplateDecl {
 			panic(p.errorf(t.Pos, "a destructor cannot be a template"))
 		}
 	}
+	t.Decl = p.abbreviated(t, t.Decl)
 	p.leave()
 	return t
 }
 
 // templateParameters enters a scope, which the caller leaves.
 func (p *parser) templateParameters() (params []*TemplateParam) {
-	p.next()
+	p.accept(token.Template)
 	p.enter().isTemplate = true
-	p.list(token.Less, token.Greater, func() { params = append(params, p.templateParameter()) })
+	p.list(token.Less, token.Greater, func() { params = append(params, p.templateParameter(len(params))) })
+	if last := len(params) - 1; last >= 0 {
+		params[last].Requires = Both(params[last].Requires, p.maybeRequiresClause())
+	}
 	return params
 }
 
-// template-parameter: (template < ... >)? (typename | class) ...? name? (= default)? | parameter
-func (p *parser) templateParameter() *TemplateParam {
+// template-parameter: (template < ... >)? (typename | class | concept) ...? name? (= default)? | parameter
+func (p *parser) templateParameter(position int) *TemplateParam {
 	param, sym := &TemplateParam{At: p.here()}, symbol{kind: plainType}
 	if param.IsTemplate = p.at(token.Template); param.IsTemplate {
 		param.Params, sym.kind = p.templateParameters(), typeTemplate
 		p.leave()
 	}
-	if p.atTypeParameter() {
-		p.next()
+	if concept := p.maybeConcept(); concept != nil || p.acceptTypeKey() {
 		if param.Pack = p.accept(token.Ellipsis); p.at(token.Ident) {
 			param.At, param.Name = p.here(), p.next().Text
+		}
+		if concept != nil {
+			param.constrain(concept, position)
 		}
 	} else {
 		sym.kind, param.Value = variable, &TypeID{Specifiers: p.typeSpecifiers()}
@@ -273,18 +286,16 @@ func (p *parser) templateParameter() *TemplateParam {
 		}
 	}
 	if p.accept(token.Assign) {
-		start := p.index
 		param.Default = new(p.typeOrExpr())
-		param.DefaultText = token.Spell(p.tokens[start:p.index])
 	}
 	p.declareIn(p.scope, param.Name, sym)
 	return param
 }
 
-// atTypeParameter tells "typename T" from "typename T::size_type n".
-func (p *parser) atTypeParameter() bool {
-	return (p.at(token.Typename) || p.at(token.Class)) && p.peek(1) != token.ColonColon &&
-		(p.peek(1) != token.Ident || p.peek(2) != token.ColonColon && p.peek(2) != token.Less)
+// acceptTypeKey takes the first word of "typename T", but not of "typename T::size_type n".
+func (p *parser) acceptTypeKey() bool {
+	return p.peek(1) != token.ColonColon && (p.peek(1) != token.Ident || p.peek(2) != token.ColonColon && p.peek(2) != token.Less) &&
+		(p.accept(token.Typename) || p.accept(token.Class))
 }
 
 // namespace: inline? namespace (name :: ...)? { declaration* } | namespace name = name ;
@@ -354,14 +365,14 @@ func (p *parser) linkage() *Linkage {
 	return l
 }
 
-// using: using namespace name ; | using name = type-id ; | using typename? name, ... ;
+// using: using (namespace | enum) name ; | using name = type-id ; | using typename? name, ... ;
 func (p *parser) using() (decl Decl) {
 	at := At{p.next().Pos}
 	switch {
-	case !p.scope.isClass && p.accept(token.Namespace):
-		name := p.name(ordinaryName)
-		p.scope.use(p.resolve(name).members)
-		decl = &UsingDirective{at, name}
+	case !p.scope.isClass && p.at(token.Namespace), p.newer() && p.at(token.Enum):
+		directive := &UsingDirective{At: at, Enum: p.next().Kind == token.Enum, Namespace: p.name(ordinaryName)}
+		p.scope.use(p.resolve(directive.Namespace).members)
+		decl = directive
 	case p.at(token.Ident) && p.peek(1) != token.ColonColon && p.peek(1) != token.Less:
 		alias := &Alias{At: p.here(), Name: p.next().Text}
 		p.skipAttributes()

@@ -203,7 +203,7 @@ func (p *parser) mayBeDependent(n *Name) bool {
 // lacks it goes by what follows, so that the checker can report an unknown type.
 func (p *parser) namesType(sym symbol, dependent bool) bool {
 	if sym.kind != unknown {
-		return sym.isType()
+		return sym.isType() || sym.concept && p.at(token.Auto)
 	}
 	if p.at(token.Ident) || p.at(token.Const) || p.tok.Kind.IsFundamental() {
 		return !p.onNewLine() || p.peek(1) == token.LParen

@@ -58,6 +58,9 @@ func (p *parser) primary() Expr {
 
 func (p *parser) namedPrimary() Expr {
 	at := p.here()
+	if p.acceptNewer("requires") {
+		return p.requiresExpr(at)
+	}
 	if x := p.maybeIntrinsic(); x != nil {
 		return x
 	}
@@ -142,7 +145,7 @@ func (p *parser) foldOperator() token.Kind {
 	return op
 }
 
-// lambda: [ capture, ... ] space* (( parameters ) specifier* suffix)? block
+// lambda: [ capture, ... ] (< template-parameter, ... >)? space* (( parameters ) specifier* suffix requires-clause?)? block
 func (p *parser) lambda() *Lambda {
 	l := &Lambda{At: p.here()}
 	p.enter()
@@ -154,6 +157,12 @@ func (p *parser) lambda() *Lambda {
 			l.Captures = append(l.Captures, p.capture())
 		}
 	})
+	if p.at(token.Less) && p.newer() {
+		l.Params = p.templateParameters()
+		defer p.leave()
+		p.enter()
+		defer p.leave()
+	}
 	var specs Specifiers
 	modifiers := func() {
 		for p.modifier(&specs, &specs.Quals) {
@@ -166,6 +175,7 @@ func (p *parser) lambda() *Lambda {
 	}
 	modifiers()
 	p.functionSuffix(l.Function, &specs, &specs.Attrs)
+	l.Function.Requires, l.Params = p.maybeRequiresClause(), inventParameters(l.Params, l.Function)
 	l.Flags, l.Body = specs.Flags, p.block()
 	return l
 }

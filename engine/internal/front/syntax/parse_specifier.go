@@ -57,6 +57,13 @@ func (p *parser) modifier(s *Specifiers, quals *types.Quals) bool {
 		p.attributes(&s.Attrs, &s.Flags)
 		return true
 	}
+	if p.acceptNewer("consteval") { // it never runs, so it belongs to no side
+		s.Flags |= Constexpr | Host | Device
+		return true
+	}
+	if p.acceptNewer("constinit") {
+		return true
+	}
 	if specifierFlags[k] == 0 && qualifiers[k] == 0 && k != token.Register && k != token.PrivateSpace && k != token.Extension {
 		return false
 	}
@@ -156,6 +163,8 @@ func (p *parser) typeSpecifier(startsDeclaration bool) TypeSpec {
 	switch {
 	case n.Kind == DecltypeName:
 		return n.Decltype
+	case p.at(token.Auto) && p.resolve(n).concept:
+		return &Auto{At: At{p.next().Pos}, Concept: n}
 	case n.Kind != Identifier, startsDeclaration && p.namesConstructor(n):
 		p.seek(start)
 		return nil

@@ -26,6 +26,7 @@ const (
 type parser struct {
 	ctx      context.Context
 	language token.Language
+	cxx20    bool
 	names    *Names
 	diags    *diag.List
 	tokens   []token.Token
@@ -70,6 +71,7 @@ type Parser struct {
 	Language token.Language
 	Names    *Names
 	Diags    *diag.List
+	CXX20    bool
 }
 
 // File parses the declarations of a file. If ctx ends, they are incomplete.
@@ -104,7 +106,7 @@ func (c Parser) TemplateArg(ctx context.Context, tokens []token.Token) (arg Temp
 }
 
 func (c Parser) run(ctx context.Context, tokens []token.Token, parse func(*parser)) {
-	p := &parser{ctx: ctx, language: c.Language, names: c.Names, diags: c.Diags, tokens: tokens, packs: []int{0}}
+	p := &parser{ctx: ctx, language: c.Language, cxx20: c.CXX20, names: c.Names, diags: c.Diags, tokens: tokens, packs: []int{0}}
 	p.scope = c.Names.global
 	p.seek(0)
 	defer func() {

@@ -14,7 +14,7 @@ import (
 
 func parse(t *testing.T, language token.Language, text string) (decls []Decl, diags diag.List) {
 	tokens := preprocess.New(language).Run(t.Context(), source.NewFile("a.cu", text), &diags)
-	return Parser{language, NewNames(), &diags}.File(t.Context(), tokens), diags
+	return Parser{Language: language, Names: NewNames(), Diags: &diags}.File(t.Context(), tokens), diags
 }
 
 // outline spells a tree as its kinds of node, with names and operators in place.
@@ -134,8 +134,8 @@ func TestOneMistakeGivesOneMessage(t *testing.T) {
 		"void f() {\n int a = 1\n a++;\n}":                  "2:11: error: expected ';' after the declaration",
 		"struct S {\n int a;\n}\n\nint main() {}":           "3:2: error: expected ';' after the struct",
 		"void f() {\n g(1, (2);\n g();\n}\nvoid h() {}":     "2:10: error: expected ')', found ';'",
-		"template <class T> concept C = true; int x y;":     "C++20's concepts",
-		"auto f = []<class T>(T x) {};":                     "C++20's template parameters on lambdas",
+		"template <class T> concept C = true; int x y;":     "a constraint needs C++20",
+		"auto f = []<class T>(T x) {};":                     "a lambda with template parameters needs C++20",
 		"void f(int a)\n  a++;\n  return;\n}":               "1:14: error: expected '{'",
 		"void f() {\n  int a[2] = 0};\n  for (;;) {}\n}":    "expected ';'",
 		"Struct S { int a; };\nvoid f() { S s; }":           "'Struct' is neither",

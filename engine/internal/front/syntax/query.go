@@ -17,6 +17,8 @@ func DeclaredNames(d Decl) []string {
 		if len(d.Params) > 0 {
 			return DeclaredNames(d.Decl)
 		}
+	case *Concept:
+		return []string{d.Name}
 	case *Alias:
 		return []string{d.Name}
 	case *NamespaceAlias:

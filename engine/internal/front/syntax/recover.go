@@ -183,26 +183,29 @@ func (p *parser) recoveringDeclaration() (d Decl) {
 	return nil
 }
 
-// refuseNewer ends the parse if the tokens up to a failure show a feature of C++20.
+// refuseNewer ends the parse if the tokens up to a failure show a feature of C++20 that is off, or is not supported.
 func (p *parser) refuseNewer(start, end int) {
 	for i := start; i <= end && i+1 < len(p.tokens) && p.language == token.CUDA; i++ {
 		t, next := &p.tokens[i], p.tokens[i+1].Kind
 		var feature string
 		switch {
+		case t.Text == "co_await", t.Text == "co_yield", t.Text == "co_return":
+			p.diags.Addf(diag.Error, diag.Unsupported, t.Pos, "warpbook does not support coroutines")
+			panic(stop{})
+		case p.cxx20:
+			continue
 		case t.Text == "concept" && next == token.Ident, t.Text == "requires" && !next.IsAssignment():
-			feature = "concepts"
-		case t.Text == "consteval", t.Text == "constinit", t.Text == "co_await", t.Text == "co_yield", t.Text == "co_return":
+			feature = "a constraint"
+		case t.Text == "consteval", t.Text == "constinit":
 			feature = "'" + t.Text + "'"
-		case t.Kind == token.LessEq && next == token.Greater:
-			feature = "'<=>'"
 		case t.Kind == token.Using && next == token.Enum:
 			feature = "'using enum'"
 		case t.Kind == token.RBracket && next == token.Less && i+1 == end:
-			feature = "template parameters on lambdas"
+			feature = "a lambda with template parameters"
 		default:
 			continue
 		}
-		p.diags.Addf(diag.Error, diag.Unsupported, t.Pos, "warpbook does not support C++20's %s", feature)
+		p.diags.Errorf(t.Pos, "%s needs C++20", feature).Helpf("pass -std=c++20")
 		panic(stop{})
 	}
 }

@@ -62,6 +62,8 @@ type Builtin struct {
 type Auto struct {
 	At
 	Decltype bool
+	// Concept is the C of "C auto", or nil.
+	Concept *Name
 }
 
 // Decltype is decltype(X), or GNU's typeof(X), which drops references.
@@ -162,6 +164,7 @@ type Function struct {
 	// Noexcept is the condition; plain noexcept and throw() give a true BoolLit.
 	Noexcept Expr
 	Result   *TypeID // after ->
+	Requires Expr
 }
 
 // Param is a function parameter, a non-type template parameter or what a handler catches.

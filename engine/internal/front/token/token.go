@@ -87,6 +87,7 @@ const (
 	Greater
 	LessEq
 	GreaterEq
+	Spaceship
 	Assign
 	PlusAssign // the compound assignments follow the order of Plus to Shr
 	MinusAssign
@@ -228,8 +229,8 @@ func (k Kind) String() string { return spellings[k] }
 
 var precedences = [kindCount]uint8{
 	OrOr: 1, AndAnd: 2, Pipe: 3, Caret: 4, Amp: 5, Eq: 6, NotEq: 6,
-	Less: 7, Greater: 7, LessEq: 7, GreaterEq: 7, Shl: 8, Shr: 8,
-	Plus: 9, Minus: 9, Star: 10, Slash: 10, Percent: 10, DotStar: 11, ArrowStar: 11,
+	Less: 7, Greater: 7, LessEq: 7, GreaterEq: 7, Spaceship: 8, Shl: 9, Shr: 9,
+	Plus: 10, Minus: 10, Star: 11, Slash: 11, Percent: 11, DotStar: 12, ArrowStar: 12,
 }
 
 var spellings = [kindCount]string{
@@ -243,7 +244,7 @@ var spellings = [kindCount]string{
 	Tilde: "~", Not: "!", Inc: "++", Dec: "--",
 	Plus: "+", Minus: "-", Star: "*", Slash: "/", Percent: "%", Amp: "&", Pipe: "|", Caret: "^",
 	Shl: "<<", Shr: ">>", AndAnd: "&&", OrOr: "||",
-	Eq: "==", NotEq: "!=", Less: "<", Greater: ">", LessEq: "<=", GreaterEq: ">=",
+	Eq: "==", NotEq: "!=", Less: "<", Greater: ">", LessEq: "<=", GreaterEq: ">=", Spaceship: "<=>",
 	Assign: "=", PlusAssign: "+=", MinusAssign: "-=", StarAssign: "*=", SlashAssign: "/=",
 	PercentAssign: "%=", AmpAssign: "&=", PipeAssign: "|=", CaretAssign: "^=", ShlAssign: "<<=", ShrAssign: ">>=",
 

@@ -27,6 +27,11 @@ struct alignas(2) ONE {
   template <class T, class = decltype(T::__x)> BOTH explicit ONE(const T& other) : ONE(float(other)) {}
   BOTH operator RAW() const { return {__x}; }
   BOTH operator float() const { return WIDEN(__x); }
+  // With these an operator that mixes this type with a built-in one is ambiguous, as in nvcc.
+#define TO(T) BOTH operator T() const { return (T)WIDEN(__x); }
+  TO(bool) TO(char) TO(signed char) TO(unsigned char) TO(short) TO(unsigned short)
+  TO(int) TO(unsigned) TO(long) TO(unsigned long) TO(long long) TO(unsigned long long)
+#undef TO
 };
 struct alignas(4) TWO {
   ONE x, y;
