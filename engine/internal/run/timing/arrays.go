@@ -69,10 +69,9 @@ func (b *builder) endBlock(replayed bool) {
 func (b *builder) survey(block path, part float64) {
 	for i := range block.Warps {
 		w := &block.Warps[i]
-		b.eachAccess(w, w.Accesses[:int(part*float64(len(w.Accesses)))], func(site int32, a *trace.Access) {
+		b.eachAccess(w, w.Accesses[:int(part*float64(len(w.Accesses)))], func(site int32, w *trace.Warp, a *trace.Access) {
 			if a.Space == ir.Global {
-				b.gathered.gather(&b.addresses, a.Mask, uint64(a.Bytes))
-				b.reaches[site].add(b.gathered.extent())
+				b.reaches[site].add(b.patterns.lines(w, a, a.Mask, uint64(a.Bytes)).extent())
 			}
 		})
 	}

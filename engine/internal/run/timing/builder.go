@@ -17,7 +17,7 @@ type builder struct {
 	repetition uint64
 	hot        hotSpots
 	addresses  trace.Lanes
-	gathered   lineList
+	patterns   patterns
 }
 
 func (b *builder) reset(p *program) {
@@ -30,6 +30,7 @@ func (b *builder) reset(p *program) {
 		}
 		clear(*index)
 	}
+	b.patterns.reset()
 	b.reaches = zeroed(b.reaches, len(p.sites))
 }
 
@@ -59,7 +60,7 @@ func (b *builder) add(block path, part float64) {
 			if last := len(b.spans) - 1; last >= int(work.spans.from) && b.spans[last].to == s.from {
 				b.spans[last].to = s.to
 			} else if s.to > s.from {
-				b.spans = append(b.spans, s)
+				b.spans = append(trace.Roomy(b.spans, 1), s)
 			}
 			ops += float64(s.to - s.from)
 			cut = ops > limit
@@ -100,9 +101,9 @@ func (p *program) sitesLack(v *ir.Value) bool {
 	return !found
 }
 
-// eachAccess visits accesses with their addresses in b.addresses. It skips a load
+// eachAccess visits accesses with their sites. It skips a load
 // that is only an operand in a constant bank.
-func (b *builder) eachAccess(w *trace.Warp, recorded []trace.Access, visit func(site int32, a *trace.Access)) {
+func (b *builder) eachAccess(w *trace.Warp, recorded []trace.Access, visit func(site int32, w *trace.Warp, a *trace.Access)) {
 	site := int32(-1)
 	for i := range recorded {
 		a := &recorded[i]
@@ -115,8 +116,7 @@ func (b *builder) eachAccess(w *trace.Warp, recorded []trace.Access, visit func(
 			}
 		}
 		if a.Mask != 0 {
-			w.Addresses(a, &b.addresses)
-			visit(site, a)
+			visit(site, w, a)
 		}
 	}
 }

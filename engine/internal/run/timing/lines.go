@@ -14,12 +14,14 @@ type lineList struct {
 	n       int
 	numbers [devices.WarpSize]uint64
 	words   [devices.WarpSize]uint32
+	// wavefronts is zero until steps has found it. It stays the same if all the lines move.
+	wavefronts int
 }
 
 func (l *lineList) gather(addresses *trace.Lanes, mask uint32, bytes uint64) {
 	element := uint32(1)<<max(1, bytes/wordBytes) - 1
 	at, seen := -1, uint64(0)
-	l.n = 0
+	l.n, l.wavefronts = 0, 0
 	for lane := range trace.Each(mask) {
 		address := addresses[lane]
 		if number := address / lineBytes; at < 0 || l.numbers[at] != number {
@@ -43,18 +45,22 @@ func hash(n uint64) uint64 { return n * 0x9e3779b97f4a7c15 }
 // steps returns the most words that any bank of L1 is asked for, and the most
 // lines that any of its four banks of tags is.
 func (l *lineList) steps() (wavefronts, tags int) {
-	// asked[k] has a bit for each bank that is asked for more than k words.
-	var asked [devices.WarpSize]uint32
-	var lookups [4]int
-	for i, number := range l.numbers[:l.n] {
-		for k, again := 0, l.words[i]; again != 0; k++ {
-			asked[k], again = asked[k]|again, asked[k]&again
-			wavefronts = max(wavefronts, k+1)
+	if l.wavefronts == 0 {
+		// asked[k] has a bit for each bank that is asked for more than k words.
+		var asked [devices.WarpSize]uint32
+		for _, again := range l.words[:l.n] {
+			for k := 0; again != 0; k++ {
+				asked[k], again = asked[k]|again, asked[k]&again
+				l.wavefronts = max(l.wavefronts, k+1)
+			}
 		}
+	}
+	var lookups [4]int
+	for _, number := range l.numbers[:l.n] {
 		const even = 0x5555555555555555
 		lookups[bits.OnesCount64(number&even)&1|bits.OnesCount64(number&^even)&1<<1]++
 	}
-	return wavefronts, slices.Max(lookups[:])
+	return l.wavefronts, slices.Max(lookups[:])
 }
 
 func (l *lineList) touch(i int) (t touch) {

@@ -10,7 +10,7 @@ import (
 
 // These reduce one recorded access to what it costs.
 
-func (b *builder) request(site int32, a *trace.Access) {
+func (b *builder) request(site int32, w *trace.Warp, a *trace.Access) {
 	r := request{site: site, touches: span{from: int32(len(b.touches))}}
 	mask, v := a.Mask, a.Value
 	if b.sites[site].combined {
@@ -25,19 +25,20 @@ func (b *builder) request(site int32, a *trace.Access) {
 			r.kind = sharedLoop
 		}
 		takesTurns := isAtomic && (old || !increments(v))
-		r.wavefronts = uint16(trace.CostOf(b.device, ir.Shared, mask, int(a.Bytes), takesTurns, &b.addresses).Transactions)
+		r.wavefronts = b.patterns.transactions(b.device, w, a, mask, takesTurns)
 	case ir.Constant, ir.ParamSpace:
 		r.kind = inConstant
-		r.wavefronts = uint16(trace.CostOf(b.device, a.Space, mask, int(a.Bytes), false, &b.addresses).Transactions)
+		r.wavefronts = b.patterns.transactions(b.device, w, a, mask, false)
 		if a.Space == ir.Constant {
+			w.Addresses(a, &b.addresses)
 			line, _ := intern(b.constants, b.addresses[trace.First(mask)]/constantLineBytes)
 			b.touches = append(b.touches, touch{line: line})
 		}
 	default:
-		b.offChip(&r, a, mask)
+		b.offChip(&r, w, a, mask)
 	}
 	r.touches.to = int32(len(b.touches))
-	b.requests = append(b.requests, r)
+	b.requests = append(trace.Roomy(b.requests, 1), r)
 }
 
 // increments reports whether an atomic adds one, which the hardware does by counting lanes.
@@ -46,7 +47,7 @@ func increments(v *ir.Value) bool {
 }
 
 // offChip fills in a request to global or local memory.
-func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
+func (b *builder) offChip(r *request, w *trace.Warp, a *trace.Access, mask uint32) {
 	v, d := a.Value, b.device
 	r.local = a.Space == ir.Local
 	switch {
@@ -61,6 +62,9 @@ func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
 	// Kepler and Pascal keep global data in L1 only if it is known to be read-only.
 	r.bypass = r.local && !d.Cache.LocalInL1 ||
 		!r.local && (v.Has(ir.Bypass|ir.Volatile) || (b.bypassL1 || !d.Cache.GlobalInL1) && !v.Has(ir.ReadOnly))
+	if d.Cache.L2Bytes == 0 || r.kind == atomic {
+		w.Addresses(a, &b.addresses)
+	}
 	if d.Cache.L2Bytes == 0 {
 		cost := trace.CostOf(d, a.Space, mask, int(a.Bytes), false, &b.addresses)
 		r.sectors, r.transactions = uint16(cost.Sectors), uint16(cost.Transactions)
@@ -70,8 +74,7 @@ func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
 	if r.local && bytes > wordBytes {
 		bytes, rows = wordBytes, bytes/wordBytes
 	}
-	lines := &b.gathered
-	lines.gather(&b.addresses, mask, bytes)
+	lines := b.patterns.lines(w, a, mask, bytes)
 	r.scattered = lines.scattered(mask)
 	wavefronts, tags := lines.steps()
 	r.wavefronts, r.tags = uint16(max(wavefronts, int(bytes/wordBytes))*int(rows)), uint16(tags*int(rows))
@@ -89,7 +92,7 @@ func (b *builder) offChip(r *request, a *trace.Access, mask uint32) {
 			} else {
 				t.line = b.global(r, number, t.sectors)
 			}
-			b.touches = append(b.touches, t)
+			b.touches = append(trace.Roomy(b.touches, 1), t)
 		}
 	}
 	if !r.local {

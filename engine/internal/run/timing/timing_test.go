@@ -1,9 +1,12 @@
 package timing
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"warpbook/devices"
+	"warpbook/engine/internal/base/ir"
 	"warpbook/engine/internal/run/trace"
 )
 
@@ -28,6 +31,31 @@ func TestStepsInL1(t *testing.T) {
 		l.gather(strided(1<<32, c.stride), trace.AllLanes, c.bytes)
 		if wavefronts, tags := l.steps(); l.n != c.lines || wavefronts != c.wavefronts || tags != c.tags {
 			t.Errorf("%+v: got %d lines, %d wavefronts, %d tag steps", c, l.n, wavefronts, tags)
+		}
+	}
+}
+
+func TestKnownPatternsAgreeWithFreshOnes(t *testing.T) {
+	var path trace.Warp
+	random, threads := rand.New(rand.NewPCG(1, 2)), &trace.Layout([3]int{8, 4, 1})[0]
+	for range 5000 {
+		access := trace.Access{Mask: []uint32{trace.AllLanes, 0xff00}[random.IntN(2)], Space: ir.Shared, Bytes: 4 << random.IntN(2)}
+		path.RecordAffine(access, 8*random.Uint64N(100), 8*random.Int32N(2), 264*random.Int32N(2), 0, threads)
+	}
+	var known patterns
+	for i := range path.Accesses {
+		a, d := &path.Accesses[i], devices.Default()
+		var addresses trace.Lanes
+		var want lineList
+		path.Addresses(a, &addresses)
+		want.gather(&addresses, a.Mask, uint64(a.Bytes))
+		got := known.lines(&path, a, a.Mask, uint64(a.Bytes))
+		if !slices.Equal(got.numbers[:got.n], want.numbers[:want.n]) || !slices.Equal(got.words[:got.n], want.words[:want.n]) {
+			t.Fatalf("access %d touches %v, want %v", i, *got, want)
+		}
+		cost := trace.CostOf(d, a.Space, a.Mask, int(a.Bytes), i%2 == 0, &addresses)
+		if got := known.transactions(d, &path, a, a.Mask, i%2 == 0); int64(got) != cost.Transactions {
+			t.Fatalf("access %d takes %d transactions, want %d", i, got, cost.Transactions)
 		}
 	}
 }

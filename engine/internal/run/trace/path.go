@@ -134,3 +134,21 @@ func (w *Warp) Addresses(a *Access, addresses *Lanes) {
 		addresses[First(mask)] = base + uint64(offsets[i])
 	}
 }
+
+// A Pattern is how the lanes of an access lie from its origin.
+type Pattern struct {
+	// list is the warp whose offsets step indexes, if it does.
+	list         *Warp
+	step, offset int64
+}
+
+// Pattern returns that of an access, and its origin, which is a multiple of a power of two.
+func (w *Warp) Pattern(a *Access, multiple uint64) (p Pattern, origin uint64) {
+	if p = (Pattern{step: a.step, offset: int64(a.base & (multiple - 1))}); a.listed {
+		p.list = w
+	}
+	return p, a.base - uint64(p.offset)
+}
+
+// Hash returns one of the pattern.
+func (p Pattern) Hash() uint64 { return Mix(uint64(p.step), uint64(p.offset)) }
