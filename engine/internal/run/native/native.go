@@ -27,12 +27,16 @@ type Tier struct {
 
 // Tiers lists those that this computer can run, the fastest first. There are none if its system refuses executable pages.
 var Tiers = sync.OnceValue(func() []Tier {
+	tiers := processorTiers()
+	if tiers == nil {
+		return nil
+	}
 	pages, err := mapCode([]byte{0})
 	if err != nil {
 		return nil
 	}
 	unmapCode(pages)
-	return processorTiers()
+	return tiers
 })
 
 // code is a program that is ready to run. Its pages go when it is collected.
