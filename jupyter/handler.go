@@ -2,10 +2,10 @@
 // of the messaging protocol. It knows nothing of what the cells mean.
 //
 // A request arrives on a socket that kernel.go opened, at an address from
-// connection.go. message.go checks its signature, and ledger.go that it is new.
-// requests.go answers it, or has execute.go or history.go do so. What a cell
-// shows is capped in guard.go, merged in output.go and slowed in pacer.go; what
-// it asks goes through stdin.go.
+// connection.go, unless private_linux.go turns its sender away. message.go checks
+// its signature, and ledger.go that it is new. requests.go answers it, or has
+// execute.go or history.go do so. What a cell shows is capped in guard.go, merged
+// in output.go and slowed in pacer.go; what it asks goes through stdin.go.
 package jupyter
 
 import (

@@ -44,6 +44,9 @@ func Serve(ctx context.Context, connectionFile string, handler Handler) error {
 	if err != nil {
 		return err
 	}
+	for i, listener := range channels {
+		channels[i] = keepPrivate(listener, connectionFile)
+	}
 	if parent, err := strconv.Atoi(os.Getenv("JPY_PARENT_PID")); err == nil {
 		go stopWhenOrphaned(ctx, parent, stop)
 	}
