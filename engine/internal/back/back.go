@@ -103,9 +103,9 @@ func (b *builder) build(ctx context.Context, f *ir.Func) error {
 		lim = b.deviceLimit()
 	}
 	tailRecursive := recursesOnlyAtEnd(f)
-	code, file := b.compact(f, lim), b.file(lim.registers)
-	wanted := b.wanted(code)
-	allocation, err := b.fit(ctx, code, lim)
+	code, wanted := b.compact(f, lim)
+	file := b.file(lim.registers)
+	allocation, err := b.fit(ctx, code, wanted, lim)
 	if err == nil && b.Verify {
 		err = regalloc.Check(allocation, file)
 	}

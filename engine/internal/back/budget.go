@@ -34,6 +34,9 @@ func (b *builder) reserved() int {
 	return 0
 }
 
+// overhead is how many of the registers that a kernel reports hold no value.
+func (b *builder) overhead() int { return -b.file(0).Usable() }
+
 // file returns the registers that code may name if it is to report no more than a count.
 func (b *builder) file(reported int) regalloc.File {
 	file := regalloc.File{Size: reported - b.reserved(), StackPointer: 1}

@@ -12,52 +12,51 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-// compact returns f's machine code in the form that needs fewest registers.
-func (b *builder) compact(f *ir.Func, lim limit) *mir.Func {
-	code := isel.Select(f, isel.Options{Capability: b.Device.Capability, Plain: b.Plain, CallRegisters: b.callRegisters})
+// compact returns f's machine code in the form that needs fewest registers, and how many those are.
+func (b *builder) compact(f *ir.Func, lim limit) (code *mir.Func, wanted int) {
+	code = isel.Select(f, isel.Options{Capability: b.Device.Capability, Plain: b.Plain, CallRegisters: b.callRegisters})
 	regalloc.Coalesce(code)
-	if !b.Plain {
-		sched.Compact(code)
+	if wanted = b.tighten(code); b.Plain {
+		return code, wanted
 	}
-	regalloc.Demote(code)
-	if !b.Plain {
-		b.relieve(code, lim)
-	}
-	return code
-}
-
-// remakeReach is by how many registers ptxas will shorten code to reach a step of occupancy.
-const remakeReach = 3
-
-// relieve takes the steps by which ptxas keeps within a limit short of spilling.
-func (b *builder) relieve(code *mir.Func, lim limit) {
-	wanted := b.wanted(code)
 	goal := lim.registers
 	if !lim.granted {
-		goal = min(goal, b.occupancyStep(max(wanted-remakeReach, 1)))
+		goal = min(goal, b.occupancyStep(max(wanted-stepReach, 1)))
 	}
 	if wanted <= goal {
-		return
+		return code, wanted
 	}
+	// These are the steps by which ptxas saves registers short of spilling.
 	regalloc.Remake(code, b.file(goal).Usable())
 	if excess := b.wanted(code) - goal; excess > 0 && b.Device.Capability >= ampere {
 		regalloc.Park(code, excess+1) // The last may be a pair.
 	}
-	sched.Compact(code)
+	return code, b.tighten(code)
+}
+
+// stepReach is how many registers ptxas will try to save to reach a step of occupancy.
+const stepReach = 3
+
+// tighten puts code in its most compact order, and returns the registers that it then wants.
+func (b *builder) tighten(code *mir.Func) int {
+	if !b.Plain {
+		sched.Compact(code)
+	}
 	regalloc.Demote(code)
+	return b.wanted(code)
 }
 
 // wanted returns the registers that code would report if it spilled nothing and left no gaps.
 func (b *builder) wanted(code *mir.Func) int {
-	return slices.Max(code.Pressure()) - b.file(0).Usable()
+	return slices.Max(code.Pressure()) + b.overhead()
 }
 
 // fit schedules and allocates compact code. When alignment makes an attempt come
 // out above its target, the next hoists less. When there is no hoisting left to give
 // up, it aims at the next step of occupancy; and only past the limit does it spill more.
-func (b *builder) fit(ctx context.Context, compact *mir.Func, lim limit) (regalloc.Allocation, error) {
-	file, target := b.file(lim.registers), b.file(b.target(lim, b.wanted(compact)))
-	needed := slices.Max(compact.Pressure())
+func (b *builder) fit(ctx context.Context, compact *mir.Func, wanted int, lim limit) (regalloc.Allocation, error) {
+	file, target := b.file(lim.registers), b.file(b.target(lim, wanted))
+	needed := wanted - b.overhead()
 	for room := min(max(needed, 1), file.Usable()); room > 0; {
 		spilled := compact
 		if room < needed {
