@@ -81,3 +81,47 @@ func TestProofsUnderGuardsHold(t *testing.T) {
 		t.Error("no proof needed its guard")
 	}
 }
+
+func TestProofsOfPairsHold(t *testing.T) {
+	r := rand.New(rand.NewPCG(13, 14))
+	pick := func(choices ...int) int { return choices[r.IntN(len(choices))] }
+	proved := 0
+	for range 3000 {
+		shape := Shape{[3]int{pick(1, 3), 1, 1}, [3]int{pick(2, 4, 6), 1, 1}}
+		block, bits, scale, offset := pick(2, 6, 8), pick(0, 1, 2, 5, 8), pick(4, 8), pick(0, 0, 4)
+		// The guard may compare the index with the partner either way round, or else with another number.
+		flips, rising, guarded := pick(bits, bits, bits, 4), r.IntN(2) == 0, r.IntN(8) > 0
+		sides := map[bool]string{true: "%3, %5", false: "%5, %3"}[rising]
+		partner := map[bool]string{true: "%5", false: "%4"}[flips == bits]
+		b := newBench(t, shape, 1<<16,
+			"%0 = i32 threadIdx.x", "%1 = i32 blockIdx.x", fmt.Sprint("%2 = i32 mul %1, ", block), "%3 = i32 add %2, %0",
+			fmt.Sprint("%5 = i32 xor %3, ", flips), fmt.Sprint("%4 = i32 xor %3, ", bits), "%6 = i1 lt_u "+sides,
+			fmt.Sprint("%7 = ptr index %a, %3, #", scale), fmt.Sprintf("%%8 = ptr index %%a, %s, #%d", partner, scale),
+			"branch %6 -> b1, b2\nb1:", "store.b32 %7, %0"+map[bool]string{false: "\njump -> b2\nb2:"}[guarded],
+			fmt.Sprint("store.b32 %8, %0, #", offset)+map[bool]string{true: "\njump -> b2\nb2:"}[guarded])
+		if NewKernel(b.sites).Start(b.config).Watches(0) {
+			continue
+		}
+		proved++
+		owners := map[int]int{}
+		for thread := range shape.Block[0] * shape.Grid[0] {
+			i, touched := thread/shape.Block[0]*block+thread%shape.Block[0], []int(nil)
+			passes := flips != 0 && i < i^flips == rising
+			if passes {
+				touched = append(touched, i*scale)
+			}
+			if passes || !guarded {
+				touched = append(touched, (i^bits)*scale+offset)
+			}
+			for _, at := range touched {
+				if owner, taken := owners[at]; taken && owner != thread {
+					t.Fatalf("threads %d and %d of %v share a word of\n%v", owner, thread, shape, b.sites.Funcs[0])
+				}
+				owners[at] = thread
+			}
+		}
+	}
+	if proved < 300 {
+		t.Errorf("only %d proofs", proved)
+	}
+}
