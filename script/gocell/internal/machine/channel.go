@@ -81,7 +81,7 @@ func (m *Machine) Select(dirs []reflect.SelectDir) Helper {
 const deadlockPatience = 500 * time.Millisecond
 
 // watchForDeadlock says once that nothing is left to wake the cell, until finished
-// is closed. It stops nothing, since a callback from the library still might.
+// is closed. It stops nothing, since a timer that was reset still might.
 func (m *Machine) watchForDeadlock(e *epoch, finished <-chan struct{}) {
 	for naps := int64(-1); ; {
 		select {
@@ -90,7 +90,7 @@ func (m *Machine) watchForDeadlock(e *epoch, finished <-chan struct{}) {
 		case <-time.After(deadlockPatience):
 		}
 		switch {
-		case e.asleep.Load() <= int64(len(e.goroutines)):
+		case e.asleep.Load() <= int64(len(e.goroutines)) || e.callbacks.Load() > 0:
 			naps = -1
 		case e.naps.Load() != naps:
 			naps = e.naps.Load()

@@ -8,26 +8,43 @@ import (
 
 // The waits of package sync would keep the turn and ignore an interrupt, and Go
 // cannot recover from unlocking a free mutex. So a mutex is only ever tried, and
-// its waiters are kept here.
+// its waiters are kept here. They are served in order: a goroutine keeps its turn
+// as it unlocks, and could otherwise lock again before any of them, for ever.
 
-// park waits for unpark with the same key.
-func (m *Machine) park(key any) {
-	e, woken := m.epoch.Load(), make(chan struct{})
-	e.parked[key] = append(e.parked[key], woken)
-	m.await(reflect.ValueOf(woken))
+// join puts the caller at the end of key's queue, and returns a function that waits to be woken.
+func (m *Machine) join(key any) (wait func()) {
+	e, woken := m.epoch.Load(), make(chan struct{}, 1)
+	e.queues[key] = append(e.queues[key], woken)
+	return func() { m.await(reflect.ValueOf(woken)) }
 }
 
-// unpark wakes the first goroutine that waits for key, or all of them.
-func (m *Machine) unpark(key any, all bool) {
-	e := m.epoch.Load()
-	queue := e.parked[key]
-	for more := true; more && len(queue) > 0; more = all {
-		close(queue[0])
-		queue = queue[1:]
+// wakeFirst wakes the head of key's queue, and reports whether there is one.
+func (m *Machine) wakeFirst(key any) bool {
+	queue := m.epoch.Load().queues[key]
+	if len(queue) > 0 && len(queue[0]) == 0 {
+		queue[0] <- struct{}{}
 	}
-	if e.parked[key] = queue; len(queue) == 0 {
-		delete(e.parked, key)
+	return len(queue) > 0
+}
+
+func (m *Machine) dropFirst(key any) {
+	queues := m.epoch.Load().queues
+	if queues[key] = queues[key][1:]; len(queues[key]) == 0 {
+		delete(queues, key)
 	}
+}
+
+// queueFor returns once try has succeeded, after it has for all who came earlier.
+func (m *Machine) queueFor(key any, try func() bool) {
+	if len(m.epoch.Load().queues[key]) == 0 && try() {
+		return
+	}
+	wait := m.join(key)
+	for wait(); !try(); {
+		wait()
+	}
+	m.dropFirst(key)
+	m.wakeFirst(key) // A reader may follow a reader.
 }
 
 // A readLock is what RLocker returns.
@@ -46,17 +63,11 @@ func (m *Machine) RLocker(mutex *sync.RWMutex) sync.Locker { return readLock{m, 
 func (m *Machine) Lock(l sync.Locker) {
 	switch l := l.(type) {
 	case *sync.Mutex:
-		for !l.TryLock() {
-			m.park(l)
-		}
+		m.queueFor(l, l.TryLock)
 	case *sync.RWMutex:
-		for !l.TryLock() {
-			m.park(l)
-		}
+		m.queueFor(l, l.TryLock)
 	case readLock:
-		for !l.mutex.TryRLock() {
-			m.park(l.mutex)
-		}
+		m.queueFor(l.mutex, l.mutex.TryRLock)
 	default:
 		l.Lock()
 	}
@@ -74,13 +85,13 @@ func (m *Machine) Unlock(l sync.Locker) {
 			refuse(l.Unlock)
 		}
 		l.Unlock()
-		m.unpark(l, false)
+		m.wakeFirst(l)
 	case *sync.RWMutex:
 		if l.TryRLock() {
 			refuse(l.RUnlock)
 		}
 		l.Unlock()
-		m.unpark(l, true)
+		m.wakeFirst(l)
 	case readLock:
 		if l.mutex.TryLock() {
 			refuse(l.mutex.Unlock)
@@ -90,7 +101,7 @@ func (m *Machine) Unlock(l sync.Locker) {
 		}
 		l.mutex.RUnlock()
 		l.mutex.RUnlock()
-		m.unpark(l.mutex, true)
+		m.wakeFirst(l.mutex)
 	default:
 		l.Unlock()
 	}
@@ -99,24 +110,26 @@ func (m *Machine) Unlock(l sync.Locker) {
 // CondWait implements sync.Cond.Wait.
 func (m *Machine) CondWait(c *sync.Cond) {
 	m.Unlock(c.L)
-	m.park(c)
+	m.join(c)()
 	m.Lock(c.L)
 }
 
 // CondWake implements sync.Cond.Signal, and with all Broadcast.
-func (m *Machine) CondWake(c *sync.Cond, all bool) { m.unpark(c, all) }
+func (m *Machine) CondWake(c *sync.Cond, all bool) {
+	for more := true; more && m.wakeFirst(c); more = all {
+		m.dropFirst(c)
+	}
+}
 
 // Once implements sync.Once.Do.
 func (m *Machine) Once(once *sync.Once, fn func()) {
 	e, first := m.epoch.Load(), false
-	for e.inOnce[once] {
-		m.park(once)
-	}
+	m.queueFor(once, func() bool { return !e.inOnce[once] })
 	if once.Do(func() { first = true }); first {
 		e.inOnce[once] = true
 		defer func() {
 			if delete(e.inOnce, once); m.epoch.Load() == e {
-				m.unpark(once, true)
+				m.wakeFirst(once)
 			}
 		}()
 		fn()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -41,6 +42,8 @@ type epoch struct {
 	goroutines chan struct{}
 	// asleep counts the goroutines that wait for another, and naps all such waits.
 	asleep, naps atomic.Int64
+	// callbacks counts those that compiled code has been given, and has not yet called.
+	callbacks atomic.Int64
 	// mapUsers counts the compiled calls that may be using a map.
 	mapUsers atomic.Int32
 	// cleanUpSteps counts the calls of Check since the epoch ended.
@@ -48,7 +51,7 @@ type epoch struct {
 
 	// These belong to whoever has the turn.
 	turnStart time.Time
-	parked    map[any][]chan struct{} // see park
+	queues    map[any][]chan struct{} // see sync.go
 	inOnce    map[any]bool
 	offer     *Frame // see defer.go
 }
@@ -58,7 +61,7 @@ func (m *Machine) newEpoch(number int) *epoch {
 	return &epoch{
 		Context: ctx, cancel: cancel, number: number,
 		turn: make(chan struct{}, 1), goroutines: make(chan struct{}, min(maxGoroutines, m.options.MemoryBytes/goroutineBytes)),
-		parked: map[any][]chan struct{}{}, inOnce: map[any]bool{},
+		queues: map[any][]chan struct{}{}, inOnce: map[any]bool{},
 	}
 }
 
@@ -162,7 +165,15 @@ func (m *Machine) Go(fn func()) {
 func (m *Machine) Goroutines() int { return len(m.epoch.Load().goroutines) }
 
 // Callback returns fn as the body of a goroutine that compiled code starts.
-func (m *Machine) Callback(fn func()) func() { return func() { m.goroutine(m.epoch.Load(), fn) } }
+func (m *Machine) Callback(fn func()) func() {
+	pending := &m.epoch.Load().callbacks
+	pending.Add(1)
+	called := sync.OnceFunc(func() { pending.Add(-1) })
+	return func() {
+		defer called()
+		m.goroutine(m.epoch.Load(), fn)
+	}
+}
 
 // goroutine runs fn. Its panic stops the running cell, or else is printed.
 func (m *Machine) goroutine(e *epoch, fn func()) {
