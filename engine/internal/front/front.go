@@ -10,6 +10,7 @@ import (
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/base/ir"
+	"warpbook/engine/internal/front/lint"
 	"warpbook/engine/internal/front/lower"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/source"
@@ -81,11 +82,11 @@ func Compile(ctx context.Context, files []*source.File, options Options) (*Unit,
 		c.unit.Device, c.unit.Host = lower.Program(ctx, device, host, meaning, &c.diags)
 	}
 	if c.settleSkippedHeaders(); c.failed() {
-		return nil, withoutRepeats(c.diags)
+		return nil, worthSaying(c.diags)
 	}
 	slices.Sort(c.unit.Macros)
 	c.unit.Macros = slices.Compact(c.unit.Macros)
-	return &c.unit, withoutRepeats(c.diags)
+	return &c.unit, worthSaying(c.diags)
 }
 
 type compilation struct {
@@ -97,13 +98,17 @@ type compilation struct {
 
 func (c *compilation) failed() bool { return c.diags.HasErrors() || c.ctx.Err() != nil }
 
-// withoutRepeats drops what was said again for the other side, or for another instance of a template.
-func withoutRepeats(diags diag.List) diag.List {
-	seen := map[string]bool{}
+// worthSaying drops what was said again for the other side or for another instance of a template, and any flood of warnings.
+func worthSaying(diags diag.List) diag.List {
+	seen, warnings := map[string]bool{}, 0
 	return slices.DeleteFunc(diags, func(d *diag.Diagnostic) bool {
-		text := d.Error()
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
+		isWarning := d.Severity == diag.Warning
+		if isWarning && warnings == lint.MaxWarnings || seen[d.Error()] {
+			return true
+		}
+		if seen[d.Error()] = true; isWarning {
+			warnings++
+		}
+		return false
 	})
 }

@@ -3,7 +3,6 @@ package front
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -51,8 +50,8 @@ func wantCode(t *testing.T, m *ir.Module, parts ...string) {
 	}
 }
 
-func readTestdata(t *testing.T, name string) string {
-	text, err := os.ReadFile(filepath.Join("testdata", name))
+func read(t testing.TB, path string) string {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,10 +60,10 @@ func readTestdata(t *testing.T, name string) string {
 
 func TestSymbolsAreThoseOfNvcc(t *testing.T) {
 	var got []string
-	for _, f := range mustCompile(t, Options{}, readTestdata(t, "symbols.cu")).Device.Funcs {
+	for _, f := range mustCompile(t, Options{}, read(t, "testdata/symbols.cu")).Device.Funcs {
 		got = append(got, f.Symbol)
 	}
-	for want := range strings.FieldsSeq(readTestdata(t, "symbols.txt")) {
+	for want := range strings.FieldsSeq(read(t, "testdata/symbols.txt")) {
 		if !slices.Contains(got, want) {
 			t.Errorf("%s is not among %v", want, got)
 		}
@@ -73,7 +72,7 @@ func TestSymbolsAreThoseOfNvcc(t *testing.T) {
 
 // TestWarnings wants exactly the warnings that comments of the form "// warning KIND" mark.
 func TestWarnings(t *testing.T) {
-	text := readTestdata(t, "warnings.cu")
+	text := read(t, "testdata/warnings.cu")
 	var want, got []string
 	for i, line := range strings.Split(text, "\n") {
 		if _, kind, ok := strings.Cut(strings.TrimSpace(line), "// warning "); ok {

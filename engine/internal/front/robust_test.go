@@ -4,19 +4,21 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/corpus"
+	"warpbook/engine/internal/front/lint"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/source"
 )
 
 // wantMessageOrCode relies on compile to verify the code.
-func wantMessageOrCode(t *testing.T, text string) {
-	if unit, diags := compile(t, Options{}, text); (unit == nil) != diags.HasErrors() {
+func wantMessageOrCode(t *testing.T, options Options, text string) {
+	if unit, diags := compile(t, options, text); (unit == nil) != diags.HasErrors() {
 		t.Errorf("the unit is %v, with %v", unit, diags)
 	}
 }
@@ -27,7 +29,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add("struct A { A(); A(A); }; A a, b(a);")
 	f.Add("struct A { template <int> ~A() {} } a;")
 	f.Add("template <class T> struct A { template <class U> U f(); }; template <class T> template <T U> U A<T>::f() { return U(1); } int x = A<int>().f<int>();")
-	f.Fuzz(wantMessageOrCode)
+	f.Fuzz(func(t *testing.T, text string) { wantMessageOrCode(t, Options{}, text) })
 }
 
 // mutant makes a few slips in a program, of the kinds that still parse often enough to reach the checker.
@@ -67,14 +69,24 @@ func mutant(text string, random *rand.Rand) string {
 }
 
 func FuzzMutants(f *testing.F) {
-	cases := slices.Concat(corpus.Load(f, "programs"), corpus.Load(f, "diagnostics"))
+	var files []*source.File
+	for _, c := range slices.Concat(corpus.Load(f, "programs"), corpus.Load(f, "diagnostics")) {
+		files = append(files, c.File)
+	}
+	for _, pattern := range []string{"*.cu", "opencl/*.cl"} {
+		paths, _ := filepath.Glob(filepath.Join("../../../testdata/language", pattern))
+		for _, path := range paths {
+			files = append(files, source.NewFile(path, read(f, path)))
+		}
+	}
 	for seed := range uint64(300) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
-		text := mutant(cases[seed%uint64(len(cases))].File.Text, rand.New(rand.NewPCG(seed, 0)))
+		file := files[seed%uint64(len(files))]
+		text := mutant(file.Text, rand.New(rand.NewPCG(seed, 0)))
 		t.Log(text)
-		wantMessageOrCode(t, text)
+		wantMessageOrCode(t, Options{CXX20: strings.Contains(file.Name, "cxx20"), OpenCL: filepath.Ext(file.Name) == ".cl"}, text)
 	})
 }
 
@@ -93,11 +105,21 @@ func TestLimits(t *testing.T) {
 		"calls nest":          "constexpr int f(int n) { return f(n + 1); } constexpr int x = f(0);",
 		"steps":               "constexpr int f() { for (;;) {} } constexpr int x = f();",
 		"larger than 256 TiB": "struct S0 { char c; };" + doubling(70, "struct S%[1]d { S%[2]d a, b; };"),
-		"MiB of constants":    "struct A { char big[1L << 40], last; }; constexpr A a{{}, 1};",
+		"10000 parts":         "using T0 = int;" + doubling(60, "using T%[1]d = void (*)(T%[2]d, T%[2]d);"),
+		"ways from":           "struct D0 {};" + doubling(30, "struct L%[1]d : D%[2]d {}; struct R%[1]d : D%[2]d {}; struct D%[1]d : L%[1]d, R%[1]d {};"),
+		"these constraints": "template <class T> concept C0 = true;" + doubling(40, "template <class T> concept C%[1]d = C%[2]d<T> && C%[2]d<T>;") +
+			"int f(C40 auto); int f(C39 auto); int x = f(1);",
+		"MiB of constants": "struct A { char big[1L << 40], last; }; constexpr A a{{}, 1};",
 	} {
-		if _, diags := compile(t, Options{}, text); len(diags) != 1 || diags[0].Kind != diag.Limit || !strings.Contains(diags[0].Message, want) {
+		if _, diags := compile(t, Options{CXX20: strings.Contains(text, "concept")}, text); len(diags) != 1 || diags[0].Kind != diag.Limit || !strings.Contains(diags[0].Message, want) {
 			t.Errorf("got %v, want only %q", diags, want)
 		}
+	}
+}
+
+func TestFloodOfWarningsIsCut(t *testing.T) {
+	if _, diags := compile(t, Options{}, strings.Repeat("#warning again\n", 1000)); len(diags) != lint.MaxWarnings {
+		t.Errorf("got %d warnings", len(diags))
 	}
 }
 

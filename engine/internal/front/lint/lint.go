@@ -15,13 +15,14 @@ import (
 	"warpbook/engine/internal/front/tree"
 )
 
-const maxWarnings = 100
+// MaxWarnings is how many a compilation gives at most.
+const MaxWarnings = 100
 
 // Check adds warnings about the user's functions, each function's in source order.
 func Check(unit *tree.Unit, diags *diag.List) {
 	words := wordIndex{}
 	for _, fn := range unit.Funcs {
-		if fn.Body == nil || fn.Synthetic || fn.Pos.InSystemHeader() || len(*diags) >= maxWarnings {
+		if fn.Body == nil || fn.Synthetic || fn.Pos.InSystemHeader() || len(*diags) >= MaxWarnings {
 			continue
 		}
 		c := checker{fn: fn, words: words}
@@ -34,7 +35,7 @@ func Check(unit *tree.Unit, diags *diag.List) {
 		c.danglingReturns()
 		c.formats()
 		slices.SortStableFunc(c.warnings, func(a, b *diag.Diagnostic) int { return cmp.Compare(a.Pos.Line(), b.Pos.Line()) })
-		*diags = append(*diags, c.warnings[:min(len(c.warnings), maxWarnings-len(*diags))]...)
+		*diags = append(*diags, c.warnings[:min(len(c.warnings), MaxWarnings-len(*diags))]...)
 	}
 }
 

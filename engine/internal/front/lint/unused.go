@@ -46,7 +46,7 @@ func (c *checker) unused() {
 	})
 	each(c.fn.Body, func(b *tree.Block) {
 		for _, s := range b.Stmts {
-			if d, ok := s.(*tree.Decl); ok && len(c.warnings) < maxWarnings && c.mayReport(d) {
+			if d, ok := s.(*tree.Decl); ok && len(c.warnings) < MaxWarnings && c.mayReport(d) {
 				c.reportUnused(d.Var, of(d.Var), b)
 			}
 		}

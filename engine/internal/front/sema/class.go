@@ -40,6 +40,7 @@ type class struct {
 	fields []*field
 	// knownBases are those that an unqualified name searches: not the ones that a template's parameters choose [temp.dep].
 	knownBases []*class
+	basePaths  int
 	// baseAccess also matches Class.Bases.
 	baseAccess []token.Kind
 	// hiddenNames gives the access of the types, templates and enumerators that are not public,
@@ -63,6 +64,8 @@ type class struct {
 	defaultsOrder bool
 	// plain classes are C's structs: all their special members are trivial and usable.
 	plain bool
+	// hasMutable says that some part at any depth is mutable, and leavesUnset that default-initialising gives one no value.
+	hasMutable, leavesUnset bool
 
 	// virtuals are the slots of the class's own virtual table, each with its latest overrider.
 	virtuals []*function
@@ -209,6 +212,9 @@ func (c *checker) addBase(cl *class, spec syntax.Base, access token.Kind) {
 	if slices.Contains(cl.bases, base) {
 		panic(c.errorf(pos, "'%v' is already a direct base of '%v'", t, cl.Name))
 	}
+	if cl.basePaths += 1 + base.basePaths; cl.basePaths > maxBasePaths {
+		panic(stop{limitf(pos, "there are more than %d ways from '%v' to its bases", maxBasePaths, cl.Name)})
+	}
 	cl.AddBase(t.Class, spec.Virtual)
 	cl.bases = append(cl.bases, base)
 	if !cl.instance || pos.InSystemHeader() || !c.mentionsParameter(spec.Name) {
@@ -218,24 +224,40 @@ func (c *checker) addBase(cl *class, spec syntax.Base, access token.Kind) {
 	cl.broken = cl.broken || base.broken
 }
 
+// summarise works out what follows from the parts of a class, and whether it is laid out as a POD.
+func (c *checker) summarise(cl *class) (pod bool) {
+	cl.plain = !cl.Dynamic() && cl.userDeclared == 0 && len(cl.inheritsFrom) == 0 && cl.closure == nil
+	pod = !cl.Dynamic() && !cl.hidesData && len(cl.bases) == 0 && cl.userProvided == 0
+	for _, sub := range cl.subobjects() {
+		elem, _ := sub.t.Innermost()
+		part := c.classOrScalar(elem)
+		initialised, mutable := sub.field != nil && sub.field.init != nil, sub.field != nil && sub.field.mutable
+		cl.plain = cl.plain && part.plain && !initialised && !elem.IsReference() && !elem.Quals.Has(types.Const)
+		pod = pod && !initialised && part.userProvided == 0 && !part.Dynamic()
+		cl.hasMutable = cl.hasMutable || mutable || part.hasMutable
+		cl.leavesUnset = cl.leavesUnset || !initialised && !mutable && part.leavesUnset
+	}
+	cl.leavesUnset = cl.leavesUnset && cl.userProvided&anyConstructor == 0 && len(cl.inheritsFrom) == 0 && !cl.Union
+	return pod
+}
+
+// scalarPart stands for a part that is no class.
+var scalarPart = &class{Class: &types.Class{}, plain: true, leavesUnset: true}
+
+// classOrScalar returns the class of t or of its elements, or else scalarPart.
+func (c *checker) classOrScalar(t *types.Type) *class {
+	if elem, _ := t.Innermost(); elem.Kind == types.Record {
+		return c.classes[elem.Class]
+	}
+	return scalarPart
+}
+
 func (c *checker) finishClass(cl *class, rules types.LayoutRules) {
 	cl.Polymorphic = cl.Polymorphic || len(cl.virtuals) > 0
 	if cl.Dynamic() && cl.PrimaryBase() == nil {
 		cl.Fields = slices.Insert(cl.Fields, 0, &types.Field{Pos: cl.pos, Type: voidPtr})
 	}
-	cl.plain = !cl.Dynamic() && cl.userDeclared == 0 && len(cl.inheritsFrom) == 0 && cl.closure == nil
-	rules.POD = !cl.Dynamic() && !cl.hidesData && len(cl.bases) == 0 && cl.userProvided == 0
-	for _, sub := range cl.subobjects() {
-		elem, _ := sub.t.Innermost()
-		if sub.field != nil && (sub.field.init != nil || elem.IsReference() || elem.Quals.Has(types.Const)) {
-			cl.plain = false
-			rules.POD = rules.POD && sub.field.init == nil
-		}
-		if elem.Kind == types.Record && !c.classes[elem.Class].plain {
-			cl.plain = false
-			rules.POD = rules.POD && c.classes[elem.Class].userProvided == 0 && !elem.Class.Dynamic()
-		}
-	}
+	rules.POD = c.summarise(cl)
 	if cl.LayOut(rules); cl.Size > maxObjectBytes || cl.Size < 0 {
 		panic(stop{limitf(cl.pos, "'%v' is larger than 256 TiB", cl.Name)})
 	}

@@ -22,6 +22,7 @@ func (c *checker) isComplete(t *types.Type, pos source.Pos) bool {
 	case types.Array:
 		return t.Len != types.Unbounded && c.isComplete(t.Elem, pos)
 	case types.Record:
+		c.checkCancelled(pos) // every walk through the parts of a class comes here
 		return c.tryComplete(c.classes[t.Class], pos)
 	}
 	return true

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/front/syntax"
@@ -13,7 +12,7 @@ import (
 	"warpbook/engine/source"
 )
 
-// This file decides whether C++20's constraints hold, and which of two asks for more [temp.constr].
+// This file decides whether C++20's constraints hold [temp.constr].
 
 // constraints is a condition on the parameters of a head. x is nil if there is none.
 type constraints struct {
@@ -158,93 +157,4 @@ func (c *checker) checkAutoConcept(concept *syntax.Name, t *types.Type) {
 
 func (c *checker) unsatisfied(name *types.Name, why *problem, pos source.Pos) *problem {
 	return c.errorf(pos, "the constraints of '%v' do not hold", name).Notef(why.Pos, "%s", why.Message)
-}
-
-// respelling gives the parameters of a head other words, so that constraints can be compared whatever those are called.
-type respelling map[string]string
-
-func (r respelling) word(written string) string { return cmp.Or(r[written], written) }
-
-// spell returns a word for a template argument.
-func (r respelling) spell(arg syntax.TemplateArg) string {
-	name, _ := arg.Expr.(*syntax.Name)
-	if id := arg.Type; id != nil && id.Quals == 0 && id.Derived == nil {
-		name, _ = id.Type.(*syntax.Name)
-	}
-	if name != nil && !name.Qualified() && !name.HasArgs {
-		return r.word(name.Ident)
-	}
-	return strconv.FormatUint(syntax.Fingerprint(arg.Node(), r.word), 16)
-}
-
-func (all constraints) respelling() respelling {
-	r := respelling{}
-	for i, p := range all.head.params {
-		r[p.Name] = strconv.Itoa(i)
-	}
-	return r
-}
-
-func sameConstraints(a, b constraints) bool {
-	if a.x == nil || b.x == nil {
-		return a.x == b.x
-	}
-	return syntax.Fingerprint(a.x, a.respelling().word) == syntax.Fingerprint(b.x, b.respelling().word)
-}
-
-// normalForm is a constraint with its concepts spelled out: two parts joined by op, or else an atom [temp.constr.normal].
-type normalForm struct {
-	op   token.Kind
-	x, y *normalForm
-	// An atom is the same as another only if it stands in the same place, with the same arguments.
-	atom     syntax.Expr
-	spelling uint64
-}
-
-func (c *checker) normalize(x syntax.Expr, in *scope, r respelling) *normalForm {
-	x = syntax.Unparen(x)
-	c.checkCancelled(x.Position())
-	if logical, ok := x.(*syntax.Binary); ok && (logical.Op == token.AndAnd || logical.Op == token.OrOr) {
-		return &normalForm{op: logical.Op, x: c.normalize(logical.X, in, r), y: c.normalize(logical.Y, in, r)}
-	}
-	defer c.restore(c.env)
-	c.scope = in
-	t, name := c.conceptNamed(x)
-	if t == nil {
-		return &normalForm{atom: x, spelling: syntax.Fingerprint(x, r.word)}
-	}
-	inner := respelling{}
-	for i, arg := range name.Args {
-		inner[t.params[min(i, len(t.params)-1)].Name] += r.spell(arg)
-	}
-	c.origin = c.because(name.Pos, t.name)
-	return c.normalize(t.concept(), t.scope, inner)
-}
-
-// implies is subsumption [temp.constr.order].
-func (p *normalForm) implies(q *normalForm) bool {
-	switch {
-	case q.op == token.AndAnd:
-		return p.implies(q.x) && p.implies(q.y)
-	case p.op == token.OrOr:
-		return p.x.implies(q) && p.y.implies(q)
-	case p.op == token.AndAnd && (p.x.implies(q) || p.y.implies(q)):
-		return true
-	case q.op == token.OrOr:
-		return p.implies(q.x) || p.implies(q.y)
-	}
-	return *p == *q
-}
-
-// orderConstraints is negative if a asks for more than b, and positive if b asks for more than a.
-func (c *checker) orderConstraints(a, b constraints) int {
-	stricter, laxer := a.x != nil, b.x != nil
-	if stricter && laxer {
-		p, q := c.normalize(a.x, a.head.scope, a.respelling()), c.normalize(b.x, b.head.scope, b.respelling())
-		stricter, laxer = p.implies(q), q.implies(p)
-	}
-	if stricter == laxer {
-		return 0
-	}
-	return preferring(stricter)
 }

@@ -60,16 +60,9 @@ func (c *checker) defaultInit(t *types.Type, pos source.Pos) tree.Expr {
 	return c.repeated(c.construct(c.chooseConstructor(cl, nil, true, pos), elem, nil, pos), t, count)
 }
 
-// staysUnset reports whether an object of type t without an initialiser could never get a value, being const [dcl.init].
-func (c *checker) staysUnset(t *types.Type, pos source.Pos) bool {
-	elem, _ := t.Innermost()
-	if !elem.Quals.Has(types.Const) {
-		return false
-	}
-	cl := c.classOf(elem, pos)
-	return cl == nil || cl.userProvided&anyConstructor == 0 && len(cl.inheritsFrom) == 0 && !cl.Union && slices.ContainsFunc(cl.subobjects(), func(sub subobject) bool {
-		return (sub.field == nil || sub.field.init == nil && !sub.field.mutable) && c.staysUnset(sub.t.Qualified(types.Const), pos)
-	})
+// staysUnset reports whether a complete object of type t without an initialiser could never get a value, being const [dcl.init].
+func (c *checker) staysUnset(t *types.Type) bool {
+	return t.Quals.Has(types.Const) && c.classOrScalar(t).leavesUnset
 }
 
 // repeated initialises each of the count innermost elements of t, which need not be an array, with one value.

@@ -170,7 +170,7 @@ func (c *checker) initialValue(cl *class, sub subobject, object tree.Expr, inits
 		return c.defaultMemberInit(sub.field, c.body.this)
 	case cl.Union:
 		return nil
-	case sub.t.IsReference(), c.staysUnset(sub.t, pos):
+	case sub.t.IsReference(), c.staysUnset(sub.t):
 		panic(c.errorf(pos, "the constructor must initialise '%s', which has the type '%v'", sub.field.Name, sub.t).
 			Helpf("do it before the body, as in ': %s(value)'", sub.field.Name))
 	}

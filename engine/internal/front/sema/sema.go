@@ -26,10 +26,11 @@
 //	Classes       class, field, base, special, lifetime, virtual, rtti
 //	Expressions   operand, operator, compare, conditional, cast, call, address, new, builtin, trait
 //	Conversions   convert and overload rank them; init and list carry them out
-//	Templates     template, specialize, arguments, instantiate, deduce, ordering, constraint, guide, pack, mentions, draft
+//	Templates     template, specialize, arguments, instantiate, deduce, ordering, guide, pack, mentions, draft
+//	Concepts      constraint, subsume
 //	CUDA, OpenCL  space, launch; opencl, vector
 //	Headers       library
-//	Errors        errors, rules, mismatch, suggest, advice
+//	Errors        errors, limits, rules, mismatch, suggest, advice
 //
 // All of them make their trees with build.go.
 package sema
@@ -43,7 +44,6 @@ import (
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/internal/front/tree"
 	"warpbook/engine/internal/front/types"
-	"warpbook/engine/source"
 )
 
 // Options adjust one check.
@@ -179,49 +179,6 @@ type env struct {
 
 // restore is used as "defer c.restore(c.env)".
 func (c *checker) restore(saved env) { c.env = saved }
-
-// origin is a link in the chain of reasons why something is being checked.
-type origin struct {
-	parent *origin
-	pos    source.Pos
-	name   *types.Name
-	depth  int
-}
-
-const (
-	maxInstantiationDepth = 900
-	maxConstructing       = 500
-	maxEntities           = 100_000
-)
-
-// because returns the origin of work on name that the code at pos has caused.
-func (c *checker) because(pos source.Pos, name *types.Name) *origin {
-	o := &origin{parent: c.origin, pos: pos, name: name}
-	if o.parent != nil {
-		o.depth = o.parent.depth + 1
-	}
-	if o.depth > maxInstantiationDepth {
-		c.origin = nil
-		first := o
-		for first.parent != nil {
-			first = first.parent
-		}
-		panic(stop{limitf(first.pos, "instantiating '%v' nests templates more than %d deep", first.name, maxInstantiationDepth).
-			Notef(pos, "the recursion goes through here").
-			Helpf("end the recursion with a specialisation or with 'if constexpr'")})
-	}
-	if len(c.classes)+len(c.functions) > maxEntities {
-		panic(stop{limitf(pos, "the program, with all that its templates make, has more than %d classes and functions", maxEntities)})
-	}
-	c.checkCancelled(pos)
-	return o
-}
-
-func (c *checker) checkCancelled(pos source.Pos) {
-	if err := c.ctx.Err(); err != nil {
-		panic(stop{limitf(pos, "compilation stopped: %v", err)})
-	}
-}
 
 // definePending goes depth first, so that endless recursion soon meets the limit.
 func (c *checker) definePending() {

@@ -180,7 +180,7 @@ func (c *checker) memberwise(fn *function, sub subobject, object, other tree.Exp
 	case destructorMember:
 		return c.destroy(sub.in(object))
 	case defaultConstructor:
-		if sub.t.IsReference() || c.staysUnset(sub.t, pos) {
+		if sub.t.IsReference() || c.staysUnset(sub.t) {
 			panic(c.errorf(pos, "the field '%s' must be initialised", sub.field.Name))
 		}
 		return c.defaultInit(sub.t, pos)

@@ -32,7 +32,7 @@ func (c *checker) initStatic(v *variable, value tree.Expr) {
 			dynamic = append(dynamic, exprStmt(initAt(varRef(v.Pos, v.Var), value)))
 		}
 	}
-	if dynamic == nil && v.isReadOnly() && !c.hasMutableState(v.Type) && (value != nil || v.Storage <= tree.EachSide) {
+	if dynamic == nil && v.isReadOnly() && !c.classOrScalar(v.Type).hasMutable && (value != nil || v.Storage <= tree.EachSide) {
 		if c.constants[v.Var] = v.Data; v.Data == nil {
 			c.constants[v.Var] = &tree.Data{}
 		}
@@ -73,16 +73,6 @@ func (c *checker) doesNothing(x tree.Node) (empty bool) {
 		return false
 	})
 	return empty
-}
-
-func (c *checker) hasMutableState(t *types.Type) bool {
-	elem, _ := t.Innermost()
-	if elem.Kind != types.Record {
-		return false
-	}
-	return slices.ContainsFunc(c.classes[elem.Class].subobjects(), func(sub subobject) bool {
-		return sub.field != nil && sub.field.mutable || c.hasMutableState(sub.t)
-	})
 }
 
 // once guards the initialisation of a variable that may be reached again, here or in another unit.

@@ -11,9 +11,6 @@ import (
 
 // This file turns the syntax of types into types, or into patterns.
 
-// maxObjectBytes is far above any memory, and keeps sizes from overflowing.
-const maxObjectBytes = 1 << 48
-
 // autoType is the pattern for "auto": the one parameter of an imaginary template.
 var autoType = &types.Type{Kind: types.Param}
 
@@ -211,7 +208,9 @@ func (c *checker) derive(t *types.Type, derived []syntax.Derivation) *types.Type
 			t = c.arrayType(t, d)
 		case *syntax.Function:
 			sig, _ := c.signature(t, d, nil)
-			t = types.FunctionOf(sig)
+			if t = types.FunctionOf(sig); countParts(t) > maxTypeParts {
+				panic(stop{limitf(d.Pos, "this function type has more than %d parts", maxTypeParts)})
+			}
 		}
 	}
 	return t

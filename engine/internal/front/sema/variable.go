@@ -267,7 +267,7 @@ func (c *checker) initVariable(v *variable, init initializer) {
 	if t.Kind != types.Array || t.Len != types.Unbounded || len(init.args) == 0 {
 		c.checkObjectType(t, v.Pos)
 	}
-	if init.style == defaultInit && (t.IsReference() || !c.openCL && c.staysUnset(t, v.Pos)) {
+	if init.style == defaultInit && (t.IsReference() || !c.openCL && c.staysUnset(t)) {
 		panic(c.errorf(v.Pos, "'%s' has the type '%v', so it needs an initialiser", v.Name, t))
 	}
 	if v.Storage == tree.Shared {
