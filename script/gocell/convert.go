@@ -7,6 +7,7 @@ import (
 
 	"warpbook/script/gocell/internal/box"
 	"warpbook/script/gocell/internal/gotype"
+	"warpbook/script/gocell/internal/hot"
 	"warpbook/script/gocell/internal/machine"
 )
 
@@ -34,18 +35,15 @@ func (f *function) cast(x operand, t types.Type) operand {
 	if !gotype.IsBasic(x.typ, types.IsNumeric) || !gotype.IsBasic(t, types.IsNumeric) || f.unit.in.shapes.of(t) == f.unit.in.shapes.of(x.typ) {
 		return f.convert(x, t)
 	}
-	if from, to := f.unit.in.shapes.of(x.typ), f.unit.in.shapes.of(t); from.Size() == 8 && gotype.IsBasic(x.typ, types.IsInteger) && to.Kind() == reflect.Float32 {
-		return f.reshape(f.pin(operand{"h.Float32(" + x.code + ")", types.Typ[types.Float32]}), t)
+	from, to := f.unit.in.shapes.of(x.typ), f.unit.in.shapes.of(t)
+	// yaegi converts by way of 64 bits. That would round an integer twice, and wrap a float that is out of range.
+	if from.Size() == 8 && gotype.IsBasic(x.typ, types.IsInteger) && to.Kind() == reflect.Float32 ||
+		gotype.IsBasic(x.typ, types.IsFloat) && gotype.IsBasic(t, types.IsInteger) && to.Size() < 8 {
+		fn := f.helperFor("convert", hot.Conversion(from, to), []types.Type{t}, []operand{x})
+		f.unit.symbols[fn.code] = hot.Symbol{Type: to, IsType: true}
+		return f.pin(operand{fn.code + "(" + x.code + ")", t})
 	}
 	return operand{f.unit.spell(t) + "(" + x.code + ")", t}
-}
-
-// toFloat32 converts an integer of 64 bits, which reflection would round twice.
-func toFloat32(x any) float32 {
-	if v := reflect.ValueOf(x); v.CanInt() {
-		return float32(v.Int())
-	}
-	return float32(reflect.ValueOf(x).Uint())
 }
 
 // reshape converts x as reflection would, without boxing it.

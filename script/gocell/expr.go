@@ -309,6 +309,8 @@ func (f *function) sequence(t types.Type, indices []int64, at func(int64) operan
 
 func (f *function) structLiteral(lit *ast.CompositeLit, t types.Type, fields *types.Struct) operand {
 	x := f.pin(f.zero(t))
+	var places []place
+	var values []operand
 	for i, e := range lit.Elts {
 		if pair, ok := e.(*ast.KeyValueExpr); ok {
 			for i = 0; fields.Field(i).Name() != pair.Key.(*ast.Ident).Name; {
@@ -316,7 +318,10 @@ func (f *function) structLiteral(lit *ast.CompositeLit, t types.Type, fields *ty
 			}
 			e = pair.Value
 		}
-		f.store(place{operand: f.fields(x, []int{i})}, f.expr(e))
+		places, values = append(places, place{operand: f.fields(x, []int{i})}), append(values, f.expr(e))
+	}
+	for i, p := range places { // As in compiled Go, variables are read after the calls.
+		f.store(p, values[i])
 	}
 	return x
 }

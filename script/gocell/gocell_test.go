@@ -142,7 +142,7 @@ func TestDeadlockIsRemarkedOn(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	n := newNotebookWith(t, Options{Stderr: writerFunc(func([]byte) { cancel() })})
-	if _, err := n.try(ctx, "c := make(chan int); go func() { time.Sleep(1200 * time.Millisecond); c <- 1 }(); <-c\nc <- 2"); !strings.HasSuffix(fmt.Sprint(err), "In[1]:2") {
+	if _, err := n.try(ctx, "c := make(chan int); go func() { time.Sleep(1200 * time.Millisecond); time.AfterFunc(1200*time.Millisecond, func() { c <- 1 }) }(); <-c\nc <- 2"); !strings.HasSuffix(fmt.Sprint(err), "In[1]:2") {
 		t.Errorf("the remark came at %v", err)
 	}
 }

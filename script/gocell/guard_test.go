@@ -9,15 +9,16 @@ import (
 
 func TestFailuresAreExplainedAndContained(t *testing.T) {
 	for cell, want := range map[string]string{
-		"x := nope":                             "In[2]:1:6: undefined: nope",
-		"\nfunc r() int {}":                     "In[2]:2:15: missing return",
-		"x := 1\n}":                             "In[2]:2:1: this } closes nothing",
-		"if true {":                             "In[2]:1:10: the cell ends in the middle",
-		`import "example.com/x"`:                "only the standard library",
-		"type F func() F; var f F":              "refers to itself",
-		"s := []int{1}\n\ns[5] = 1":             "index out of range [5] with length 1\n\tat In[2]:3",
-		"func f() {\npanic(`x`)\n}\nf()":        "panic: x\n\tat In[2]:2\n\tat In[2]:4",
-		"go func() { panic(`x`) }(); select {}": "in a goroutine: panic: x",
+		"x := nope":                 "In[2]:1:6: undefined: nope",
+		"\nfunc r() int {}":         "In[2]:2:15: missing return",
+		"x := 1\n}":                 "In[2]:2:1: this } closes nothing",
+		"if true {":                 "In[2]:1:10: the cell ends in the middle",
+		`import "example.com/x"`:    "only the standard library",
+		"type F func() F; var f F":  "refers to itself",
+		"s := []int{1}\n\ns[5] = 1": "index out of range [5] with length 1\n\tat In[2]:3",
+		"s := []int{1}\nswitch {\ncase s[1] > 0:\n}":                "with length 1\n\tat In[2]:3",
+		"func f() {\npanic(`x`)\n}\nf()":                            "panic: x\n\tat In[2]:2\n\tat In[2]:4",
+		"go func() { panic(`x`) }(); select {}":                     "in a goroutine: panic: x",
 		"time.AfterFunc(0, func() { panic(`x`) }); select {}":       "in a goroutine: panic: x",
 		"var g sync.WaitGroup; g.Go(func() { panic(1) }); g.Wait()": "in a goroutine: panic: 1",
 		"func f(n int) int { return f(n+1) + 1 }; f(0)":             "stack overflow",
@@ -197,5 +198,11 @@ func TestGoroutinesThatNeverWaitStillTakeTurns(t *testing.T) {
 func TestManyDeferredCallsNeedNoStack(t *testing.T) {
 	if got := newNotebook(t).run("n := 0; func count() { n++ }; func() { for range 100000 { defer count() } }(); n"); got != "100000" {
 		t.Errorf("%s calls ran", got)
+	}
+}
+
+func TestAFinalCallShowsItsError(t *testing.T) {
+	if got := newNotebook(t).run(`os.WriteFile("", nil, 0o666)`); !strings.HasPrefix(got, "open : ") {
+		t.Errorf("got %q", got)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // loop emits a loop. head jumps to its argument to end the loop, and step
 // prepares the next turn.
 func (f *function) loop(t target, body *ast.BlockStmt, head func(done string), step func()) {
-	top, calls := f.newLabel(), f.calls
+	top, calls, frameBytes := f.newLabel(), f.calls, f.frameBytes
 	t.done, t.next = f.newLabel(), f.newLabel()
 	start, firstTemp := f.code.Len(), len(f.temps)
 	f.place(top)
@@ -23,7 +23,7 @@ func (f *function) loop(t target, body *ast.BlockStmt, head func(done string), s
 	f.place(t.next)
 	f.mark(t.loop.Pos())
 	step()
-	if f.calls == calls { // a turn is quick, and a poll would be most of it
+	if f.calls == calls && f.frameBytes == frameBytes { // With no call and no large copy, a poll would be most of a turn.
 		f.emit("tick = tick + 1\nif tick < 256 { goto %s }\ntick = 0", top)
 	}
 	f.poll()

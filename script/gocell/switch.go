@@ -51,7 +51,7 @@ func (f *function) switchStatement(name string, s *ast.SwitchStmt) {
 	clause := func(i int) *ast.CaseClause { return s.Body.List[i].(*ast.CaseClause) }
 	f.clauses(name, len(s.Body.List), func(i int, label string) bool {
 		for _, e := range clause(i).List {
-			if s.Tag == nil {
+			if f.mark(e.Pos()); s.Tag == nil {
 				f.jumpIf(e, true, label)
 			} else {
 				f.jumpOn(f.compare(tag, token.EQL, f.expr(e)), true, label)

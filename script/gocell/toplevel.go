@@ -74,7 +74,7 @@ func (f *function) show(e ast.Expr) {
 		}
 	}
 	values := f.values([]ast.Expr{e})
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(values) > 0 {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(values) > 0 && values[0].typ == gotype.Int {
 		name := types.ExprString(call.Fun)
 		name = name[strings.LastIndex(name, ".")+1:]
 		if strings.HasPrefix(name, "Print") || strings.HasPrefix(name, "Fprint") || strings.HasPrefix(name, "Write") || name == "copy" {

@@ -90,14 +90,13 @@ func (t *translation) load() error {
 	imports, m := t.imports, t.in.machine
 	var install func()
 	symbols := map[string]reflect.Value{
-		"Bind":    reflect.ValueOf(func(i int, variable any) { reflect.ValueOf(variable).Elem().Set(imports[i]) }),
-		"Loaded":  reflect.ValueOf(func(setup func()) { install = setup }),
-		"Poll":    reflect.ValueOf(m.Poll),
-		"Reach":   reflect.ValueOf(m.Reach),
-		"Guard":   reflect.ValueOf(m.Guard),
-		"Float32": reflect.ValueOf(toFloat32),
-		"Index":   reflect.ValueOf(machine.FailIndex),
-		"Slice":   reflect.ValueOf(machine.FailSlice),
+		"Bind":   reflect.ValueOf(func(i int, variable any) { reflect.ValueOf(variable).Elem().Set(imports[i]) }),
+		"Loaded": reflect.ValueOf(func(setup func()) { install = setup }),
+		"Poll":   reflect.ValueOf(m.Poll),
+		"Reach":  reflect.ValueOf(m.Reach),
+		"Guard":  reflect.ValueOf(m.Guard),
+		"Index":  reflect.ValueOf(machine.FailIndex),
+		"Slice":  reflect.ValueOf(machine.FailSlice),
 	}
 	for shape, name := range t.hostTypes {
 		symbols[name] = reflect.Zero(reflect.PointerTo(shape))

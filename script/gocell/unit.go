@@ -64,10 +64,7 @@ func newUnit(ctx context.Context, in *Interpreter) *unit {
 	return &unit{
 		ctx: ctx, in: in, outcome: &outcome{},
 		hostTypes: map[reflect.Type]string{}, bound: map[any]string{},
-		symbols: map[string]hot.Symbol{
-			"h.Poll":    {Value: reflect.ValueOf(in.machine.Poll)},
-			"h.Float32": {Type: reflect.TypeFor[float32](), IsType: true},
-		},
+		symbols: map[string]hot.Symbol{"h.Poll": {Value: reflect.ValueOf(in.machine.Poll)}},
 	}
 }
 

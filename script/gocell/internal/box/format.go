@@ -174,6 +174,8 @@ func CompareKeys(a, b reflect.Value) int {
 		return cmp.Compare(a.Uint(), b.Uint())
 	case a.CanFloat():
 		return cmp.Compare(a.Float(), b.Float())
+	case a.Kind() == reflect.String:
+		return cmp.Compare(a.String(), b.String())
 	case a.Kind() == reflect.Array:
 		for i := range a.Len() {
 			if order := CompareKeys(a.Index(i), b.Index(i)); order != 0 {

@@ -118,3 +118,10 @@ func CompileFunction(statements string, lookUp LookUp, params, results []string)
 		return reflectAll(out, f)
 	}
 }
+
+// Conversion returns a Helper that converts a number as the closures do.
+func Conversion(from, to reflect.Type) machine.Helper {
+	symbols := map[string]Symbol{"x": {Type: from, Inner: true}, "y": {Type: to, Inner: true}, "T": {Type: to, IsType: true}}
+	body := CompileFunction("y = T(x)\ngoto done\n", func(name string) (Symbol, bool) { return symbols[name], true }, []string{"x"}, []string{"y"})
+	return func(_ reflect.Type, args []reflect.Value) []reflect.Value { return body(args) }
+}

@@ -117,7 +117,7 @@ var numbers = map[reflect.Kind]kind{
 	reflect.Int: integers[int]{}, reflect.Int8: integers[int8]{}, reflect.Int16: integers[int16]{},
 	reflect.Int32: integers[int32]{}, reflect.Int64: integers[int64]{},
 	reflect.Uint: integers[uint]{}, reflect.Uint8: integers[uint8]{}, reflect.Uint16: integers[uint16]{},
-	reflect.Uint32: integers[uint32]{}, reflect.Uint64: integers[uint64]{},
+	reflect.Uint32: integers[uint32]{}, reflect.Uint64: integers[uint64]{}, reflect.Uintptr: integers[uintptr]{},
 	reflect.Float32: reals[float32]{}, reflect.Float64: reals[float64]{},
 }
 
@@ -127,7 +127,7 @@ func kindOf(t reflect.Type) kind {
 }
 
 type integer interface {
-	int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64
+	int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64 | uintptr
 }
 
 type number interface{ integer | float32 | float64 }
@@ -179,7 +179,7 @@ func (reals[T]) convert(x value, to reflect.Kind) any {
 		reflect.Int: conversion[int, T], reflect.Int8: conversion[int8, T], reflect.Int16: conversion[int16, T],
 		reflect.Int32: conversion[int32, T], reflect.Int64: conversion[int64, T],
 		reflect.Uint: conversion[uint, T], reflect.Uint8: conversion[uint8, T], reflect.Uint16: conversion[uint16, T],
-		reflect.Uint32: conversion[uint32, T], reflect.Uint64: conversion[uint64, T],
+		reflect.Uint32: conversion[uint32, T], reflect.Uint64: conversion[uint64, T], reflect.Uintptr: conversion[uintptr, T],
 		reflect.Float32: conversion[float32, T], reflect.Float64: conversion[float64, T],
 	}
 	require(conversions[to] != nil)

@@ -510,9 +510,9 @@ func standardSymbols(importPath string) map[string]any {
 		return map[string]any{
 			"Compiler": untyped{runtime.Compiler}, "Error": (*runtime.Error)(nil), "GC": runtime.GC, "GOARCH": runtime.GOARCH,
 			"GOMAXPROCS": runtime.GOMAXPROCS, "GOOS": runtime.GOOS, "GOROOT": runtime.GOROOT, "Goexit": runtime.Goexit,
-			"Gosched": runtime.Gosched, "KeepAlive": runtime.KeepAlive, "NumCPU": runtime.NumCPU, "NumGoroutine": runtime.NumGoroutine,
-			"PanicNilError": (*runtime.PanicNilError)(nil), "TypeAssertionError": (*runtime.TypeAssertionError)(nil),
-			"Version": runtime.Version,
+			"Gosched": runtime.Gosched, "KeepAlive": runtime.KeepAlive, "MemStats": (*runtime.MemStats)(nil), "NumCPU": runtime.NumCPU,
+			"NumGoroutine": runtime.NumGoroutine, "PanicNilError": (*runtime.PanicNilError)(nil), "ReadMemStats": runtime.ReadMemStats,
+			"TypeAssertionError": (*runtime.TypeAssertionError)(nil), "Version": runtime.Version,
 		}
 	case "sort":
 		return map[string]any{
