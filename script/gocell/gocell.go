@@ -29,6 +29,7 @@ package gocell
 
 import (
 	"context"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -75,6 +76,16 @@ type (
 
 // CompareKeys orders the keys of a map as fmt does.
 func CompareKeys(a, b reflect.Value) int { return box.CompareKeys(a, b) }
+
+// Data returns an argument of a function in Package.KeepsTypes as Value.Data would have it.
+func Data(value any) any { return box.Open(value) }
+
+// Part gives its type back to a part of the Data of whole. The index is that of a
+// struct's field, 1 for what a map stores, and otherwise 0.
+func Part(whole any, index int, part any) any { return box.Part(whole, index, part) }
+
+// Sprint prints such an argument, or a Part of one, as the cell would.
+func Sprint(value any) string { return fmt.Sprint(box.Operand(value)) }
 
 // An Interpreter holds what the cells so far have defined. Its methods must be
 // called one at a time.

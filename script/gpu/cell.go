@@ -36,7 +36,7 @@ func (s *Session) Package() gocell.Package {
 		"locate":   func(slice any, name string) *Memory { return s.locate(reflect.TypeOf(slice).Elem(), name) },
 	}
 	return gocell.Package{
-		Path: Path, Symbols: symbols, Generic: string(must(files.ReadFile("buffer.go"))),
+		Path: Path, Symbols: symbols, Generic: string(must(files.ReadFile("buffer.go"))), KeepsTypes: []string{"Table"},
 		Displays: map[string]func(gocell.Value){"Show": func(v gocell.Value) { s.show(v.Data, func() string { return v.Text }) }},
 	}
 }

@@ -167,7 +167,7 @@ func Bars(title string, labels []string, series ...any) View {
 }
 
 // Table shows a slice or Buffer of structs, a map, or a slice of rows. The
-// header replaces the names of the columns. The String methods of a cell's own types are not used.
+// header replaces the names of the columns.
 func Table(rows any, header ...string) View { return shared().Table(rows, header...) }
 
 // Heatmap colours a slice of rows, or a slice or Buffer with width values in a row.

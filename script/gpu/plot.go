@@ -81,22 +81,26 @@ func (s *Session) Table(rows any, header ...string) View {
 	if swept, ok := rows.([]Row); ok && len(swept) > 0 && header == nil {
 		return View{rowsDoc(swept...)}
 	}
-	v := reflect.ValueOf(rows)
-	if m := AsMemory(rows); m != nil {
+	v := reflect.ValueOf(gocell.Data(rows))
+	if m := AsMemory(gocell.Data(rows)); m != nil {
 		s.admit(m.Bytes())
 		v = reflect.MakeSlice(reflect.SliceOf(m.goType), m.length, m.length)
-		m.CopyTo(v.Interface())
+		rows = v.Interface()
+		m.CopyTo(rows)
 	}
 	var rowAt func(i int) []string
 	switch v.Kind() {
 	case reflect.Slice, reflect.Array:
-		rowAt = func(i int) []string { return cellsOf(v.Index(i)) }
+		rowAt = func(i int) []string { return cellsOf(gocell.Part(rows, 0, v.Index(i).Interface())) }
 	case reflect.Map:
 		keys := v.MapKeys()
 		slices.SortFunc(keys, gocell.CompareKeys)
-		rowAt = func(i int) []string { return append([]string{fmt.Sprint(keys[i])}, cellsOf(v.MapIndex(keys[i]))...) }
+		rowAt = func(i int) []string {
+			key, row := gocell.Part(rows, 0, keys[i].Interface()), gocell.Part(rows, 1, v.MapIndex(keys[i]).Interface())
+			return append([]string{gocell.Sprint(key)}, cellsOf(row)...)
+		}
 	default:
-		fail("a table needs a slice, a map or a buffer, not %s", describe(rows))
+		fail("a table needs a slice, a map or a buffer, not %s", describe(gocell.Data(rows)))
 	}
 	row := v.Type().Elem()
 	if row.Kind() == reflect.Pointer {
@@ -121,9 +125,10 @@ func hasColumns(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && !isBuffer(t) && (t.NumField() == 0 || t.Field(0).IsExported() || !t.Implements(reflect.TypeFor[fmt.Stringer]()))
 }
 
-func cellsOf(v reflect.Value) []string {
-	if v = reflect.ValueOf(v.Interface()); v.Kind() == reflect.Pointer && !v.IsNil() && hasColumns(v.Type().Elem()) {
-		v = v.Elem()
+func cellsOf(row any) []string {
+	v := reflect.ValueOf(gocell.Data(row))
+	if v.Kind() == reflect.Pointer && !v.IsNil() && hasColumns(v.Type().Elem()) {
+		v, row = v.Elem(), gocell.Part(row, 0, v.Elem().Interface())
 	}
 	var cells []string
 	switch {
@@ -131,34 +136,34 @@ func cellsOf(v reflect.Value) []string {
 		return []string{"<nil>"}
 	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
 		for i := range min(v.Len(), maxColumns) {
-			cells = append(cells, cellText(v.Index(i).Interface()))
+			cells = append(cells, cellText(gocell.Part(row, 0, v.Index(i).Interface())))
 		}
 		if v.Len() > maxColumns {
 			cells = append(cells, fmt.Sprintf("… %d more", v.Len()-maxColumns))
 		}
 	case hasColumns(v.Type()):
-		for _, field := range partsOf(v) {
-			cells = append(cells, cellText(field))
+		for i, field := range partsOf(v) {
+			cells = append(cells, cellText(gocell.Part(row, i, field)))
 		}
 	default:
-		cells = []string{cellText(v.Interface())}
+		cells = []string{cellText(row)}
 	}
 	return cells
 }
 
 func cellText(value any) string {
-	switch value.(type) {
-	case float32, float64:
-		return fmt.Sprintf("%.6g", value)
-	}
-	if m := AsMemory(value); m != nil {
+	data := gocell.Data(value)
+	if m := AsMemory(data); m != nil {
 		return m.String()
 	}
-	v := reflect.ValueOf(value)
+	v := reflect.ValueOf(data)
 	if v.Kind() == reflect.Slice && v.Len() > maxCellRunes {
 		value = v.Slice(0, maxCellRunes).Interface()
 	}
-	text := fmt.Sprint(value)
+	text := gocell.Sprint(value)
+	if v.CanFloat() && v.NumMethod() == 0 && text == fmt.Sprint(data) { // It has no String method.
+		return fmt.Sprintf("%.6g", data)
+	}
 	if short := fmt.Sprintf("%.*s", maxCellRunes, text); short != text {
 		return short + "…"
 	}

@@ -58,6 +58,14 @@ func Open(value any) any {
 	return value
 }
 
+// Part returns an element or a field of whole, whose type is the i'th of gotype.Parts, in a box if it needs one.
+func Part(whole any, i int, part any) any {
+	if b, ok := Of(whole); ok && i < len(b.Type.Parts) && b.Type.Parts[i] != nil {
+		return b.Type.Parts[i].New(part)
+	}
+	return part
+}
+
 // OpenAll is Open for each value of a list.
 func OpenAll(values []any) []any {
 	opened := make([]any, len(values))

@@ -20,7 +20,9 @@ var keepsBoxes = []string{"container/heap", "container/list", "container/ring", 
 func (l *Library) Unboxes(fn *types.Func) bool {
 	name := NameOf(fn)
 	return strings.Contains(strings.ToLower(name.Member), "scan") || !slices.Contains(keepsBoxes, name.Path) &&
-		!slices.ContainsFunc(l.options.Packages, func(p Package) bool { return p.Path == name.Path && p.Displays[name.Member] != nil })
+		!slices.ContainsFunc(l.options.Packages, func(p Package) bool {
+			return p.Path == name.Path && (p.Displays[name.Member] != nil || slices.Contains(p.KeepsTypes, name.Member))
+		})
 }
 
 // Function returns what cells call for a compiled function, or for a method with its receiver first.

@@ -43,6 +43,9 @@ type Package struct {
 	// Displays holds functions that take any number of values, and are given
 	// each as a cell's last expression would be.
 	Displays map[string]func(Value)
+	// KeepsTypes names the functions in Symbols that are given a cell's values
+	// with their types and methods. The others get what Value.Data would hold.
+	KeepsTypes []string
 }
 
 // A Value is the result of a cell's last expression.
