@@ -266,5 +266,5 @@ func (s *Session) variable(name string) (*engine.Buffer, *ctype.Type) {
 
 // Info is the package's Info.
 func (s *Session) Info(kernel string, flags ...string) Kernel {
-	return Kernel{s.kernel(kernel, strings.Join(flags, " ")).Kernel}
+	return Kernel{copyKernel(s.kernel(kernel, strings.Join(flags, " ")).Kernel)}
 }

@@ -144,7 +144,11 @@ func TestWhatIsTooLargeIsRefused(t *testing.T) {
 }
 
 func TestDeviceIsACopy(t *testing.T) {
-	if Device().SMs = 0; Device().SMs == 0 {
+	Compile(kernels)[0].Device.SMs = 0
+	Info("wide").Device.SMs = 0
+	Launch("wide", 1, 1, make([]float32, 4)).Profile.Kernel.Device.SMs = 0
+	Device().Shared.CarveoutsKB[1] = 0
+	if Device().SMs = 0; Device().SMs == 0 || Device().Shared.CarveoutsKB[1] == 0 {
 		t.Error("the change reached the device")
 	}
 }
@@ -165,5 +169,25 @@ func TestAnEditedCellReplacesItsForerunner(t *testing.T) {
 		if replaces != (len(s.modules) == 1) {
 			t.Errorf("after %q there are %d modules", edited, len(s.modules))
 		}
+	}
+}
+
+func TestACellWithTheSameOutlineDropsNoKernel(t *testing.T) {
+	const a, b = "__global__ void a() {}", "__global__ void b() {}"
+	const either = "\n#if V == 1\n" + a + "\n#else\n" + b + "\n#endif"
+	cell := func(id, text string, flags ...string) Source {
+		return Source{ID: id, Files: []*source.File{source.NewFile("cell", text)}, Flags: flags}
+	}
+	for _, cells := range [][]Source{
+		{cell("", "#define V 1"+either), cell("", "#define V 2"+either)},
+		{cell("", either, "-DV=1"), cell("", either, "-DV=2")},
+		{cell("original", a), cell("copy", a), cell("copy", b)},
+	} {
+		s := NewSession(Config{})
+		for _, src := range cells {
+			s.Define(src)
+		}
+		wantText(t, s.KernelNames(), "[a b]")
+		wantText(t, s.Info("a", "-G").Name+s.Info("b", "-G").Name, "ab")
 	}
 }

@@ -58,7 +58,9 @@ type Run struct {
 }
 
 func newRun(l *profile.Launch) *Run {
-	k := l.Kernel
+	k := copyKernel(l.Kernel)
+	l = new(*l)
+	l.Kernel = k
 	run := &Run{
 		Kernel: k.Name, Registers: k.Registers, SharedBytes: k.SharedBytes + l.DynamicSharedBytes,
 		StackFrameBytes: k.StackFrameBytes, SpillStoreBytes: k.SpillStoreBytes, SpillLoadBytes: k.SpillLoadBytes,

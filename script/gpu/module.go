@@ -52,11 +52,18 @@ type Module struct {
 // A Kernel is one build of a kernel: its Registers, StackFrameBytes and so on.
 type Kernel struct{ *profile.Kernel }
 
+// copyKernel returns a description that a user may change without changing the build or its device.
+func copyKernel(k *profile.Kernel) *profile.Kernel {
+	copied := *k
+	copied.Device = copyDevice(k.Device)
+	return &copied
+}
+
 // Kernels lists the kernels as they were first built.
 func (m *Module) Kernels() []Kernel {
 	var list []Kernel
 	for _, k := range m.Program.Kernels {
-		list = append(list, Kernel{k.Kernel})
+		list = append(list, Kernel{copyKernel(k.Kernel)})
 	}
 	return list
 }
@@ -180,13 +187,22 @@ func (s *Session) Define(src Source) *Module {
 	return m
 }
 
-// withModule returns modules with m added, in place of the one that it repeats.
+// replaces reports whether m is old after an edit. Without an ID that is a guess,
+// which is taken back if m, once it is compiled, lacks one of old's kernels.
+func (m *Module) replaces(old *Module) bool {
+	if m.ID != "" {
+		return old.ID == m.ID
+	}
+	lacks := func(kernel string) bool { return m.Program != nil && !slices.Contains(m.names, kernel) }
+	return old.OpenCL == m.OpenCL && old.Scope == m.Scope && old.outline == m.outline && !slices.ContainsFunc(old.names, lacks)
+}
+
+// withModule returns modules with m added, in place of the one that it replaces.
 func withModule(modules []*Module, m *Module) []*Module {
 	var list []*Module
 	kept := false
 	for i, old := range modules {
-		repeated := old.OpenCL == m.OpenCL && old.Scope == m.Scope && old.outline == m.outline
-		if !repeated && (m.ID == "" || old.ID != m.ID) {
+		if !m.replaces(old) {
 			list = append(list, old)
 		} else if !kept && m.Scope == Cell && i < len(modules)-1 {
 			copied := &Module{Source: m.Source, outline: m.outline, placeholder: true}

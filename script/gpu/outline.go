@@ -25,8 +25,8 @@ func HasMain(text string) bool {
 }
 
 // outline returns files without the bodies of their functions and the values of
-// their numeric macros. Cells with one outline declare the same things, so the
-// later is the earlier after an edit, even from a client that does not say so.
+// their numeric macros. Cells with one outline nearly always declare the same things,
+// so the later is taken for an edit of the earlier if the client sends no IDs.
 func outline(files []*source.File) string {
 	var text strings.Builder
 	for _, file := range files {

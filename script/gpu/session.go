@@ -126,7 +126,14 @@ func (s *Session) Device() *devices.Device {
 	return s.device
 }
 
-func (s *Session) describeDevice() *devices.Device { return new(*s.Device()) }
+func (s *Session) describeDevice() *devices.Device { return copyDevice(s.Device()) }
+
+// copyDevice keeps users from the devices that the whole process shares.
+func copyDevice(d *devices.Device) *devices.Device {
+	copied := *d
+	copied.Shared.CarveoutsKB = slices.Clone(d.Shared.CarveoutsKB)
+	return &copied
+}
 
 // DeviceOrigin returns the name or the path by which UseDevice would find the device.
 func (s *Session) DeviceOrigin() string {
