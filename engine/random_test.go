@@ -30,7 +30,7 @@ func TestRandomKernels(t *testing.T) {
 			if !strings.HasSuffix(want, "host agrees\n") {
 				t.Errorf("the reference printed %q", want)
 			}
-			for _, flags := range []string{"-arch=sm_90", "-G", "-Xptxas -O0", "-maxrregcount=24", "-arch=sm_20 -maxrregcount=16"} {
+			for _, flags := range []string{"-arch=sm_90", "-G", "-Xptxas -O0", "-maxrregcount=24", "-arch=sm_37 -maxrregcount=16"} {
 				options := parse(t, flags)
 				options.Verify, options.NoFMA = true, true
 				p := mustCompile(t, file, options)

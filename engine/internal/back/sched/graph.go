@@ -134,42 +134,61 @@ func linkValues(n *node, makers map[*ir.Value]*node) {
 // memoryOrder keeps writes and effects in their order, and each read between
 // the writes that it may overlap. Local memory is ordered apart from the rest,
 // since no other thread sees it.
-type memoryOrder [2]struct{ writes, reads []*node }
+type memoryOrder struct{ shared, local sequence }
 
 // lookBack is how many writes a read is compared with before it gives up passing them.
 const lookBack = 48
 
 func (m *memoryOrder) link(n *node) {
 	v := n.Value
-	if !n.Is(ir.Reads|ir.Writes|ir.Effect) || v.Op == ir.OpLoad && (v.Space == ir.Constant || v.Space == ir.ParamSpace) {
+	if v == nil || !isOrdered(v) {
 		return
 	}
-	if v.Op == ir.OpCheckBounds && v.Imm != 0 {
-		return // The access has its own place, which the check of its subscript must not disturb.
-	}
 	local := v.Space == ir.Local || v.Op == ir.OpDeclare
-	for i := range m {
-		chain := &m[i]
-		if (v.Space != ir.Generic || local) && local != (i == 1) {
-			continue
-		}
-		if !n.Is(ir.Writes|ir.Effect) || v.Op == ir.OpShuffle || v.Op == ir.OpCheckBounds {
-			if !v.Has(ir.Volatile) {
-				for back, write := range slices.Backward(chain.writes) {
-					if len(chain.writes)-back > lookBack || conflict(v, write.Value) {
-						n.follow(write)
-						break
-					}
-				}
-				chain.reads = append(chain.reads, n)
-				continue
+	if !local {
+		m.shared.add(n)
+	}
+	if local || v.Space == ir.Generic {
+		m.local.add(n)
+	}
+}
+
+// isOrdered reports whether v's place among memory operations matters. Nothing
+// writes the constant banks, and the check of a subscript comes with an access that
+// keeps the place for both.
+func isOrdered(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpLoad:
+		return v.Space != ir.Constant && v.Space != ir.ParamSpace
+	case ir.OpCheckBounds:
+		return !v.ChecksSubscript()
+	}
+	return v.Op.Is(ir.Reads | ir.Writes | ir.Effect)
+}
+
+// A sequence is the writes and effects so far, and the reads since the last of them.
+type sequence struct{ writes, reads []*node }
+
+func (s *sequence) add(n *node) {
+	if onlyObserves(n.Value) {
+		for back, write := range slices.Backward(s.writes) {
+			if len(s.writes)-back > lookBack || conflict(n.Value, write.Value) {
+				n.follow(write)
+				break
 			}
 		}
-		for _, earlier := range append(chain.reads, chain.writes[max(len(chain.writes)-1, 0):]...) {
-			n.follow(earlier)
-		}
-		chain.writes, chain.reads = append(chain.writes, n), nil
+		s.reads = append(s.reads, n)
+		return
 	}
+	for _, earlier := range append(s.reads, s.writes[max(len(s.writes)-1, 0):]...) {
+		n.follow(earlier)
+	}
+	s.writes, s.reads = append(s.writes, n), nil
+}
+
+// onlyObserves reports whether v may change places with others of its kind.
+func onlyObserves(v *ir.Value) bool {
+	return !v.Has(ir.Volatile) && (!v.Op.Is(ir.Writes|ir.Effect) || v.Op == ir.OpShuffle || v.Op == ir.OpCheckBounds)
 }
 
 // conflict reports whether a read must stay after an earlier write or effect.

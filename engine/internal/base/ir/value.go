@@ -151,6 +151,10 @@ func (v *Value) Base() *Value {
 // LastOffset returns the greatest argument for which an OpCheckBounds holds. It is negative if there is none.
 func (v *Value) LastOffset() int64 { return (v.Var.Size - int64(v.Size)) / max(v.Imm, 1) }
 
+// ChecksSubscript reports whether an OpCheckBounds is of an array within another
+// object. The access itself then remains, and is checked against the whole.
+func (v *Value) ChecksSubscript() bool { return v.Imm != 0 }
+
 // Removable reports whether v may be dropped when nothing uses its result.
 // A load may too, but it must leave a check behind unless it is known to be right.
 func (v *Value) Removable() bool { return !v.Op.Is(Reads | Writes | Effect | Ends) }
