@@ -106,7 +106,7 @@ func (k *Kernel) provePrivate(c *Config, widen func(origins) origins, rivals []r
 		if own && s == nil {
 			s = k.addressing.solve(c)
 		}
-		if !storeOneConstant(accesses) && (!own || !s.private(accesses) && !s.paired(accesses) && !s.marksOnce(accesses)) {
+		if !storeOneConstant(accesses) && (!own || !s.private(accesses) && !s.paired(accesses) && !s.permuted(accesses) && !s.marksOnce(accesses)) {
 			continue
 		}
 		for j, other := range k.uses {

@@ -125,3 +125,64 @@ func TestProofsOfPairsHold(t *testing.T) {
 		t.Errorf("only %d proofs", proved)
 	}
 }
+
+func TestProofsByDigitsHold(t *testing.T) {
+	r := rand.New(rand.NewPCG(15, 16))
+	pick := func(choices ...int) int { return choices[r.IntN(len(choices))] }
+	proved := 0
+	for range 6000 {
+		shape, limit, pitch := Shape{[3]int{pick(1, 3), 1, 1}, [3]int{pick(8, 10), 1, 1}}, pick(12, 24, 99), pick(8, 10, 10)
+		body := []string{"%t = i32 threadIdx.x", "%k = i32 blockIdx.x", fmt.Sprintf("%%first = i32 mul %%k, %d", pitch), "%0 = i32 add %first, %t",
+			fmt.Sprintf("%%in = i1 lt_s %%0, %d\nbranch %%in -> b1, b2\nb1:", limit)}
+		// Each of values gives that with its number, from the index.
+		values := []func(int32) int32{func(i int32) int32 { return i }}
+		emit := func(op string, of, by int, f func(x int32) int32) int {
+			body, values = append(body, fmt.Sprintf("%%%d = i32 %s %%%d, %d", len(values), op, of, by)), append(values, func(i int32) int32 { return f(values[of](i)) })
+			return len(values) - 1
+		}
+		split := func(of int) (quotient, remainder int) {
+			if n := pick(2, 3, 4, 6); r.IntN(2) > 0 {
+				return emit("div_s", of, n, func(x int32) int32 { return x / int32(n) }), emit("rem_s", of, n, func(x int32) int32 { return x % int32(n) })
+			}
+			if r.IntN(2) == 0 {
+				// Only the first two of these factors divide.
+				factor := pick(1431655766, 715827883, 1431655765, 1200000000)
+				quotient = emit("mulhi_s", of, factor, func(x int32) int32 { return int32(int64(x) * int64(factor) >> 32) })
+				n := pick(3, 3, 4, 6)
+				return quotient, emit("rem_s", of, n, func(x int32) int32 { return x % int32(n) })
+			}
+			return emit("shr_s", of, 2, func(x int32) int32 { return x >> 2 }), emit("and", of, 3, func(x int32) int32 { return x & 3 })
+		}
+		high, low := split(0)
+		parts := []int{high, low}
+		if r.IntN(2) == 0 {
+			side := r.IntN(2)
+			high, low = split(parts[side])
+			parts = []int{parts[1-side], high, low}
+		}
+		sum := emit("mul", 0, 0, func(int32) int32 { return 0 })
+		for _, part := range parts {
+			factor, before := pick(1, 1, 2, 3, 4, 6, 12, 24, -1, 1<<30), sum
+			term := emit("mul", part, factor, func(x int32) int32 { return x * int32(factor) })
+			sum, body = len(values), append(body, fmt.Sprintf("%%%d = i32 add %%%d, %%%d", len(values), before, term))
+			values = append(values, func(i int32) int32 { return values[before](i) + values[term](i) })
+		}
+		b := newBench(t, shape, 1<<16, append(body, fmt.Sprintf("%%p = ptr index %%a, %%%d, #4", sum), "store.b32 %p, %t", "jump -> b2\nb2:")...)
+		if NewKernel(b.sites).Start(b.config).Watches(0) {
+			continue
+		}
+		proved++
+		taken := map[int32]bool{}
+		for thread := range shape.Block[0] * shape.Grid[0] {
+			if i := int32(thread/shape.Block[0]*pitch + thread%shape.Block[0]); i < int32(limit) {
+				if taken[values[sum](i)] {
+					t.Fatalf("threads of %v share a word of\n%v", shape, b.sites.Funcs[0])
+				}
+				taken[values[sum](i)] = true
+			}
+		}
+	}
+	if proved < 300 {
+		t.Errorf("only %d proofs", proved)
+	}
+}

@@ -7,8 +7,8 @@
 //   - Pointers are traced to their origins, and only the sites that have a rival
 //     on the same memory in this launch are watched (origin.go, role.go).
 //   - A buffer is not watched if its addresses show that each thread keeps to its
-//     own elements (private.go, linear.go, guard.go, pairs.go), or if no order can change its
-//     result (marking.go).
+//     own elements (private.go, linear.go, guard.go, pairs.go, digits.go), or if no
+//     order can change its result (marking.go).
 //   - Shared memory is not watched at a site that barriers keep from its rivals
 //     (phase.go), nor at all once a block has stood for the rest (alike.go).
 //   - Nothing is watched in a repeat of a raceless launch that no data steers (repeat.go).
