@@ -24,6 +24,9 @@ func (c *checker) castExpr(e *syntax.Cast) operand {
 		temp.Extended = c.body != nil
 		return operandOf(temp)
 	case e.Kind == token.LParen:
+		if t.Kind == types.Pointer && op.x != nil {
+			c.checkAddressSpace(op, t)
+		}
 		return c.cStyleCast(op, t, e.Pos)
 	case e.Kind == token.DynamicCast:
 		return c.dynamicCast(op, t, e.Pos)

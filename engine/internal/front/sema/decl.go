@@ -318,5 +318,6 @@ func (c *checker) declareTag(home *scope, ident string, tag *typeName) {
 		c.checkFresh(home, ident, tag.pos)
 		delete(home.names, ident)
 	}
+	tag.tag = true
 	home.bindTag(ident, tag)
 }

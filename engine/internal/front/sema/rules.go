@@ -72,6 +72,9 @@ func (c *checker) checkFunction(fn *function, spec *syntax.Specifiers, d *syntax
 		c.enforce(p.decl.Pos, rule{p.decl.Type.Flags&syntax.GridConstant != 0 && (fn.Space != tree.Kernel || !p.t.Quals.Has(types.Const) && !p.t.Dependent()),
 			"only a const parameter of a kernel can be __grid_constant__"})
 	}
+	if c.openCL && !fn.Pos.InSystemHeader() {
+		c.checkOpenCLFunction(fn, slices.Concat(spec.Attrs, d.Attrs))
+	}
 	if d.Name.Kind == syntax.OperatorName {
 		c.checkOperator(fn, d.Name.Op)
 	}
@@ -173,7 +176,7 @@ func (c *checker) checkVariable(v *variable, spec *syntax.Specifiers, d *syntax.
 	flags := spec.Flags
 	c.forbid(spec, notForVariables, "a variable")
 	if c.openCL {
-		c.checkOpenCLVariable(v)
+		c.checkOpenCLVariable(v, flags, d)
 	}
 	spaces, inClass := flags&(syntax.Shared|syntax.Constant|syntax.Managed), v.class != nil && v.class.state == defining
 	c.enforce(v.Pos,

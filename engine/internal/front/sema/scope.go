@@ -27,6 +27,8 @@ type typeName struct {
 	marks marks
 	// injected marks a class's name inside the class, which may also name its template.
 	injected bool
+	// tag marks the name that a class or enumeration is declared with.
+	tag bool
 }
 
 // enumerator is an enumerator or a non-type template parameter.

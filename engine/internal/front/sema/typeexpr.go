@@ -53,7 +53,7 @@ func (c *checker) specifierType(spec *syntax.Specifiers, attrs syntax.Attributes
 	case *syntax.Decltype:
 		t = c.orOpaque(s, func() *types.Type { return c.decltype(s) })
 	case *syntax.Name:
-		t = c.orOpaque(s, func() *types.Type { return c.namedType(c.mustFind(s, anyName), &s.Segment) })
+		t = c.orOpaque(s, func() *types.Type { return c.namedType(c.mustFindUntagged(s), &s.Segment) })
 	}
 	if spec.Quals.Has(types.Restrict) && (t.IsArithmetic() || t.Kind == types.Record) && !c.scope.inInstance() {
 		panic(c.errorf(spec.Pos, "only a pointer can be __restrict__").Helpf("write it after the star, as in '%v* __restrict__ name'", t))

@@ -189,6 +189,9 @@ func (c *checker) vectorBinary(op token.Kind, x, y operand, pos source.Pos) oper
 	if t.Elem.IsInteger() && (x.x.Type().IsFloat() || y.x.Type().IsFloat()) {
 		panic(c.noOperator(op, x, y, pos).Helpf("convert the vector with convert_float%d", t.Len))
 	}
+	if t.Elem.Kind == types.Float && (x.is(types.Double) || y.is(types.Double)) && !pos.InSystemHeader() {
+		panic(c.noOperator(op, x, y, pos).Helpf("make the scalar a float, as in 2.0f"))
+	}
 	l := c.newLanes(pos)
 	left, right := l.read(x, t.Elem), l.read(y, t.Elem)
 	scalar := func(i int64) tree.Expr {
