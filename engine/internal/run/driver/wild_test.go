@@ -141,7 +141,7 @@ func (w *wildWriter) access() {
 	size, count := pick[int64](w, 1, 2, 4, 4, 4, 8), pick[int64](w, 1, 1, 1, 2, 4)
 	count = min(count, 16/size)
 	index := w.index()
-	if w.IntN(8) == 0 {
+	if w.IntN(6) == 0 {
 		size, count, index = 4, 1, w.value("i32 xor %%x, %s", pick(w, "1", "21", "32", "%zero"))
 	}
 	p, offset := w.pointer(size*count, index)
@@ -184,6 +184,9 @@ func (w *wildWriter) access() {
 func (w *wildWriter) bulk(p string) {
 	length := pick(w, "0L", "3L", "16L", "1000L", "1004L", "-1L", "-4L", "1099511627776L")
 	switch n := w.IntN(8); {
+	case n < 1:
+		start := w.value("ptr index $mine, %d, #4", pick(w, 0, 0, 1, 246, 247, -1))
+		w.line("fill.align4 %s, 1, %s", start, pick(w, length, "16L", "1000L"))
 	case n < 2:
 		w.line("fill.align%d %s, 1, %s", pick(w, 1, 4), p, length)
 	case n < 3:
