@@ -119,7 +119,7 @@ func TestStateCarriesBetweenCells(t *testing.T) {
 func TestInterrupt(t *testing.T) {
 	for _, cell := range []string{"for {}", "<-make(chan int)", "time.Sleep(time.Hour)", "again: goto again", "for range 100 { go func() { for {} }() }; for {}", "var n int; fmt.Scan(&n)",
 		"for { func() { defer func() { recover() }(); for {} }() }", "var g sync.WaitGroup; g.Add(1); g.Wait()",
-		"var m sync.Mutex; m.Lock(); m.Lock()", "var o sync.Once; o.Do(func() { o.Do(nil) })",
+		"var m sync.Mutex; m.Lock(); m.Lock()", "var o sync.Once; o.Do(func() { o.Do(nil) })", "var a, b [1 << 20]int; for { a = b }",
 		`import "io"; io.Copy(io.Discard, rand.New(rand.NewSource(1)))`, "c := sync.NewCond(new(sync.Mutex)); c.L.Lock(); c.Wait()"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		n := newNotebookWith(t, Options{
