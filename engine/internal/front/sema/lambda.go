@@ -150,8 +150,8 @@ func (c *checker) captureMentioned(l *closure, e *syntax.Lambda) {
 	own := e.Function.Params
 	for _, v := range c.mentionedVariables(e.Body) {
 		hidden := slices.ContainsFunc(own, func(p *syntax.Param) bool { return p.Name == v.Name })
-		if !hidden && !v.unfinished && v.Storage == tree.Automatic && l.captures[v] == nil && c.constants[v.Var] == nil && c.canReach(l.outer, v) &&
-			(l.byDefault == token.Amp || c.try(func() { c.copyOf(operandOf(v.place(e.Pos))) }) == nil) {
+		if !hidden && v.Storage == tree.Automatic && l.captures[v] == nil && c.constants[v.Var] == nil && c.canReach(l.outer, v) &&
+			(l.byDefault == token.Amp || !v.unfinished && c.try(func() { c.copyOf(operandOf(v.place(e.Pos))) }) == nil) {
 			v.Mentioned = true
 			c.capture(l, v, l.byDefault == token.Amp, e.Pos)
 		}
