@@ -112,7 +112,7 @@ func headerOf(ident string) string {
 		{"cuda_fp16.h", "half __half half2 __half2"}, {"curand_kernel.h", "curandState curand_init"},
 		{"cooperative_groups.h", "cooperative_groups"}, {"stdint.h", "uint8_t uint16_t uint32_t uint64_t int8_t int16_t int32_t int64_t uintptr_t"},
 		{"fstream", "ifstream ofstream"}, {"sstream", "stringstream ostringstream istringstream"}, {"memory", "unique_ptr shared_ptr make_unique make_shared"},
-		{"map", "map"}, {"array", "array"}, {"functional", "function"}, {"sys/time.h", "timeval gettimeofday"}, {"cuda_bf16.h", "__nv_bfloat16 nv_bfloat16"},
+		{"tuple", "tuple tie make_tuple"}, {"map", "map"}, {"array", "array"}, {"functional", "function"}, {"sys/time.h", "timeval gettimeofday"}, {"cuda_bf16.h", "__nv_bfloat16 nv_bfloat16"},
 		{"helper_cuda.h", "checkCudaErrors getLastCudaError findCudaDevice"}, {"mma.h", "nvcuda wmma"},
 	} {
 		if slices.Contains(strings.Fields(entry.names), ident) {

@@ -109,6 +109,20 @@ template <class T = double> struct chi_squared_distribution : gamma_distribution
   explicit chi_squared_distribution(T n = 1) : gamma_distribution<T>(n / 2, 2) {}
 };
 
+template <class T = double> class student_t_distribution {
+  T freedom;
+  normal_distribution<T> normal;
+  chi_squared_distribution<T> spread;
+
+ public:
+  __PARAMETERS(student_t_distribution, T)
+  explicit student_t_distribution(T n = 1) : freedom(n), spread(n) {}
+  template <class Engine> T operator()(Engine& engine) {
+    const T x = normal(engine);
+    return x * std::sqrt(freedom / spread(engine));
+  }
+};
+
 // Each of these inverts its cumulative function at u, given its two parameters a and b.
 #define INVERSE(Self, usual_a, ...)                                      \
   template <class T = double> class Self {                               \
@@ -124,6 +138,7 @@ template <class T = double> struct chi_squared_distribution : gamma_distribution
   };
 INVERSE(cauchy_distribution, 0, a + b * std::tan(T(M_PI) * u))
 INVERSE(weibull_distribution, 1, b * std::pow(-std::log(1 - u), 1 / a))
+INVERSE(extreme_value_distribution, 0, a - b * std::log(-std::log(1 - u)))
 #undef INVERSE
 
 // It counts trials one by one, where libstdc++ does not, so the numbers differ.
