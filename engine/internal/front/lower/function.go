@@ -19,6 +19,8 @@ type function struct {
 	addresses map[*tree.Var]*ir.Value
 	labels    map[*tree.Label]*label
 	loops     []exits
+	// numbered is the result of numberedRows, once that has been needed.
+	numbered map[*tree.Var]bool
 	cleanupState
 	ptx asm.State
 }

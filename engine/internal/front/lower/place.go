@@ -137,13 +137,13 @@ func (f *function) element(x *tree.Index) place {
 	}
 	stride := x.T.Size()
 	if c, ok := x.Index.(*tree.Const); ok {
-		if isInnerArray(x.X) && c.Bits >= uint64(x.X.Type().Len) {
+		if f.isInnerArray(x.X) && c.Bits >= uint64(x.X.Type().Len) {
 			base.subscripts = append(slices.Clip(base.subscripts), subscript{x.X, f.Const(ir.I64, c.Bits)})
 		}
 		return f.part(base, int64(c.Bits)*stride, x.T, nil)
 	}
 	index := f.count(x.Index)
-	if isInnerArray(x.X) {
+	if f.isInnerArray(x.X) {
 		base.subscripts = append(slices.Clip(base.subscripts), subscript{x.X, index.Value})
 	}
 	return place{address: f.advance(base.address, index, stride), t: x.T, align: alignedAt(base.align, stride), subscripts: base.subscripts}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,24 +21,40 @@ type subscript struct {
 }
 
 // isInnerArray reports whether x is a row or a member whose length is meant as a bound.
-func isInnerArray(x tree.Expr) bool {
+// One of a single element may stand for the room that is allocated behind its struct.
+func (f *function) isInnerArray(x tree.Expr) bool {
 	if t := x.Type(); t.Kind != types.Array || t.Len <= 1 || t.Size() == 0 {
 		return false
 	}
 	switch x := x.(type) {
 	case *tree.Index:
-		// a[0][i] is a common way to go through all the rows.
-		return !tree.IsZero(x.Index)
+		// a[0][i] is a common way to go through all the rows, unless a[1][i] is written beside it.
+		return !tree.IsZero(x.Index) || f.numberedRows()[tree.Root(x)]
 	case *tree.Member:
-		// The last member of an allocated struct may run on into the room behind it.
-		return tree.Root(x) != nil || !isLastField(x)
+		return true
 	}
 	return false
 }
 
-func isLastField(x *tree.Member) bool {
-	fields := x.X.Type().Class.Fields
-	return fields[len(fields)-1].Offset == x.Field.Offset
+// numberedRows returns the variables of which the function goes along a later row that it names by a constant.
+func (f *function) numberedRows() map[*tree.Var]bool {
+	if f.numbered == nil {
+		f.numbered = map[*tree.Var]bool{}
+		tree.Inspect(f.decl.Body, func(n tree.Node) bool {
+			if x, ok := n.(*tree.Index); ok && !isConstant(x.Index) && tree.Root(x) != nil {
+				if row, ok := x.X.(*tree.Index); ok && isConstant(row.Index) && !tree.IsZero(row.Index) {
+					f.numbered[tree.Root(x)] = true
+				}
+			}
+			return true
+		})
+	}
+	return f.numbered
+}
+
+func isConstant(x tree.Expr) bool {
+	_, ok := x.(*tree.Const)
+	return ok
 }
 
 // accessed returns the place x, which is about to be read or written.
@@ -78,6 +95,9 @@ func spell(x tree.Expr) string {
 	case *tree.Load:
 		return spell(x.X)
 	case *tree.Index:
+		if c, ok := x.Index.(*tree.Const); ok {
+			return fmt.Sprintf("%s[%d]", spell(x.X), int64(c.Bits))
+		}
 		return spell(x.X) + "[...]"
 	case *tree.Member:
 		if whole := spell(x.X); whole != "" {
