@@ -61,6 +61,9 @@ func (d *Device) Fit(l Launch) *Misfit {
 
 	for i, axis := range "xyz" {
 		if n, limit := l.Block[i], d.Limits.BlockDim[i]; n < 1 || n > limit {
+			if n > limit && n <= largest {
+				smaller = "put the longer side of the block along x or y"
+			}
 			return misfit(BadShape, smaller, "the block's %c size is %d, but %s allows 1 to %d", axis, n, d.Name, limit)
 		}
 		if n, limit := l.Grid[i], d.Limits.GridDim[i]; n < 1 {

@@ -31,9 +31,10 @@ func misaligned(o memory.Object, a memory.Access, offset, align int64) *diag.Fin
 	if a.Write {
 		verb = "writes"
 	}
+	// The optimiser may have narrowed the access to the part that is used.
 	f := finding(diag.Misaligned,
 		"a GPU moves a value only at a multiple of its size: pad the data to that, or move it with memcpy",
-		"%s %s at offset %d of %v, which is not a multiple of %d", verb, diag.Count(a.Bytes, "byte"), offset, o, align)
+		"%s %s at offset %d of %v, which is not a multiple of %d", verb, diag.Count(max(a.Bytes, align), "byte"), offset, o, align)
 	f.Notes = o.Origin()
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"warpbook/engine/ctype"
 	"warpbook/engine/diag"
 	"warpbook/engine/internal/run/memory"
 	"warpbook/engine/internal/run/timing"
@@ -101,11 +102,16 @@ func (p *process) end(r rows, width, height uint64, write bool) *memory.Region {
 	if finding == nil {
 		return region
 	}
-	if finding.Kind == diag.OutOfBounds {
+	region = p.space.Find(r.at)
+	switch {
+	case finding.Kind != diag.OutOfBounds:
+	case region != nil && region.Var != nil && region.Var.CType != nil && region.Var.CType.Kind == ctype.Pointer:
+		finding.Help = fmt.Sprintf("this is the address of the pointer itself: pass '%s', without the '&'", region.Var.Name)
+	default:
 		finding.Help = "the size is in bytes, and must fit both ends: check it against the size that each was allocated with"
 	}
 	finding.Kind = diag.Memcpy
-	if region = p.space.Find(r.at); region != nil && region.Kind <= memory.Stack && region.Symbol == nil {
+	if region != nil && region.Kind <= memory.Stack && region.Symbol == nil {
 		p.check(finding)
 	}
 	p.failWith(errInvalidValue, finding)

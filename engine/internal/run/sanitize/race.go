@@ -224,7 +224,7 @@ func (l *Launch) cure(s scope, here, there uint32) string {
 		cure = "several threads update this element, so updates can be lost: use an atomic such as atomicAdd, or give each thread its own element"
 	case roles&reads == 0 && here == there:
 		cure = "give each thread its own element, or let only one thread store it; check that the index uses all it should of threadIdx and blockIdx"
-	case s == inGrid && l.Serial():
+	case s == inGrid && (l.Serial() || slices.ContainsFunc(l.kernel.uses, func(u use) bool { return u.ticket })):
 		return "to hand data to another block, write it, call __threadfence(), and only then set the flag or counter that the reader waits for"
 	case s == inGrid:
 		cure = "__syncthreads() does not order different blocks: write the results to a second buffer, or split the kernel into two launches"
