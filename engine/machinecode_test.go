@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -143,5 +144,20 @@ __global__ void k(float* io, const signed char* signs) {
 		}) {
 			t.Errorf("%s is not in registers, in\n%+v", name, k.Variables)
 		}
+	}
+}
+
+func TestRecursionSavesRegistersOnTheStack(t *testing.T) {
+	k := onlyKernel(t, `
+__device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+__device__ int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+__global__ void k(int* io) { io[threadIdx.x] = fibonacci(io[threadIdx.x]) + factorial(io[32]); }`, "")
+	want := map[string]profile.Frame{"fibonacci": {StackFrameBytes: 24, SpillStoreBytes: 20, SpillLoadBytes: 20}, "factorial": {}}
+	got := map[string]profile.Frame{}
+	for _, callee := range k.Callees {
+		got[callee.Name] = callee.Frame
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

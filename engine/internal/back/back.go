@@ -1,5 +1,10 @@
 // Package back takes optimised device code to machine code, and describes the
 // result: registers, frames, spills, and what became of each variable.
+//
+// For each function, callees first, budget.go finds the limit on its registers,
+// fit.go takes it through isel, sched and regalloc until it keeps to that, and
+// frame.go adds up its stack. Then describe.go and variables.go explain each kernel,
+// and limits.go refuses what the device cannot hold.
 package back
 
 import (
@@ -134,9 +139,7 @@ const recursiveCallRegisters = 16
 func (b *builder) callRegisters(call *ir.Value) int {
 	if callee := b.done[call.Func]; callee != nil {
 		// The arguments are already counted, in the caller.
-		return max(slices.Max(callee.pressure)-len(call.Args), 0) + returnAddressWords
+		return max(slices.Max(callee.pressure)-len(call.Args), 0) + regalloc.ReturnAddressWords
 	}
 	return recursiveCallRegisters
 }
-
-const returnAddressWords = 2

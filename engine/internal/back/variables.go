@@ -33,7 +33,7 @@ func (f *function) tenancies() map[source.Pos]*tenancy {
 	all := map[source.Pos]*tenancy{}
 	of := func(v *ir.Value) *tenancy {
 		var declared source.Pos
-		if v != nil && v.Holds != nil && v.Holds.Name != "" && !v.Holds.Pos.InSystemHeader() {
+		if v != nil && v.Holds.IsUsers() {
 			declared = v.Holds.Pos
 		}
 		if all[declared] == nil {
@@ -129,7 +129,7 @@ func (f *function) account(k *profile.Kernel, report *opt.Report) {
 	var variables []profile.Variable
 	listed := map[source.Pos]int{}
 	for _, v := range cmp.Or(report, &opt.Report{}).Variables {
-		if v.Var.Name == "" || v.Var.Pos.InSystemHeader() {
+		if !v.Var.IsUsers() {
 			continue
 		}
 		i, seen := listed[v.Var.Pos]

@@ -111,27 +111,38 @@ func (s *selector) findUniform() []bool {
 	for v := range s.f.IR.Values {
 		uniform[v.ID] = s.tiles[v.ID] != nil && slices.Contains(scalarOps, v.Op) && v.Type != ir.I1 && !v.Type.IsFloat() && s.isAlike(v)
 	}
-	for changed := true; changed; {
-		changed = false
-		demote := func(v *ir.Value) {
-			uniform[v.ID], changed = false, changed || uniform[v.ID]
-		}
-		for v := range s.f.IR.Values {
-			t := s.tiles[v.ID]
-			if t == nil {
-				continue
+	s.demoteNeighbours(uniform)
+	return uniform
+}
+
+// demoteNeighbours spreads the need for an ordinary register from each value to its
+// users, and to its inputs unless it compares them.
+func (s *selector) demoteNeighbours(uniform []bool) {
+	var work []*ir.Value
+	users := map[*ir.Value][]*ir.Value{}
+	for v := range s.f.IR.Values {
+		if uniform[v.ID] {
+			for _, input := range s.tiles[v.ID].inputs {
+				users[input] = append(users[input], v)
 			}
-			compares := v.Type == ir.I1 && !slices.ContainsFunc(t.inputs, func(input *ir.Value) bool { return input.IsConst() && input.Bits() != 0 })
-			for _, input := range t.inputs {
-				switch {
-				case s.inBank(input):
-				case !uniform[input.ID]:
-					demote(v)
-				case !uniform[v.ID] && !compares:
-					demote(input)
-				}
+		} else if s.tiles[v.ID] != nil {
+			work = append(work, v)
+		}
+	}
+	demote := func(values []*ir.Value) {
+		for _, v := range values {
+			if uniform[v.ID] {
+				uniform[v.ID], work = false, append(work, v)
 			}
 		}
 	}
-	return uniform
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		demote(users[v])
+		inputs := s.tiles[v.ID].inputs
+		if v.Type != ir.I1 || slices.ContainsFunc(inputs, func(input *ir.Value) bool { return input.IsConst() && input.Bits() != 0 }) {
+			demote(inputs)
+		}
+	}
 }

@@ -178,7 +178,7 @@ func (s *selector) priceOthers(b *mir.Block, v *ir.Value) price {
 	case ir.OpDivS, ir.OpDivU, ir.OpRemS, ir.OpRemU:
 		return s.division(b, v, name)
 	case ir.OpIntToFloatS, ir.OpIntToFloatU:
-		if s.Capability >= ampere && v.Type == ir.F32 && v.Args[0].Type == ir.I32 {
+		if s.Capability >= ga10x && v.Type == ir.F32 && v.Args[0].Type == ir.I32 {
 			return single("I2FP", mir.ALU, 1)
 		}
 		return single("I2F", mir.Special, 1)
@@ -304,12 +304,10 @@ func (s *selector) transfer(b *mir.Block, v *ir.Value) price {
 		return single("RET", mir.Control, 1)
 	case v.Op == ir.OpJump && b.Succs[0].Index == b.Index+1:
 		return price{}
-	case v.Op == ir.OpJump, s.uniformity.Value(v), slices.ContainsFunc(b.Succs, func(to *mir.Block) bool { return to.Index <= b.Index || leaves(to.IR) }):
+	case v.Op == ir.OpJump, s.uniformity.Value(v), slices.ContainsFunc(b.Succs, func(to *mir.Block) bool { return to.Index <= b.Index || to.IR.OnlyLeaves() }):
 		return single("BRA", mir.Control, 1)
 	default:
 		// Lanes that part here set up a barrier at which to meet again.
 		return single("BRA.DIVERGENT", mir.Control, 3)
 	}
 }
-
-func leaves(b *ir.Block) bool { return len(b.Values) == 1 && len(b.Succs) == 0 }

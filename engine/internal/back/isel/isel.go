@@ -1,10 +1,14 @@
 // Package isel chooses the machine's instructions for a function of the IR.
 //
-// It covers the values that the program needs with patterns of the hardware
-// (fold.go), decides which register file each result lives in (class.go), and
-// prices each operation (form.go). What only a check needs becomes a ghost.
-// Each phi becomes a register of its own, with moves in and out for the
-// register allocator to coalesce.
+// It gives distant uses of an index their own copies (remake.go), pairs the halves
+// of a half2 (halves.go), covers the values that the program needs with patterns of
+// the hardware (fold.go), decides which register file each result lives in
+// (class.go), prices each operation (form.go, library.go), and copies the operands
+// that an encoding has no room for (legalise.go).
+//
+// The result keeps the IR's order, and lists every value: what is folded, or only
+// a check needs, is a ghost. Each phi becomes a register of its own, with moves in
+// and out (phis.go) for the register allocator to coalesce.
 package isel
 
 import (
@@ -33,7 +37,7 @@ const (
 	pascal  devices.Capability = 60
 	volta   devices.Capability = 70
 	turing  devices.Capability = 75
-	ampere  devices.Capability = 86
+	ga10x   devices.Capability = 86 // the second Ampere
 	hopper  devices.Capability = 90
 )
 

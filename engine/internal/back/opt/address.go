@@ -11,11 +11,6 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-// indexValue returns the constant index of an index operation.
-func indexValue(v *ir.Value) int64 {
-	return either(v.Has(ir.Unsigned), v.Args[1].Imm, v.Args[1].Int())
-}
-
 func (s *simplifier) offset(pointer *ir.Value, bytes int64) *ir.Value {
 	return s.build(ir.Operation{Op: ir.OpIndex, Type: ir.Ptr, Imm: 1}, pointer, s.Int(ir.I64, bytes))
 }
@@ -27,7 +22,7 @@ func (s *simplifier) index(v *ir.Value) *ir.Value {
 		base, bytes = splitConstant(pointer)
 	}
 	if i.IsConst() || v.Imm == 0 {
-		if bytes += indexValue(v) * v.Imm; bytes == 0 {
+		if bytes += v.ConstantOffset(); bytes == 0 {
 			return base
 		}
 		v.Imm, v.Flags, v.Args[0], v.Args[1] = 1, 0, base, s.Int(ir.I64, bytes)

@@ -144,7 +144,7 @@ func splitConstant(v *ir.Value) (base *ir.Value, offset int64) {
 	case v.Op == ir.OpBitcast && v.Args[0].Type == ir.Ptr:
 		return splitConstant(v.Args[0])
 	case v.Op == ir.OpIndex && v.Args[1].IsConst():
-		return v.Args[0], indexValue(v) * v.Imm
+		return v.Args[0], v.ConstantOffset()
 	}
 	if x, c, ok := withConstant(v, ir.OpAdd); ok {
 		return x, c

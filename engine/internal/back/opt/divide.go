@@ -10,11 +10,9 @@ import (
 	"warpbook/engine/internal/base/ir"
 )
 
-func isDivision(v *ir.Value) bool { return v.Op.Divides() }
-
 // expandDivisions also computes a remainder from its quotient, where its block needs both.
 func (f *function) expandDivisions() {
-	if !anyValue(f.Blocks, isDivision) {
+	if !anyValue(f.Blocks, func(v *ir.Value) bool { return v.Op.Divides() }) {
 		return
 	}
 	for _, b := range f.Blocks {

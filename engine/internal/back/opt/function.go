@@ -174,14 +174,11 @@ func isInt(v *ir.Value, n int64) bool { return v.IsConst() && v.Int() == n }
 
 // speculable reports whether v may run where the program would not have run it.
 func (f *function) speculable(v *ir.Value) bool {
-	switch v.Op {
-	case ir.OpDivS, ir.OpDivU, ir.OpRemS, ir.OpRemU:
+	if v.Op.Divides() {
 		divisor := v.Args[1]
 		return !f.onHost() || divisor.IsConst() && divisor.Int() > 0
-	case ir.OpPhi, ir.OpExtract:
-		return false
 	}
-	return v.Removable()
+	return v.Removable() && v.Op != ir.OpPhi && v.Op != ir.OpExtract
 }
 
 func either[T any](condition bool, yes, no T) T {

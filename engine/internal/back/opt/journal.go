@@ -57,8 +57,6 @@ const (
 	unswitched
 )
 
-func isUsers(v *ir.Var) bool { return v != nil && v.Name != "" && !v.Pos.InSystemHeader() }
-
 func (f *function) startJournal() {
 	if f.onHost() {
 		return
@@ -68,7 +66,7 @@ func (f *function) startJournal() {
 		return
 	}
 	for _, v := range f.Locals {
-		if isUsers(v) {
+		if v.IsUsers() {
 			f.variables.add(v)
 		}
 	}
@@ -118,8 +116,8 @@ func (j *journal) adopt(callee *journal) {
 // preference an array's, which keeps it longer than a scalar in passing.
 func (f *function) hold(v *ir.Value, variable *ir.Var) {
 	switch {
-	case v.IsLeaf() && (v.Op != ir.OpParam || f.Kernel) || v.Holds == variable || f.onHost() || !isUsers(variable):
-	case !isUsers(v.Holds):
+	case v.IsLeaf() && (v.Op != ir.OpParam || f.Kernel) || v.Holds == variable || f.onHost() || !variable.IsUsers():
+	case !v.Holds.IsUsers():
 		v.Holds = variable
 	case isArray(variable) && !isArray(v.Holds):
 		f.shares.add([2]*ir.Var{v.Holds, variable})
@@ -132,7 +130,7 @@ func (f *function) hold(v *ir.Value, variable *ir.Var) {
 // dissolve records that an operation is folded into its users. If it made an element of
 // an array, that is now kept as the operands which have no name, or failing those as all.
 func (f *function) dissolve(v *ir.Value) {
-	unnamed := func(arg *ir.Value) bool { return !arg.IsLeaf() && !isUsers(arg.Holds) }
+	unnamed := func(arg *ir.Value) bool { return !arg.IsLeaf() && !arg.Holds.IsUsers() }
 	onlyUnnamed := slices.ContainsFunc(v.Args, unnamed)
 	for _, arg := range v.Args {
 		if isArray(v.Holds) && (unnamed(arg) || !onlyUnnamed) {

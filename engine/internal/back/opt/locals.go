@@ -82,7 +82,7 @@ func (s *survey) visit(v *ir.Value) {
 		case l == nil:
 		case v.Op == ir.OpIndex:
 			if v.Args[1].IsConst() {
-				p.offset += indexValue(v) * v.Imm
+				p.offset += v.ConstantOffset()
 			} else {
 				p.varies = true
 			}

@@ -5,6 +5,17 @@
 // is inlined and unrolled, which arrays leave memory and which products are
 // fused decide registers, frames, times and even results. Host code takes a
 // shorter way through the same passes.
+//
+// passes.go lists the passes, and function.go has the tools that they edit by.
+//
+//	SSA form    locals, promote, unpin, copies, lookups; cells builds the phis
+//	values      simplify drives algebra, compare, address and flow, which ask bounds
+//	calls       inline, convention, frame
+//	memory      alias; loads, carry, dead; vectors, which asks intervals
+//	loops       loops shapes them; induction, ranges and size measure them;
+//	            unroll, hoist, closed, unswitch, strides and widen change them, with clone
+//	last steps  divide, chains, contract, sink
+//	reasons     journal records them, and report words them
 package opt
 
 import (

@@ -3,61 +3,22 @@ package opt
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
 	"warpbook/engine/diag"
+	"warpbook/engine/internal/back/passtest"
 	"warpbook/engine/internal/base/ir"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output of the files in testdata")
+// TestPasses shows the code after the pass that a file's settings begin with, and the remarks of the whole run.
+func TestPasses(t *testing.T) { passtest.Run(t, optimiseText) }
 
-// TestPasses runs each file of testdata. Its last line of comment names the pass
-// whose output is shown, then any of sm_NN and -G. Its sections are the input,
-// the code after that pass, and the remarks of the whole run.
-func TestPasses(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			want := string(txtar.Format(archive))
-			comment := strings.TrimSpace(string(archive.Comment))
-			code, remarks := optimiseText(t, string(archive.Files[0].Data), strings.Fields(comment[strings.LastIndex(comment, "\n")+1:]))
-			archive.Files = append(archive.Files[:1], txtar.File{Name: "output", Data: code}, txtar.File{Name: "remarks", Data: remarks})
-			if got := txtar.Format(archive); *update {
-				if err := os.WriteFile(path, got, 0o644); err != nil {
-					t.Fatal(err)
-				}
-			} else if diff := cmp.Diff(want, string(got)); diff != "" {
-				t.Errorf("(-want +got; -update accepts it)\n%s", diff)
-			}
-		})
-	}
-}
-
-func optimiseText(t *testing.T, text string, settings []string) (code, remarks []byte) {
-	m, err := ir.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	options := Options{Capability: 90, Verify: true, Level: either(slices.Contains(settings, "-G"), Debug, Full)}
-	for _, setting := range settings {
-		if digits, ok := strings.CutPrefix(setting, "sm_"); ok {
-			options.Capability, _ = strconv.Atoi(digits)
-		}
-	}
+func optimiseText(t *testing.T, m *ir.Module, settings passtest.Settings) []txtar.File {
+	var code, remarks []byte
+	options := Options{Capability: settings.Number("sm_", 90), Verify: true, Level: either(settings.Has("-G"), Debug, Full)}
 	options.After = func(pass string, f *ir.Func) {
 		if pass == settings[0] && (f.Kernel || m.Host) {
 			code = append(code, f.String()...)
@@ -77,7 +38,7 @@ func optimiseText(t *testing.T, text string, settings []string) (code, remarks [
 			}
 		}
 	}
-	return code, remarks
+	return []txtar.File{{Name: "output", Data: code}, {Name: "remarks", Data: remarks}}
 }
 
 // doubling returns a kernel that calls 2^levels copies of one multiplication.

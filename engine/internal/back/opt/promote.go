@@ -69,7 +69,7 @@ func (f *function) promotable(l *local) bool {
 	case f.onHost():
 		return l.indexed == nil && !l.volatile && !l.has(func(a access) bool { return !a.inside() })
 	case f.pipeline == debug:
-		return l.indexed == nil && !l.volatile && (!isUsers(l.Var) || !isAggregate(l.Var))
+		return l.indexed == nil && !l.volatile && (!l.IsUsers() || !isAggregate(l.Var))
 	case l.volatile && !f.volatileInRegisters:
 		return false
 	}
@@ -94,7 +94,7 @@ type slot struct {
 
 func (f *function) newFrame(l *local) *frame {
 	fr := &frame{local: l}
-	l.declared = l.declared && (!f.onHost() || isUsers(l.Var))
+	l.declared = l.declared && (!f.onHost() || l.IsUsers())
 	f.noteLeavingMemory(l)
 	if !l.read {
 		return fr

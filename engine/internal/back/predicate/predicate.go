@@ -48,8 +48,7 @@ func Find(b *ir.Block, loops *analysis.Forest, uniform bool) (c Choice, ok bool)
 	c.Join = joins[0]
 	l := loops.Of(c.Join)
 	// Lanes that have nothing left to do leave instead.
-	leaves := len(c.Join.Values) == 1 && len(c.Join.Succs) == 0
-	return c, c.Join == joins[1] && !leaves && (l == nil || l.Header != c.Join)
+	return c, c.Join == joins[1] && !c.Join.OnlyLeaves() && (l == nil || l.Header != c.Join)
 }
 
 func isShort(arm *ir.Block, uniform bool) bool {

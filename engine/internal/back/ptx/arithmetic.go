@@ -50,7 +50,9 @@ func mnemonic(v *ir.Value) string {
 		case 'I':
 			text.WriteString("." + v.Rounding.String() + "i")
 		case 'Z':
-			text.WriteString(either(v.Has(ir.Flush) && (operand == ir.F32 || v.Type == ir.F32), ".ftz", ""))
+			if v.Has(ir.Flush) && (operand == ir.F32 || v.Type == ir.F32) {
+				text.WriteString(".ftz")
+			}
 		default:
 			text.WriteRune(c)
 		}
@@ -140,14 +142,15 @@ func (f *function) choice(v *ir.Value) {
 
 func (f *function) index(v *ir.Value) {
 	c, index, scale := f.classOf(v), plain(v.Args[1]), strconv.FormatInt(v.Imm, 10)
-	width, sign := either(c == word, "32", "64"), either(v.Has(ir.Unsigned), "u", "s")
+	width, sign := strings.TrimPrefix(classes[c].declared, "b"), signLetter(!v.Has(ir.Unsigned))
 	bytes := f.operand(index)
 	if c == word && index.Type == ir.I64 && !index.IsConst() {
 		bytes = f.compute(word, "cvt.u32.u64", bytes)
 	}
 	switch widens := c == long && index.Type == ir.I32; {
 	case index.IsConst():
-		bytes = strconv.FormatInt(either(v.Has(ir.Unsigned), index.Imm, index.Int())*v.Imm, 10)
+		unchecked := ir.Value{Operation: v.Operation, Args: []*ir.Value{v.Args[0], index}}
+		bytes = strconv.FormatInt(unchecked.ConstantOffset(), 10)
 	case widens && v.Imm == 1:
 		bytes = f.compute(long, "cvt."+sign+"64."+sign+"32", bytes)
 	case widens && v.Imm == int64(int32(v.Imm)) && (v.Imm > 0 || sign == "s"):

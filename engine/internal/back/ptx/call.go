@@ -12,7 +12,7 @@ import (
 func (f *function) callFor(v *ir.Value) {
 	switch v.Op {
 	case ir.OpCall:
-		f.call(v, identifier(v.Func.Symbol), v.Args[either(handedOver(v.Func) != nil, 1, 0):])
+		f.call(v, identifier(v.Func.Symbol), passed(v.Func, v.Args))
 	case ir.OpCallIndirect:
 		f.call(v, f.operand(v.Args[0]), v.Args[1:])
 	case ir.OpCopy:
@@ -42,7 +42,10 @@ func (f *function) callDriver(v *ir.Value, name string, args ...*ir.Value) {
 // callLibdevice calls a function of NVIDIA's maths library, which nvcc would copy
 // in. That library is not ours to print, so a weak definition holds its place.
 func (f *function) callLibdevice(v *ir.Value) {
-	name := "__nv_" + ir.MathFuncs[v.Imm] + either(v.Type == ir.F32, "f", "")
+	name := "__nv_" + ir.MathFuncs[v.Imm]
+	if v.Type == ir.F32 {
+		name += "f"
+	}
 	f.callSupport(v, name, ".weak .func "+prototype(name, resultClause(v.Type, nil), typesOf(v.Args))+" { trap; } // link with libdevice to replace it", v.Args)
 }
 

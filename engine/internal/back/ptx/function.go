@@ -43,9 +43,8 @@ func newFunction(m *module, code *ir.Func, number int) *function {
 		if v.Handover {
 			continue
 		}
-		align := max(v.Align, 1)
-		f.frame[v] = (f.frameBytes + align - 1) / align * align
-		f.frameBytes, f.frameAlign = f.frame[v]+v.Size, max(f.frameAlign, align)
+		f.frame[v] = ir.AlignUp(f.frameBytes, v.Align)
+		f.frameBytes, f.frameAlign = f.frame[v]+v.Size, max(f.frameAlign, v.Align, 1)
 	}
 	f.findNeeded()
 	f.findSpaces()
@@ -81,8 +80,10 @@ func (f *function) findNeeded() {
 	for len(work) > 0 {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
-		for _, arg := range v.Args[either(v.Has(ir.Handover), 1, 0):] {
-			need(plain(arg))
+		for i, arg := range v.Args {
+			if i > 0 || !v.Has(ir.Handover) {
+				need(plain(arg))
+			}
 		}
 	}
 }
@@ -95,9 +96,11 @@ func (f *function) listing() source.Listing {
 	} else {
 		out.Addf(f.Pos, ".func %s%s(", resultOf(f.Func), identifier(f.Symbol))
 	}
-	params := f.Params[either(handedOver(f.Func) != nil, 1, 0):]
+	params := passed(f.Func, f.Params)
 	for i, p := range params {
-		out.Addf(f.Pos, "    .param %s%s", f.parameterDeclaration(p), either(i+1 < len(params), ",", ""))
+		if out.Addf(f.Pos, "    .param %s", f.parameterDeclaration(p)); i+1 < len(params) {
+			out[len(out)-1].Text += ","
+		}
 	}
 	out.Addf(f.Pos, ")")
 	if bounds := f.Bounds; f.Kernel {
@@ -296,11 +299,4 @@ func (f *function) shareLoopRegisters() {
 			}
 		}
 	}
-}
-
-func either[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }

@@ -88,7 +88,10 @@ func (f *function) acrossLanes(v *ir.Value, mnemonic string) {
 
 func (f *function) shuffle(v *ir.Value) {
 	// The control word holds the lanes outside a segment, and above that the lane to clamp to.
-	clamp, width := either[int64](v.Imm == ir.ShuffleUp, 0, 31), v.Args[3]
+	clamp, width := int64(31), v.Args[3]
+	if v.Imm == ir.ShuffleUp {
+		clamp = 0
+	}
 	control := strconv.FormatInt((32-width.Int())<<8|clamp, 10)
 	if !width.IsConst() {
 		control = f.compute(word, "mad.lo.s32", f.operand(width), "-256", strconv.FormatInt(32<<8|clamp, 10))
@@ -125,7 +128,10 @@ func spaceOf(access *ir.Value) ir.Space {
 }
 
 func qualifiers(access *ir.Value, space ir.Space) string {
-	text := either(space == ir.Generic, "", "."+spaceName(space))
+	text := ""
+	if space != ir.Generic {
+		text = "." + spaceName(space)
+	}
 	switch cached := space == ir.Generic || space == ir.Global; {
 	case access.Op.Is(ir.Atomic):
 	case access.Has(ir.Volatile) && (cached || space == ir.Shared):
@@ -157,7 +163,10 @@ func (f *function) access(v *ir.Value) {
 		narrow := func(arg *ir.Value) string { return f.compute(short, "cvt.u16.u32", f.operand(arg)) }
 		f.define(v, "cvt.u32.u16", f.compute(short, "atom"+how+"cas.b16", address, narrow(v.Args[1]), narrow(v.Args[2])))
 	default:
-		combiner := either(v.Op == ir.OpAtomicAdd && v.Type.IsFloat(), "add.f", combiners[v.Op])
+		combiner := combiners[v.Op]
+		if v.Op == ir.OpAtomicAdd && v.Type.IsFloat() {
+			combiner = "add.f"
+		}
 		f.define(v, fmt.Sprint("atom", how, combiner, v.Type.Bits()), append([]string{address}, f.operands(v.Args[1:])...)...)
 	}
 }

@@ -52,7 +52,12 @@ func classFor(t ir.Type) class {
 }
 
 // addressClass gives shared memory's addresses 32 bits, as nvcc does.
-func addressClass(s ir.Space) class { return either(s == ir.Shared, word, long) }
+func addressClass(s ir.Space) class {
+	if s == ir.Shared {
+		return word
+	}
+	return long
+}
 
 func (f *function) classOf(v *ir.Value) class {
 	if v.Type == ir.Ptr {
@@ -75,8 +80,14 @@ const undecided = ir.ParamSpace + 1
 func (f *function) findSpaces() {
 	f.spaces = make([]ir.Space, f.NumValues())
 	for _, p := range f.Params {
-		if f.Kernel && p.Value.Type == ir.Ptr {
-			f.spaces[p.Value.ID] = either(p.Aggregate(), ir.ParamSpace, either(p.Space == ir.Shared, ir.Shared, ir.Global))
+		switch {
+		case !f.Kernel || p.Value.Type != ir.Ptr:
+		case p.Aggregate():
+			f.spaces[p.Value.ID] = ir.ParamSpace
+		case p.Space == ir.Shared:
+			f.spaces[p.Value.ID] = ir.Shared
+		default:
+			f.spaces[p.Value.ID] = ir.Global
 		}
 	}
 	var derived []*ir.Value
@@ -104,7 +115,10 @@ func (f *function) commonSpace(v *ir.Value) ir.Space {
 	common := undecided
 	for _, arg := range v.Args {
 		if space := f.spaces[plain(arg).ID]; arg.Type == ir.Ptr && space != undecided {
-			common = either(common == undecided || common == space, space, ir.Generic)
+			if common != undecided && common != space {
+				return ir.Generic
+			}
+			common = space
 		}
 	}
 	return common
@@ -229,7 +243,14 @@ func element(t ir.Type, size uint8, signed bool) string {
 	if t.IsFloat() {
 		return t.String()
 	}
-	return fmt.Sprint(either(signed, "s", "u"), 8*int(size))
+	return fmt.Sprint(signLetter(signed), 8*int(size))
+}
+
+func signLetter(signed bool) string {
+	if signed {
+		return "s"
+	}
+	return "u"
 }
 
 func isSigned(p ir.Param) bool {

@@ -98,7 +98,7 @@ func (p *module) declareFunction(f *ir.Func) {
 	}
 	p.declared[name] = true
 	var params []ir.Type
-	for _, param := range f.Params[either(handedOver(f) != nil, 1, 0):] {
+	for _, param := range passed(f, f.Params) {
 		params = append(params, param.Value.Type)
 	}
 	linkage := ""
@@ -125,6 +125,14 @@ func handedOver(f *ir.Func) *ctype.Type {
 	return f.Params[0].Object
 }
 
+// passed returns f's parameters, or a call's arguments, without the pointer that stands for such a result.
+func passed[T any](f *ir.Func, all []T) []T {
+	if handedOver(f) != nil {
+		return all[1:]
+	}
+	return all
+}
+
 // resultParameter declares the .param in which a function returns, if it returns anything.
 func resultParameter(name string, t ir.Type, object *ctype.Type) string {
 	switch {
@@ -139,8 +147,10 @@ func resultParameter(name string, t ir.Type, object *ctype.Type) string {
 func resultOf(f *ir.Func) string { return resultClause(f.Result, handedOver(f)) }
 
 func resultClause(t ir.Type, object *ctype.Type) string {
-	declaration := resultParameter("func_retval0", t, object)
-	return either(declaration == "", "", "("+declaration+") ")
+	if declaration := resultParameter("func_retval0", t, object); declaration != "" {
+		return "(" + declaration + ") "
+	}
+	return ""
 }
 
 func passedAs(t ir.Type) string { return fmt.Sprint("b", max(t.Bits(), 32)) }

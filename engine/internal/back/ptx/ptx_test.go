@@ -1,50 +1,30 @@
 package ptx
 
 import (
-	"flag"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
 
+	"warpbook/engine/internal/back/passtest"
 	"warpbook/engine/internal/base/ir"
 )
 
-var update = flag.Bool("update", false, "rewrite testdata/sample.ptx")
-
-const expected = "testdata/sample.ptx"
-
-func TestSample(t *testing.T) {
-	text, err := os.ReadFile("testdata/sample.ir")
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := ir.Parse(string(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got []byte
-	for _, line := range Print(m, 90).Listing {
-		got = append(got, line.Text+"\n"...)
-	}
-	if *update {
-		err = os.WriteFile(expected, got, 0o644)
-	}
-	want, readErr := os.ReadFile(expected)
-	if diff := cmp.Diff(string(want), string(got)); diff != "" || err != nil || readErr != nil {
-		t.Errorf("%v %v (-want +got; -update accepts it)\n%s", err, readErr, diff)
-	}
-}
-
-func TestPtxasAssemblesTheSample(t *testing.T) {
-	ptxas, err := exec.LookPath("ptxas")
-	if err != nil {
-		t.Skip("ptxas is not on the PATH")
-	}
-	command := exec.CommandContext(t.Context(), ptxas, "-arch=sm_90", expected, "-o", filepath.Join(t.TempDir(), "sample.cubin"))
-	if said, err := command.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, said)
-	}
+// TestPrint also has ptxas assemble each output, if that is on the PATH.
+func TestPrint(t *testing.T) {
+	passtest.Run(t, func(t *testing.T, m *ir.Module, settings passtest.Settings) []txtar.File {
+		var text strings.Builder
+		for _, line := range Print(m, settings.Number("sm_", 90)).Listing {
+			text.WriteString(line.Text + "\n")
+		}
+		if ptxas, err := exec.LookPath("ptxas"); err == nil {
+			command := exec.CommandContext(t.Context(), ptxas, "-arch=sm_90", "-o", filepath.Join(t.TempDir(), "out.cubin"), "--input-as-string", text.String())
+			if said, err := command.CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, said)
+			}
+		}
+		return []txtar.File{{Name: "output", Data: []byte(text.String())}}
+	})
 }

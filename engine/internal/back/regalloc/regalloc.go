@@ -1,8 +1,17 @@
 // Package regalloc gives machine code its physical registers, spilling to local
 // memory what does not fit.
 //
-// Coalesce runs before scheduling; Demote, Spill and Assign run after it. Check
-// shares nothing with them, and proves a finished allocation right.
+// The steps, in order, each of which leaves code that computes the same:
+//
+//	Coalesce     joins the registers of phis, before any scheduling
+//	Demote       fits the predicates and uniform registers
+//	Remake, Park save general registers without touching memory
+//	Spill        brings the rest within a limit
+//	Assign       numbers them, as tightly as it can
+//	Spread       numbers them again, with the gaps that ptxas leaves
+//	SaveOnStack  adds what recursion costs
+//
+// Check shares nothing with them, and proves a numbering right.
 package regalloc
 
 import (

@@ -10,6 +10,8 @@ import (
 // Under the ABI a return address lies in R20 and R21, and a callee must preserve them and those from R16 on.
 const (
 	firstPreserved = 16
+	// ReturnAddressWords is the size of that address.
+	ReturnAddressWords = 2
 	// ABIRegisters is how many registers a call under the ABI touches.
 	ABIRegisters = 22
 )
@@ -40,9 +42,8 @@ func (a *Allocation) SaveOnStack(file File) {
 }
 
 func (a *Allocation) preservedWords() int {
-	const returnAddressWords = 2
 	var calls []int
-	words, diverges := returnAddressWords, 0
+	words, diverges := ReturnAddressWords, 0
 	for i, in := range slices.Collect(a.Instrs) {
 		if in.Kind == mir.Compute && in.Value.Op == ir.OpCall {
 			calls = append(calls, 2*i)

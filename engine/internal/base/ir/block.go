@@ -47,6 +47,9 @@ func (b *Block) Terminator() *Value {
 	return nil
 }
 
+// OnlyLeaves reports whether b does nothing but leave the function.
+func (b *Block) OnlyLeaves() bool { return len(b.Values) == 1 && len(b.Succs) == 0 }
+
 // Phis returns the phis that begin b.
 func (b *Block) Phis() []*Value {
 	n := 0

@@ -85,6 +85,9 @@ type Var struct {
 	Handover bool
 }
 
+// IsUsers reports whether v is a variable that the user declared. It is false of nil.
+func (v *Var) IsUsers() bool { return v != nil && v.Name != "" && !v.Pos.InSystemHeader() }
+
 // Reloc puts the address of Var or Func, plus Addend, at Offset in a variable.
 // Clones of a module share it, so Func stands for the function with its Symbol.
 type Reloc struct {

@@ -148,6 +148,14 @@ func (v *Value) Base() *Value {
 	return v
 }
 
+// ConstantOffset returns the bytes that an OpIndex adds, given a constant index.
+func (v *Value) ConstantOffset() int64 {
+	if v.Has(Unsigned) {
+		return v.Args[1].Imm * v.Imm
+	}
+	return v.Args[1].Int() * v.Imm
+}
+
 // LastOffset returns the greatest argument for which an OpCheckBounds holds. It is negative if there is none.
 func (v *Value) LastOffset() int64 { return (v.Var.Size - int64(v.Size)) / max(v.Imm, 1) }
 
