@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"warpbook/internal/testtext"
 	"warpbook/jupyter"
 )
 
@@ -27,15 +28,6 @@ func (u *user) wantStateIntact(after string) {
 	if got := u.run(`copied := kept.Read(); gpu.Launch("inc", 1, 1, copied); copied`); got != "[42]\n" {
 		u.t.Errorf("after %s\nthe kernel and the buffer give %s", after, got)
 	}
-}
-
-// doubling writes n lines, each of which mentions the one before it twice.
-func doubling(n int, line string) string {
-	var b strings.Builder
-	for i := range n {
-		fmt.Fprintf(&b, line+"\n", i+1, i)
-	}
-	return b.String()
 }
 
 // An interrupter is standard output that interrupts soon after it is first written to.
@@ -87,9 +79,9 @@ func TestDisastersAreExplainedAndContained(t *testing.T) {
 	const recursion = "int r(int n) { return r(n + 1) * n + r(n + 2); }\n"
 	for cell, want := range map[string]string{
 		"__device__ " + recursion + "__global__ void k(int* p) { *p = r(*p); }\n%launch k<<<1, 1>>>([]int32{1})": "overflows its stack",
-		recursion + "int main() { return r(1); }":                                   "overflows the stack",
-		"template <int N> struct A { enum { v = A<N + 1>::v }; }; int x = A<0>::v;": "nests templates",
-		"#define M0 x\n" + doubling(40, "#define M%[1]d M%[2]d M%[2]d") + "M40":     "expands to more than",
+		recursion + "int main() { return r(1); }":                                     "overflows the stack",
+		"template <int N> struct A { enum { v = A<N + 1>::v }; }; int x = A<0>::v;":   "nests templates",
+		"#define M0 x\n" + testtext.Chain(40, "#define M%[1]d M%[2]d M%[2]d") + "M40": "expands to more than",
 		`#include "self.h"`:                                                  "include itself",
 		"int main() { exit(3); }":                                            "status 3",
 		"int main() { *(int*)0x7fff12345678 = 1; }":                          "in no allocation",

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,16 +9,9 @@ import (
 	"strings"
 	"testing"
 	"time"
-)
 
-// chain writes n lines, each of which may mention its own number and the one before.
-func chain(n int, line string) string {
-	var b strings.Builder
-	for i := range n {
-		fmt.Fprintf(&b, line+"\n", i+1, i)
-	}
-	return b.String()
-}
+	"warpbook/internal/testtext"
+)
 
 // TestLimits passes the limits of docs/limits.md, each in a process whose memory
 // is capped: the limit itself must refuse the input, before the cap does.
@@ -30,7 +22,7 @@ func TestLimits(t *testing.T) {
 	)
 	for _, test := range []struct{ file, text, want string }{
 		{"size.cu", strings.Repeat(" ", 16<<20+1), "larger than 16 MiB"},
-		{"tokens.cu", "#define M0 x\n" + chain(40, "#define M%[1]d M%[2]d M%[2]d") + "M40", "more than 4194304 tokens"},
+		{"tokens.cu", "#define M0 x\n" + testtext.Chain(40, "#define M%[1]d M%[2]d M%[2]d") + "M40", "more than 4194304 tokens"},
 		{"includes.cu", `#include "includes.cu"`, "more than 200 deep"},
 		{"macros.cu", "#define M0(x) x\n" + strings.Repeat("M0(", 2000) + "1" + strings.Repeat(")", 2000), "[limit]"},
 		{"brackets.cu", "int x = " + strings.Repeat("(", deep) + "1" + strings.Repeat(")", deep) + ";", "[limit]"},
@@ -42,7 +34,7 @@ func TestLimits(t *testing.T) {
 			"template <long K> struct A<0, K> {}; A<30, 1> x;", "more than 100000 classes"},
 		{"steps.cu", "constexpr int f() { for (;;) {} } constexpr int x = f();", "steps"},
 		{"inlining.cu", "__device__ __forceinline__ float f0(float x) { return x * x + 1; }\n" +
-			chain(30, "__device__ __forceinline__ float f%[1]d(float x) { return f%[2]d(f%[2]d(x)); }") +
+			testtext.Chain(30, "__device__ __forceinline__ float f%[1]d(float x) { return f%[2]d(f%[2]d(x)); }") +
 			"__global__ void k(float* p) { *p = f30(*p); }" + program, "400000"},
 		{"stack.cu", "int main(int n, char**) { volatile char a[1 << 30]; a[n] = 1; return a[1]; }", "stack-overflow"},
 		{"variable.cu", "char a[1ull << 40] = {1}; int main(int n, char**) { return a[n]; }", "can spare only"},

@@ -2,7 +2,6 @@ package front
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"warpbook/engine/internal/front/lint"
 	"warpbook/engine/internal/front/token"
 	"warpbook/engine/source"
+	"warpbook/internal/testtext"
 )
 
 // wantMessageOrCode relies on compile to verify the code.
@@ -90,24 +90,15 @@ func FuzzMutants(f *testing.F) {
 	})
 }
 
-// doubling writes n lines, each of which mentions the one before it twice.
-func doubling(n int, line string) string {
-	var b strings.Builder
-	for i := range n {
-		fmt.Fprintf(&b, line+"\n", i+1, i)
-	}
-	return b.String()
-}
-
 func TestLimits(t *testing.T) {
 	for want, text := range map[string]string{
 		"nests templates":     "template <int N> int f() { return f<N + 1>(); } int x = f<0>();",
 		"calls nest":          "constexpr int f(int n) { return f(n + 1); } constexpr int x = f(0);",
 		"steps":               "constexpr int f() { for (;;) {} } constexpr int x = f();",
-		"larger than 256 TiB": "struct S0 { char c; };" + doubling(70, "struct S%[1]d { S%[2]d a, b; };"),
-		"10000 parts":         "using T0 = int;" + doubling(60, "using T%[1]d = void (*)(T%[2]d, T%[2]d);"),
-		"ways from":           "struct D0 {};" + doubling(30, "struct L%[1]d : D%[2]d {}; struct R%[1]d : D%[2]d {}; struct D%[1]d : L%[1]d, R%[1]d {};"),
-		"these constraints": "template <class T> concept C0 = true;" + doubling(40, "template <class T> concept C%[1]d = C%[2]d<T> && C%[2]d<T>;") +
+		"larger than 256 TiB": "struct S0 { char c; };" + testtext.Chain(70, "struct S%[1]d { S%[2]d a, b; };"),
+		"10000 parts":         "using T0 = int;" + testtext.Chain(60, "using T%[1]d = void (*)(T%[2]d, T%[2]d);"),
+		"ways from":           "struct D0 {};" + testtext.Chain(30, "struct L%[1]d : D%[2]d {}; struct R%[1]d : D%[2]d {}; struct D%[1]d : L%[1]d, R%[1]d {};"),
+		"these constraints": "template <class T> concept C0 = true;" + testtext.Chain(40, "template <class T> concept C%[1]d = C%[2]d<T> && C%[2]d<T>;") +
 			"int f(C40 auto); int f(C39 auto); int x = f(1);",
 		"MiB of constants": "struct A { char big[1L << 40], last; }; constexpr A a{{}, 1};",
 	} {
@@ -124,7 +115,7 @@ func TestFloodOfWarningsIsCut(t *testing.T) {
 }
 
 func TestNamesThatDoubleStayShort(t *testing.T) {
-	text := "template <class, class> struct P {}; using T0 = int;" + doubling(60, "using T%[1]d = P<T%[2]d, T%[2]d>;")
+	text := "template <class, class> struct P {}; using T0 = int;" + testtext.Chain(60, "using T%[1]d = P<T%[2]d, T%[2]d>;")
 	if f := mustCompile(t, Options{}, text+"template <class T> __global__ void k(T) {} template __global__ void k(T60);").Device.Funcs[0]; len(f.Name) > 5000 {
 		t.Errorf("the kernel's name has %d bytes", len(f.Name))
 	}

@@ -95,7 +95,7 @@ func (f *function) fullEffect(x tree.Expr) { f.fullExpression(func() { f.effect(
 
 // fullTest branches on a full expression.
 func (f *function) fullTest(x tree.Expr, yes, no *ir.Block) {
-	if !contains(x, needsCleanup) {
+	if !tree.Contains(x, needsCleanup) {
 		f.test(x, yes, no)
 		return
 	}
@@ -252,7 +252,7 @@ func (m *module) mayUnwind(fn placed[tree.Func]) bool {
 		return known
 	}
 	m.unwinds[decl] = true
-	m.unwinds[decl] = contains(decl.Body, func(n tree.Node) bool {
+	m.unwinds[decl] = tree.Contains(decl.Body, func(n tree.Node) bool {
 		switch n := n.(type) {
 		case *tree.Call:
 			return n.Func == nil || n.Func != decl && m.mayUnwind(in(fn.unit, n.Func))

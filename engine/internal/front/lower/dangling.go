@@ -39,7 +39,7 @@ func pointsLocalAtLocal(s tree.Stmt) (pointer, target *tree.Var) {
 }
 
 func isAliased(v *tree.Var, body *tree.Block) bool {
-	return contains(body, func(n tree.Node) bool {
+	return tree.Contains(body, func(n tree.Node) bool {
 		address, ok := n.(*tree.Addr)
 		return ok && tree.Root(address.X) == v
 	})

@@ -48,21 +48,13 @@ func (f *function) scope(b *tree.Block, last func()) {
 	f.scopes = f.scopes[:len(f.scopes)-1]
 }
 
-func contains(n tree.Node, wanted func(tree.Node) bool) (found bool) {
-	tree.Inspect(n, func(n tree.Node) bool {
-		found = found || wanted(n)
-		return !found
-	})
-	return found
-}
-
 func isLabel(n tree.Node) bool {
 	_, ok := n.(*tree.Label)
 	return ok
 }
 
 func (f *function) statement(s tree.Stmt) {
-	if f.Dead && !contains(s, isLabel) || f.m.ctx.Err() != nil {
+	if f.Dead && !tree.Contains(s, isLabel) || f.m.ctx.Err() != nil {
 		return
 	}
 	f.at(s)

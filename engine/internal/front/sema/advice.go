@@ -56,13 +56,21 @@ func (c *checker) adviseConversion(d *problem, op operand, to *types.Type) {
 		d.Helpf("did you mean to call it?")
 	case to.Kind == types.Pointer && from.Kind == types.Record && c.memberNamed(c.classes[from.Class], "data") != nil:
 		d.Helpf("its elements start at '.data()'; a kernel needs a copy of them in device memory")
-	case op.isLValue() && to.Kind == types.Pointer && (types.Similar(from, to.Elem) || to.Elem.Kind == types.Void && from.Kind != types.Pointer || from.Kind == types.Pointer && types.Similar(to.Elem, voidPtr)):
+	case op.isLValue() && to.Kind == types.Pointer && couldPointAt(to.Elem, from):
 		d.Helpf("did you mean to take its address with '&'?")
 	case from.Kind == types.Pointer && types.Similar(from.Elem, to.NonReference()):
 		d.Helpf("did you mean to index it, or to dereference it with '*'?")
 	case pointers && from.Elem.Kind == types.Array:
 		d.Helpf("an array of arrays is one block of memory: pass '&name[0][0]' and index it as [row * columns + column]")
 	}
+}
+
+// couldPointAt reports whether a pointer to elem is likely to be meant for a t, as cudaMalloc's void** is for any pointer.
+func couldPointAt(elem, t *types.Type) bool {
+	if t.Kind == types.Pointer {
+		return types.Similar(elem, t) || types.Similar(elem, voidPtr)
+	}
+	return types.Similar(elem, t) || elem.Kind == types.Void
 }
 
 func (c *checker) noOperator(op token.Kind, x, y operand, pos source.Pos) *problem {

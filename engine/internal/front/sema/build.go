@@ -296,13 +296,12 @@ func (c *checker) stringObject(pos source.Pos, bytes string, elem *types.Type) *
 }
 
 // hasEffects reports whether evaluating x may do more than give a value.
-func hasEffects(x tree.Expr) (found bool) {
-	tree.Inspect(x, func(n tree.Node) bool {
+func hasEffects(x tree.Expr) bool {
+	return tree.Contains(x, func(n tree.Node) bool {
 		switch n.(type) {
 		case *tree.Call, *tree.Construct, *tree.Assign, *tree.Update, *tree.StmtExpr:
-			found = true
+			return true
 		}
-		return !found
+		return false
 	})
-	return found
 }

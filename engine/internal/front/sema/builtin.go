@@ -44,13 +44,12 @@ func (c *checker) bitCast(e *syntax.Trait) operand {
 
 // vaArg reads a slot as variadicSlots filled it, and moves the list on.
 func (c *checker) vaArg(e *syntax.Trait) operand {
-	const slotBytes = 8
 	t, list := c.typeAndValue(e, 1)
-	if !types.Similar(list.x.Type(), charPtr) || t.IsComposite() && t.Size() > slotBytes {
-		panic(c.errorf(e.Pos, "va_arg needs a va_list, and a type of at most %d bytes", slotBytes))
+	if !types.Similar(list.x.Type(), charPtr) || t.IsComposite() && t.Size() > tree.SlotBytes {
+		panic(c.errorf(e.Pos, "va_arg needs a va_list, and a type of at most %d bytes", tree.SlotBytes))
 	}
 	c.checkAssignable(list)
-	slot := &tree.Update{Typed: valueAt(e.Pos, charPtr), Op: tree.Add, Target: list.x, Value: longConst(e.Pos, slotBytes), Via: charPtr, Postfix: true}
+	slot := &tree.Update{Typed: valueAt(e.Pos, charPtr), Op: tree.Add, Target: list.x, Value: longConst(e.Pos, tree.SlotBytes), Via: charPtr, Postfix: true}
 	if t.IsFloat() {
 		return operandOf(convertScalar(rawLoad(view(deref(e.Pos, slot), doubleType, 0)), t))
 	}

@@ -251,13 +251,13 @@ func (c *checker) variadicSlots(args []operand, packable bool, pos source.Pos) t
 			x = convertScalar(x, longType)
 		case t.Underlying().IsInteger() && t.Size() < 4:
 			x, slots.ZeroFirst = convertScalar(x, intType), true
-		case t.IsComposite() && (t.Size() > 8 || c.passedInMemory(t, pos)):
+		case t.IsComposite() && (t.Size() > tree.SlotBytes || c.passedInMemory(t, pos)):
 			panic(c.errorf(arg.pos, "an object of type '%v' cannot be passed through '...'", t).Helpf("pass its members, or for a string its c_str()"))
-		case t.IsComposite() || t.Size() < 8:
+		case t.IsComposite() || t.Size() < tree.SlotBytes:
 			slots.ZeroFirst = true
 		}
-		slots.Parts, size = append(slots.Parts, tree.Part{Offset: size, Value: x}), size+8
+		slots.Parts, size = append(slots.Parts, tree.Part{Offset: size, Value: x}), size+tree.SlotBytes
 	}
-	slots.Typed = valueAt(pos, types.ArrayOf(longType, size/8))
+	slots.Typed = valueAt(pos, types.ArrayOf(longType, size/tree.SlotBytes))
 	return addressAs(c.materialize(slots), charPtr)
 }

@@ -137,23 +137,21 @@ func (c *checker) subobjectsMayThrow(fn *function) (throws bool) {
 }
 
 // exprMayThrow is the opposite of the noexcept operator. x may be nil.
-func (c *checker) exprMayThrow(x tree.Expr) (throws bool) {
-	tree.Inspect(x, func(n tree.Node) bool {
+func (c *checker) exprMayThrow(x tree.Expr) bool {
+	return tree.Contains(x, func(n tree.Node) bool {
 		switch n := n.(type) {
 		case *tree.Call:
 			if n.Func == nil {
-				throws = throws || !n.Pointer.Type().Elem.Func.Noexcept
-			} else {
-				throws = throws || c.mayThrow(c.functions[n.Func])
+				return !n.Pointer.Type().Elem.Func.Noexcept
 			}
+			return c.mayThrow(c.functions[n.Func])
 		case *tree.Construct:
-			throws = throws || c.mayThrow(c.functions[n.Ctor])
+			return c.mayThrow(c.functions[n.Ctor])
 		case *tree.Unwind:
-			throws = true
+			return true
 		}
-		return !throws
+		return false
 	})
-	return throws
 }
 
 func (c *checker) noexcept(e *syntax.Noexcept) operand {

@@ -47,15 +47,15 @@ func (c *checker) expr(e syntax.Expr) operand {
 		op.x = c.thisPointer(e.Pos)
 	default:
 		if op = c.literal(e); op.x == nil {
-			op = c.keywordExpr(e)
+			op = c.rareExpr(e)
 		}
 	}
 	op.pos = e.Position()
 	return op
 }
 
-// keywordExpr checks the rarer expressions, most of which start with a keyword.
-func (c *checker) keywordExpr(e syntax.Expr) operand {
+// rareExpr checks the expressions that are left, most of which start with a keyword.
+func (c *checker) rareExpr(e syntax.Expr) operand {
 	switch e := e.(type) {
 	case *syntax.Launch:
 		return c.launch(e)

@@ -47,6 +47,25 @@ func (c *checker) forbid(spec *syntax.Specifiers, flags syntax.Flags, what strin
 
 // checkFunction looks at a function or template as one declaration gives it.
 func (c *checker) checkFunction(fn *function, spec *syntax.Specifiers, d *syntax.Declarator) {
+	c.checkMemberRules(fn, spec, d)
+	c.enforce(fn.Pos, rule{fn.MaxThreads+fn.MaxRegisters > 0 && fn.Space != tree.Kernel, "only a kernel can have __launch_bounds__ or __maxnreg__"})
+	for _, p := range fn.params {
+		c.enforce(p.decl.Pos, rule{p.decl.Type.Flags&syntax.GridConstant != 0 && (fn.Space != tree.Kernel || !p.t.Quals.Has(types.Const) && !p.t.Dependent()),
+			"only a const parameter of a kernel can be __grid_constant__"})
+	}
+	if c.openCL && !fn.Pos.InSystemHeader() {
+		c.checkOpenCLFunction(fn, slices.Concat(spec.Attrs, d.Attrs))
+	}
+	if d.Name.Kind == syntax.OperatorName {
+		c.checkOperator(fn, d.Name.Op)
+	}
+	if fn.Space == tree.Kernel {
+		c.checkKernel(fn, spec)
+	}
+}
+
+// checkMemberRules says what only members may be, and what each kind of them may not.
+func (c *checker) checkMemberRules(fn *function, spec *syntax.Specifiers, d *syntax.Declarator) {
 	sig, outside := fn.pattern(), c.scope.home().class == nil || fn.class == nil || fn.class.state != defining
 	c.enforce(fn.Pos,
 		rule{fn.virtual && outside, "'virtual' belongs only on a member's declaration inside its class"},
@@ -67,20 +86,6 @@ func (c *checker) checkFunction(fn *function, spec *syntax.Specifiers, d *syntax
 		rule{fn.template != nil && fn.class != nil && fn.class.localSpace != 0, "a class inside a function cannot have member templates"},
 		rule{fn.kind == destructorFunc && d.Name.Ident[1:] != fn.class.Name.Ident && !d.Name.Qualified(), "a destructor must have the name of its class"},
 	)
-	c.enforce(fn.Pos, rule{fn.MaxThreads+fn.MaxRegisters > 0 && fn.Space != tree.Kernel, "only a kernel can have __launch_bounds__ or __maxnreg__"})
-	for _, p := range fn.params {
-		c.enforce(p.decl.Pos, rule{p.decl.Type.Flags&syntax.GridConstant != 0 && (fn.Space != tree.Kernel || !p.t.Quals.Has(types.Const) && !p.t.Dependent()),
-			"only a const parameter of a kernel can be __grid_constant__"})
-	}
-	if c.openCL && !fn.Pos.InSystemHeader() {
-		c.checkOpenCLFunction(fn, slices.Concat(spec.Attrs, d.Attrs))
-	}
-	if d.Name.Kind == syntax.OperatorName {
-		c.checkOperator(fn, d.Name.Op)
-	}
-	if fn.Space == tree.Kernel {
-		c.checkKernel(fn, spec)
-	}
 }
 
 // operandCounts returns the least and the most operands of an overloaded operator.

@@ -22,7 +22,8 @@ func read(t testing.TB, path string) string {
 }
 
 func errorsIn(t testing.TB, path, text string) diag.List {
-	_, diags := front.Compile(t.Context(), []*source.File{source.NewFile(path, text)}, front.Options{Arch: 900, OpenCL: filepath.Ext(path) == ".cl", CXX20: strings.Contains(path, "cxx20")})
+	options := front.Options{Arch: 900, OpenCL: filepath.Ext(path) == ".cl", CXX20: strings.Contains(path, "cxx20")}
+	_, diags := front.Compile(t.Context(), []*source.File{source.NewFile(path, text)}, options)
 	return slices.DeleteFunc(diags, func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })
 }
 

@@ -167,18 +167,16 @@ func (c *checker) checkConstexprCall(fn *function, args []tree.Expr, pos source.
 	panic(d)
 }
 
-func (c *checker) readsVariables(x tree.Expr) (found bool) {
+// readsVariables reports whether x names anything but constants and its own temporaries.
+func (c *checker) readsVariables(x tree.Expr) bool {
 	temporaries := map[*tree.Var]bool{}
-	tree.Inspect(x, func(n tree.Node) bool {
+	return tree.Contains(x, func(n tree.Node) bool {
 		if temp, ok := n.(*tree.Temp); ok {
 			temporaries[temp.Var] = true
 		}
-		if ref, ok := n.(*tree.VarRef); ok && !temporaries[ref.Var] && c.constants[ref.Var] == nil {
-			found = true
-		}
-		return !found
+		ref, ok := n.(*tree.VarRef)
+		return ok && !temporaries[ref.Var] && c.constants[ref.Var] == nil
 	})
-	return found
 }
 
 // dynamicShared identifies an extern __shared__ array. Notebook cells do not constrain one another.

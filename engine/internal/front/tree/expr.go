@@ -260,17 +260,6 @@ type Aggregate struct {
 	Parts     []Part
 }
 
-// Slots returns what the last argument of a variadic call points at: the values
-// that match its "...". It returns nil if there are none.
-func Slots(arg Expr) (list *Aggregate) {
-	if address, ok := arg.(*Addr); ok {
-		if temp, ok := address.X.(*Temp); ok {
-			list, _ = temp.Init.(*Aggregate)
-		}
-	}
-	return list
-}
-
 // Part initialises the subobject at Offset, which has Value's type. Field is set if it
 // is a field, perhaps a bit-field. With Count > 1, Value is evaluated for each of that
 // many consecutive elements.

@@ -2,6 +2,8 @@ package tree
 
 import "warpbook/engine/internal/front/types"
 
+// This file answers the questions that more than one stage asks of a tree.
+
 // Root returns the variable that the place x is, or is a field or element of. It is nil
 // for a place that is reached through a pointer.
 func Root(x Expr) *Var {
@@ -44,4 +46,27 @@ func Escapes(x Expr) *Var {
 		}
 	}
 	return nil
+}
+
+// SlotBytes is the room that each value takes among the arguments that match "...".
+const SlotBytes = 8
+
+// Slots returns what the last argument of a variadic call points at: the values
+// that match its "...". It returns nil if there are none.
+func Slots(arg Expr) (list *Aggregate) {
+	if address, ok := arg.(*Addr); ok {
+		if temp, ok := address.X.(*Temp); ok {
+			list, _ = temp.Init.(*Aggregate)
+		}
+	}
+	return list
+}
+
+// Contains reports whether n, or any node inside it, is wanted. It asks in the order of Inspect, and stops at the first.
+func Contains(n Node, wanted func(Node) bool) (found bool) {
+	Inspect(n, func(n Node) bool {
+		found = found || wanted(n)
+		return !found
+	})
+	return found
 }
