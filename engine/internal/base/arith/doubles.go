@@ -33,14 +33,14 @@ var doubles = map[string]func(w *writer, x, y int) int{
 	},
 	"log2":  func(w *writer, x, _ int) int { return w.rounded(w.scaled(w.longLog(x, w.number(1)), log2E)) },
 	"log10": func(w *writer, x, _ int) int { return w.rounded(w.scaled(w.longLog(x, w.number(1)), log10E)) },
-	"sin":   func(w *writer, x, _ int) int { return w.quadrants(x, 0) },
+	"sin":   odd(func(w *writer, x int) int { return w.quadrants(x, 0) }),
 	"cos":   func(w *writer, x, _ int) int { return w.quadrants(x, 1) },
-	"tan": func(w *writer, x, _ int) int {
+	"tan": odd(func(w *writer, x int) int {
 		sine, cosine, quadrant := w.reduced(x)
 		odd := w.isOdd(quadrant)
 		ratio := w.quotient(w.tidied(w.choice(odd, cosine, sine)), w.tidied(w.choice(odd, sine, cosine)))
 		return w.flipped(w.rounded(ratio), w.shifted(ir.OpShl, quadrant, 63))
-	},
+	}),
 	"asin":  func(w *writer, x, _ int) int { return w.longAngle(x, w.otherSide(x)) },
 	"acos":  func(w *writer, x, _ int) int { return w.longAngle(w.otherSide(x), x) },
 	"atan":  func(w *writer, x, _ int) int { return w.longAngle(x, w.number(1)) },
@@ -96,7 +96,7 @@ func (w *writer) longLog(x, y int) pair {
 
 // reduced returns the number of quarter turns nearest to x, in the low bits of an I64, and the sine and cosine of the rest.
 func (w *writer) reduced(x int) (sine, cosine pair, quadrant int) {
-	w.unusualIf(w.outside(w.op(ir.OpFAbs, x), 0, largestAngle))
+	w.unusualIf(w.outside(x, -largestAngle, largestAngle))
 	rounded := w.plus(w.number(rounder), x, 2/math.Pi)
 	k := w.op(ir.OpFSub, rounded, w.number(rounder))
 	head := w.plus(x, k, -math.Pi/2)

@@ -58,6 +58,16 @@ func TestFamiliarDoublesRoundCorrectly(t *testing.T) {
 	}
 }
 
+func TestOddFunctionsKeepTheSignOfZero(t *testing.T) {
+	for _, name := range []string{"sin", "tan", "tanh", "asin", "atan"} {
+		for _, zero := range []uint64{0, 1 << 63} {
+			if got := define(t, "math."+name, ir.F64, ir.F64)(zero, 0, 0); got != zero {
+				t.Errorf("%s(%v) = %v", name, F64(zero), F64(got))
+			}
+		}
+	}
+}
+
 func TestDoublePowersAreWithinOneUnit(t *testing.T) {
 	random, pow := rand.New(rand.NewPCG(1, 2)), define(t, "math.pow", ir.F64, ir.F64)
 	for i := range 20000 {
