@@ -196,7 +196,14 @@ func (f *function) remarkOnWidening(w widening) {
 	if w.byNVCC > 0 && w.byNVCC < w.factors[0] {
 		times += fmt.Sprintf(" (%d in the PTX; ptxas does the rest)", w.byNVCC)
 	}
-	rest := either(w.exact || w.tested, "", ", with a second loop for what is left over")
+	var rest string
+	switch {
+	case w.exact || w.tested:
+	case w.leavesOne() && len(w.factors) == 1:
+		rest = ", with one more copy for an odd count"
+	default:
+		rest = ", with a second loop for what is left over"
+	}
 	f.remarkOnLoop(w.Header, help, fmt.Sprintf("The loop is unrolled %s%s, because %s.", times, rest, reason))
 }
 

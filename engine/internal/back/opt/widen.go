@@ -2,7 +2,8 @@ package opt
 
 // Partial unrolling. A loop with a counter gets a wider loop in front of it,
 // which does several iterations between tests for as long as that many are sure
-// to be left. The original loop then finishes the rest.
+// to be left. The original loop then finishes the rest, and is no loop
+// any more if that is one iteration at most.
 
 import (
 	"cmp"
