@@ -62,14 +62,15 @@ var doubles = map[string]func(w *writer, x, y int) int{
 }
 
 func (w *writer) exp(x pair) int {
+	const normal, vanishing = 700, -746
+	vanishes := w.less(x.head, w.number(vanishing))
+	w.unusualIf(w.outside(w.op(ir.OpSelect, vanishes, w.number(0), x.head), -normal, normal))
 	grown, scale := w.longExp(x)
-	return w.op(ir.OpFMul, w.rounded(grown), scale)
+	return w.op(ir.OpSelect, vanishes, w.number(0), w.op(ir.OpFMul, w.rounded(grown), scale))
 }
 
-// longExp returns the exponential as a number near one, and a power of two.
+// longExp returns the exponential as a number near one, and a power of two, which must be normal.
 func (w *writer) longExp(x pair) (grown pair, scale int) {
-	const normal = 700
-	w.unusualIf(w.outside(x.head, -normal, normal))
 	rounded := w.plus(w.number(rounder), x.head, log2E.head)
 	k := w.add(rounded, -rounder)
 	r, low := w.plus(x.head, k, -ln2.head), w.plus(x.tail, k, -ln2.tail)
@@ -122,7 +123,7 @@ func (w *writer) quadrants(x int, ahead uint64) int {
 
 // longAngle is atan2: the nearest number of eighths of a turn, and a series for the rest.
 func (w *writer) longAngle(y, x int) int {
-	across, up := w.op(ir.OpFAbs, x), w.op(ir.OpFAbs, y)
+	across, up := w.legs(x, y)
 	w.unusualIf(w.outside(w.op(ir.OpFAdd, across, up), 0x1p-500, 0x1p500))
 	short, long := w.op(ir.OpFMin, across, up), w.op(ir.OpFMax, across, up)
 	eighths := w.op(ir.OpSelect, w.less(w.times(long, math.Sqrt2-1), short), w.number(1), w.number(0))
@@ -131,7 +132,7 @@ func (w *writer) longAngle(y, x int) int {
 	series := w.polynomial(square, 21, func(n int) float64 { return float64(n%2*2-1) / float64(2*n+3) })
 	rest := pair{slope.head, w.op(ir.OpFMA, square, w.op(ir.OpFMA, slope.head, series, w.op(ir.OpFNeg, slope.tail)), slope.tail)}
 	// A mirror image takes the angle from a quarter or a half turn. Here that is added to its negative.
-	steep, behind := w.less(across, up), w.less(x, w.number(0))
+	steep, behind := w.less(across, up), w.hasSign(x)
 	eighths = w.op(ir.OpSelect, steep, w.add(eighths, -2), eighths)
 	eighths = w.op(ir.OpSelect, behind, w.op(ir.OpFAdd, eighths, w.op(ir.OpSelect, steep, w.number(4), w.number(-4))), eighths)
 	angle := w.increased(w.scaled(w.exactly(eighths), quarterPi), rest.head)

@@ -134,12 +134,12 @@ func (w *writer) sine(x int, turns float64) int {
 
 // angle is atan2.
 func (w *writer) angle(y, x int) int {
-	across, up := w.op(ir.OpFAbs, x), w.op(ir.OpFAbs, y)
+	across, up := w.legs(x, y)
 	w.unusualIf(w.outside(w.op(ir.OpFAdd, across, up), 0, math.Inf(1)))
 	steep := w.less(across, up)
 	angle := w.oddFit(w.op(ir.OpFDiv, w.op(ir.OpSelect, steep, across, up), w.op(ir.OpSelect, steep, up, across)), 1, 14, math.Atan)
 	angle = w.op(ir.OpSelect, steep, w.op(ir.OpFSub, w.number(math.Pi/2), angle), angle)
-	return w.flipped(w.op(ir.OpSelect, w.less(x, w.number(0)), w.op(ir.OpFSub, w.number(math.Pi), angle), angle), w.signOf(y))
+	return w.flipped(w.op(ir.OpSelect, w.hasSign(x), w.op(ir.OpFSub, w.number(math.Pi), angle), angle), w.signOf(y))
 }
 
 // oddFit is fit for an odd function, from zero up.

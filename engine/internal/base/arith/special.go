@@ -95,6 +95,16 @@ func alternating(first int) func(int) float64 {
 // signOf returns the sign bit of x.
 func (w *writer) signOf(x int) int { return w.as(ir.I64, ir.OpAnd, w.long(x), w.bits(ir.I64, 1<<63)) }
 
+// hasSign returns the I1 that holds if x is negative, or a negative zero.
+func (w *writer) hasSign(x int) int { return w.as(ir.I1, ir.OpLtS, w.long(x), w.bits(ir.I64, 0)) }
+
+// legs returns the sizes of a point's coordinates. The origin has the angle of a point on the x axis.
+func (w *writer) legs(x, y int) (across, up int) {
+	across, up = w.op(ir.OpFAbs, x), w.op(ir.OpFAbs, y)
+	atOrigin := w.as(ir.I1, ir.OpFEq, w.op(ir.OpFAdd, across, up), w.number(0))
+	return w.op(ir.OpSelect, atOrigin, w.number(1), across), up
+}
+
 // powerSign returns the sign bit of x to the y. It makes unusual the arguments that are not finite, and
 // a base that is not positive unless the exponent is whole, when its low bit says whether the sign stays.
 func (w *writer) powerSign(x, y int) int {

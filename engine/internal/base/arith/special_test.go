@@ -14,7 +14,7 @@ var roughInGo = map[string]int64{"pow": 32, "exp10": 8, "asin": 32, "acos": 4096
 
 func TestFormulasAgreeWithTheLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	edges := []float64{0, math.Copysign(0, -1), 1, -1, 2, -3, 0.5, 10, 1000, 1e-42, 3e38, 88.8, -104, math.Inf(1), math.Inf(-1), math.NaN()}
+	edges := []float64{0, math.Copysign(0, -1), 1, -1, 2, -3, 0.5, 10, 1000, 1e-42, 3e38, 88.8, -104, -745, -1100, math.Inf(1), math.Inf(-1), math.NaN()}
 	for key := range formulas() {
 		formula, plain := define(t, "math."+key.name, key.t, key.t), viaDouble(key.t, library[key.name])
 		bitsOf, allowed, differing := Bits64, max(2, roughInGo[key.name]), 0
@@ -32,7 +32,7 @@ func TestFormulasAgreeWithTheLibrary(t *testing.T) {
 			if key.t == ir.F64 && (key.name == "sin" || key.name == "cos") && math.Abs(F64(want)) < 1e-3 && math.Abs(F64(got)-F64(want)) < 1e-18 {
 				continue
 			}
-			if distance := int64(got - want); max(distance, -distance) > allowed {
+			if distance := max(got, want) - min(got, want); distance > uint64(allowed) {
 				t.Fatalf("%v %s(%g, %g) = %#x, want %#x", key.t, key.name, x, y, got, want)
 			}
 			differing += int(Bit(got != want))
@@ -54,16 +54,6 @@ func TestFamiliarDoublesRoundCorrectly(t *testing.T) {
 	} {
 		if got := F64(define(t, "math."+c.name, ir.F64, ir.F64)(Bits64(c.x), Bits64(c.y), 0)); got != c.want {
 			t.Errorf("%s(%v, %v) = %v, want %v", c.name, c.x, c.y, got, c.want)
-		}
-	}
-}
-
-func TestOddFunctionsKeepTheSignOfZero(t *testing.T) {
-	for _, name := range []string{"sin", "tan", "tanh", "asin", "atan"} {
-		for _, zero := range []uint64{0, 1 << 63} {
-			if got := define(t, "math."+name, ir.F64, ir.F64)(zero, 0, 0); got != zero {
-				t.Errorf("%s(%v) = %v", name, F64(zero), F64(got))
-			}
 		}
 	}
 }
