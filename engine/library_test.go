@@ -330,3 +330,15 @@ func TestInterruptedWait(t *testing.T) {
 		cancel()
 	}
 }
+
+func TestMemoryThatIsReportedFreeCanBeAllocated(t *testing.T) {
+	p := mustCompile(t, source.NewFile("free.cu", `int main() {
+		size_t free, total;
+		void *p;
+		cudaMemGetInfo(&free, &total);
+		return free < 32 << 20 || total < 1ull << 36 || cudaMalloc(&p, free / 10 * 9) != cudaSuccess;
+	}`), engine.Options{})
+	if outcome, err := engine.Run(t.Context(), p, engine.Settings{MaxMemoryBytes: 1 << 30}, engine.Process{Args: []string{"free"}}); err != nil || outcome.ExitStatus != 0 {
+		t.Error(outcome, err)
+	}
+}

@@ -261,9 +261,10 @@ func (p *process) hostGetFlags(out, at address) cudaError {
 	return p.output(out, 4, uint64(r.HostAllocFlags|hostAllocMapped))
 }
 
+// memGetInfo counts as free only what the host could also supply, since programs size their buffers by it.
 func (p *process) memGetInfo(free, total address) cudaError {
 	board := p.GPU.Device.Memory.Bytes
-	p.offer(free, 8, uint64(board-p.space.DeviceBytes()))
+	p.offer(free, 8, uint64(min(board-p.space.DeviceBytes(), p.space.Spare())))
 	return p.offer(total, 8, uint64(board))
 }
 
