@@ -108,6 +108,22 @@ func TestBugsAndLookAlikes(t *testing.T) {
 	}
 }
 
+func TestAdviceFitsTheMistake(t *testing.T) {
+	for want, text := range map[string]string{
+		"__threadfence()": `__device__ int done, part[4], total;
+			__global__ void k() { part[blockIdx.x] = 1; if (atomicAdd(&done, 1) == 3) total = part[0] + part[1]; }
+			int main() { k<<<4, 1>>>(); }`,
+		"without the '&'": `int main() { int h[4] = {}, *d; cudaMalloc(&d, 16); cudaMemcpy(&d, h, 16, cudaMemcpyDefault); }`,
+		"along x or y":    `__global__ void k() {} int main() { k<<<1, dim3(1, 1, 128)>>>(); }`,
+		"reads 16 bytes": `__global__ void k(float* v) { *v = ((float4*)(v + 2))->x; }
+			int main() { float* v; cudaMalloc(&v, 64); k<<<1, 1>>>(v); }`,
+	} {
+		if got := describe(runToEnd(t, compileText(t, text), "go").Findings); !strings.Contains(got, want) {
+			t.Errorf("want %q in:%s", want, got)
+		}
+	}
+}
+
 func launchOnBuffers(t *testing.T, k *engine.Kernel, settings engine.Settings, blocks int, fill bool) *profile.Launch {
 	t.Helper()
 	const threads = 64
