@@ -47,7 +47,7 @@ func mutant(text string, random *rand.Rand) string {
 			t.Text = ""
 		case 1:
 			t.Text = word
-		case 2:
+		case 2, 3, 4:
 			t.Text += " " + word
 		default:
 			for t.Kind != token.Ident && t.Kind != token.Number || other.Kind != token.Ident {

@@ -16,6 +16,9 @@ var autoType = &types.Type{Kind: types.Param}
 
 // typeID returns a type that an expression needs.
 func (c *checker) typeID(id *syntax.TypeID) *types.Type {
+	if c.isHostCode() {
+		c.forbid(&id.Specifiers, ^syntax.Flags(0), "a type by itself")
+	}
 	return c.concrete(c.typePattern(id), id.Pos)
 }
 

@@ -28,7 +28,7 @@ func (c *checker) variableShape(base *types.Type, derived []syntax.Derivation, p
 	if fixed == len(derived) {
 		return nil, nil
 	}
-	elem = c.complete(c.derive(base, derived[:fixed]), pos)
+	elem = c.complete(c.concrete(c.derive(base, derived[:fixed]), pos), pos)
 	bytes := sizeConst(pos, elem.Size())
 	for _, dimension := range derived[fixed:] {
 		length := c.copyInit(c.expr(dimension.(*syntax.Array).Len), sizeType)
