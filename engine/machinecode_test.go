@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"warpbook/engine"
+	"warpbook/engine/diag"
 	"warpbook/engine/profile"
 	"warpbook/engine/source"
 )
@@ -152,12 +153,27 @@ func TestRecursionSavesRegistersOnTheStack(t *testing.T) {
 __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 __device__ int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 __global__ void k(int* io) { io[threadIdx.x] = fibonacci(io[threadIdx.x]) + factorial(io[32]); }`, "")
-	want := map[string]profile.Frame{"fibonacci": {StackFrameBytes: 24, SpillStoreBytes: 20, SpillLoadBytes: 20}, "factorial": {}}
+	want := map[string]profile.Frame{"fibonacci": {StackFrameBytes: 24, SpillStoreBytes: 20, SpillLoadBytes: 20}}
 	got := map[string]profile.Frame{}
 	for _, callee := range k.Callees {
 		got[callee.Name] = callee.Frame
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestTailRecursionIsALoop(t *testing.T) {
+	const text = `__device__ int sum(int n) { if (n == 0) return 0; return n + sum(n - 1); }
+	__global__ void k(int* p, int n) { *p = sum(n); }
+	int main() { int* p; cudaMalloc(&p, 4); k<<<1, 1>>>(p, N); return cudaDeviceSynchronize() != cudaSuccess; }`
+	for depth, kind := range map[string]diag.Kind{"5000": "", "-1": diag.StackOverflow} {
+		k := onlyKernel(t, text, "-DN="+depth)
+		if k.Callees != nil || k.Registers > 16 {
+			t.Errorf("%d registers for\n%s", k.Registers, assembly(t, k))
+		}
+		if got := firstFinding(t, mustCompile(t, source.NewFile("k.cu", text), parse(t, "-DN="+depth))); got.Kind != kind {
+			t.Errorf("sum(%s) finds %v, want %q", depth, &got, kind)
+		}
 	}
 }

@@ -107,7 +107,6 @@ func (b *builder) build(ctx context.Context, f *ir.Func) error {
 	if !ok {
 		lim = b.deviceLimit()
 	}
-	tailRecursive := recursesOnlyAtEnd(f)
 	code, wanted := b.compact(f, lim)
 	file := b.file(lim.registers)
 	allocation, err := b.fit(ctx, code, wanted, lim)
@@ -118,7 +117,7 @@ func (b *builder) build(ctx context.Context, f *ir.Func) error {
 		return err
 	}
 	built := &function{Allocation: allocation, limit: lim, wanted: wanted}
-	if b.stack(built); built.recursive && (b.Plain || !tailRecursive) {
+	if b.stack(built); built.recursive {
 		built.SaveOnStack(file)
 	}
 	built.Executable(built.SlotWords)

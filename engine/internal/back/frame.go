@@ -1,8 +1,6 @@
 package back
 
 import (
-	"slices"
-
 	"warpbook/engine/internal/back/isel"
 	"warpbook/engine/internal/back/mir"
 	"warpbook/engine/internal/base/ir"
@@ -42,24 +40,6 @@ func (b *builder) stack(f *function) {
 			f.calleeBytes = max(f.calleeBytes, callee.frame.StackFrameBytes+callee.calleeBytes)
 		}
 	}
-}
-
-// recursesOnlyAtEnd reports whether f's one call is of itself, and is followed by no
-// more than a sum or a product. nvcc makes that a loop, which needs no stack. We keep
-// the calls, so that endless recursion is reported as such.
-func recursesOnlyAtEnd(f *ir.Func) bool {
-	calls := slices.DeleteFunc(slices.Collect(f.Values), func(v *ir.Value) bool { return v.Op != ir.OpCall })
-	if len(calls) != 1 || calls[0].Func != f {
-		return false
-	}
-	b := calls[0].Block
-	rest := b.Values[slices.Index(b.Values, calls[0])+1:]
-	if len(b.Succs) == 1 {
-		rest = slices.Concat(rest[:len(rest)-1], b.Succs[0].Values)
-	}
-	return !slices.ContainsFunc(rest, func(v *ir.Value) bool {
-		return v.Op != ir.OpPhi && v.Op != ir.OpAdd && v.Op != ir.OpMul && v.Op != ir.OpReturn
-	})
 }
 
 // reportedFrame returns f's line of `ptxas -v`.

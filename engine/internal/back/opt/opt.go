@@ -10,7 +10,7 @@
 //
 //	SSA form    locals, promote, unpin, copies, lookups; cells builds the phis
 //	values      simplify drives algebra, compare, address and flow, which ask bounds
-//	calls       inline, convention, frame
+//	calls       tailcalls, inline, convention, frame
 //	memory      alias; loads, carry, dead; vectors, which asks intervals
 //	loops       loops shapes them; induction, ranges and size measure them;
 //	            unroll, hoist, closed, unswitch, strides and widen change them, with clone

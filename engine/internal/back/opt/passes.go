@@ -36,6 +36,7 @@ func earlyPasses() []pass {
 	return []pass{
 		{"lower", (*function).order, optimising | debug | reference},
 		{"ssa", (*function).promoteLocals, optimising | debug},
+		{"tailcalls", (*function).loopTailCalls, device},
 		{"inline", (*function).inlineCalls, optimising | debug},
 	}
 }

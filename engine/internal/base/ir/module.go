@@ -83,6 +83,8 @@ type Var struct {
 	// Handover marks a local that stands for the registers in which a call
 	// returns a composite. It takes no room in the hardware's frame.
 	Handover bool
+	// CountsCalls marks the bound of a check on the depth of a recursion that has become a loop.
+	CountsCalls bool
 }
 
 // IsUsers reports whether v is a variable that the user declared. It is false of nil.

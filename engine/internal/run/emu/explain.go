@@ -52,6 +52,10 @@ func outOfBounds(check *ir.Value, argument uint64, side memory.Side) *diag.Findi
 	if offset >= 0 && offset <= check.LastOffset() {
 		return nil
 	}
+	if check.Var.CountsCalls {
+		return finding(diag.StackOverflow, "check that the recursion reaches its base case: a GPU runs this one as a loop, which may never end",
+			"is %d calls deep in %s", offset, check.Var.Name)
+	}
 	f := memory.Variable(check.Var).Overrun(memory.Access{Side: side, Bytes: int64(check.Size)}, offset*max(check.Imm, 1))
 	f.Message = "accesses" + strings.TrimPrefix(f.Message, "reads")
 	return f
