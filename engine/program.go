@@ -70,7 +70,7 @@ func (p *Program) Variables() (names []string) {
 
 func (p *Program) variables(yield func(*ir.Var) bool) {
 	for _, v := range p.device.Vars {
-		if v.Name != "" && !v.Pos.InSystemHeader() && v.Space != ir.Shared && !yield(v) {
+		if v.IsUsers() && v.Space != ir.Shared && !yield(v) {
 			return
 		}
 	}

@@ -16,7 +16,7 @@ var deviceFunctions = map[string]function{
 	"cudaChooseDevice":            enquiry(f2((*process).chooseDevice)),
 	"cudaDeviceGetPCIBusId":       enquiry(f3((*process).busID)),
 	"cudaDeviceGetAttribute":      enquiry(f3((*process).getAttribute)),
-	"__attribute_of":              f1(func(p *process, attribute int32) int64 { return int64(attributes(p.GPU.Device)[attribute]) }),
+	"__attribute_of":              f1(func(p *process, attribute int32) int64 { return int64(p.attributes[attribute]) }),
 	"__device_identity":           enquiry(f3((*process).deviceIdentity)),
 	"cudaDeviceCanAccessPeer":     enquiry(f3((*process).canAccessPeer)),
 	"cudaDeviceEnablePeerAccess":  api(f2((*process).enablePeerAccess)),
@@ -227,5 +227,5 @@ func (p *process) getAttribute(out address, attribute, ordinal int32) cudaError 
 	p.refuseInCallback()
 	p.requireDevice(ordinal)
 	p.require(0 < attribute && attribute < attributeCount, diag.Launch, "is given an unknown attribute, %d", attribute)
-	return p.output(out, 4, uint64(attributes(p.GPU.Device)[attribute]))
+	return p.output(out, 4, uint64(p.attributes[attribute]))
 }

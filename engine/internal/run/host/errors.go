@@ -110,8 +110,8 @@ func (p *process) refuseInCallback() {
 
 // requireFeature fails unless the device has an attribute.
 func (p *process) requireFeature(attribute int, code cudaError, name string) {
-	if d := p.GPU.Device; attributes(d)[attribute] == 0 {
-		p.fail(code, diag.Launch, "needs %s, which %s does not have", name, d.Name)
+	if p.attributes[attribute] == 0 {
+		p.fail(code, diag.Launch, "needs %s, which %s does not have", name, p.GPU.Device.Name)
 	}
 }
 

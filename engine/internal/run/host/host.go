@@ -70,6 +70,7 @@ type process struct {
 	initialValues map[*memory.Region]func()
 	// dynamicShared and carveouts hold what cudaFuncSetAttribute has set for each kernel, which outlasts a reset.
 	dynamicShared, carveouts map[*ir.Func]int
+	attributes               [attributeCount]int
 	// withheld holds the last launch's findings on results that it computed from unset values.
 	withheld []*diag.Finding
 
@@ -90,6 +91,7 @@ func Run(ctx context.Context, program Program) (status int, findings []*diag.Fin
 	p := &process{Program: program, ctx: ctx, space: program.GPU.Module.Space, initialValues: saveVariables(program.GPU.Module)}
 	p.space.Abandoned = ctx.Done()
 	p.libc = libc{literals: map[string]address{}, environment: map[string]string{}}
+	p.attributes = attributes(p.GPU.Device)
 	p.dynamicShared, p.carveouts = map[*ir.Func]int{}, map[*ir.Func]int{}
 	p.openStandardFiles()
 	p.resetRuntime()

@@ -97,7 +97,7 @@ func isUnset(pointer address) bool { return pointer>>32 == memory.PatternWord }
 // nameAfter calls an allocation by the variable that first points at it.
 func (p *process) nameAfter(r *memory.Region, pointer address) {
 	holder := p.space.Find(pointer)
-	if v := holder.Var; v != nil && v.Name != "" && !v.Pos.InSystemHeader() {
+	if v := holder.Var; v.IsUsers() {
 		offset := int64(pointer - holder.Base())
 		r.Name, r.Elem = v.Name+v.CType.Path(offset), pointee(v.CType, offset)
 	}

@@ -88,7 +88,7 @@ func (p *process) priorityRange(least, greatest address) cudaError {
 }
 
 func (p *process) highestPriority() int32 {
-	return -5 * int32(attributes(p.GPU.Device)[hasStreamPriorities])
+	return -5 * int32(p.attributes[hasStreamPriorities])
 }
 
 func (p *process) launchHostFunc(id streamID, function, data address) cudaError {

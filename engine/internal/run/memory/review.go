@@ -39,7 +39,7 @@ func (v *review) watching() bool { return v != nil && v.patience > 0 }
 
 // Reviewable reports whether the host's reading of a variable can clear its results. Others stay quick to reach.
 func Reviewable(v *ir.Var) bool {
-	return v.Name != "" && !v.ReadOnly && !v.Pos.InSystemHeader() && v.CType != nil && v.CType.Kind == ctype.Array
+	return v.IsUsers() && !v.ReadOnly && v.CType != nil && v.CType.Kind == ctype.Array
 }
 
 // Review hands the host some rows of results, of which those that are unset stand for findings.

@@ -15,9 +15,6 @@ func obtain(n int64) []byte { return make([]byte, n) }
 
 func release([]byte) {}
 
-// unclaimedBytes leaves other processes out of account, since the system pages them out.
-func unclaimedBytes() int64 { return hostBytes() }
-
 // hostBytes returns the machine's memory.
 func hostBytes() int64 {
 	// The layout is that of MEMORYSTATUSEX.

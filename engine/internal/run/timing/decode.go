@@ -162,15 +162,10 @@ func (d *decoder) instruction(b *block, in *mir.Instr) {
 		case kind != accesses && i == n-1:
 			o.kind = kind
 		}
-		if o.kind == sleeps {
-			o.site = int32(min(uint32(in.Value.Args[0].Int()), longestSleepNanoseconds))
-		}
 		d.ops, d.origins = append(d.ops, o), append(d.origins, in.Value)
 	}
 	b.countFlops(in, whole.line)
 }
-
-const longestSleepNanoseconds = 1_000_000
 
 // wide reports whether a multiplication gives the high word, which takes two turns.
 func wide(in *mir.Instr) bool {

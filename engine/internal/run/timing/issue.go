@@ -94,7 +94,9 @@ func (m *sm) issue(s *scheduler, w *warp, at tick) {
 	case fences:
 		next = (max(at+m.fence, w.landed) + m.fence).because(atFence)
 	case sleeps:
-		next = (s.now + ticks(float64(o.site)*float64(m.device.ClockMHz)/1000)).because(sleeping)
+		const longestNanoseconds = 1_000_000
+		nanoseconds := min(uint32(m.origins[w.pc-1].Args[0].Int()), longestNanoseconds)
+		next = (s.now + ticks(float64(nanoseconds)*float64(m.device.ClockMHz)/1000)).because(sleeping)
 	case meets:
 		w.ready = never
 		w.slot.waiting++

@@ -42,9 +42,8 @@ type op struct {
 	// slots is how many turns of its pipe the op takes.
 	slots uint8
 	// lag is how late uses[0] reaches the op, and crowded says that it reads three registers.
-	lag     lag
-	crowded bool
-	// site is that of an access, or the nanoseconds of a sleep.
+	lag        lag
+	crowded    bool
 	line, site int32
 }
 
